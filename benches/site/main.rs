@@ -1,35 +1,36 @@
 //! Times site builds. `cargo bench --bench site -- hugo [LOOPS]` sets loopbook beside Hugo, which must be on the PATH;
-//! `scale [LOOPS]` compares that size with ten times as many; `wide [SHAPE]` times each command on unusual inputs.
+//! `scale [LOOPS]` compares that size with ten times as many; `formats [WORDS]` and `shapes [WORDS]` time each command
+//! on the inputs whose names hold these words; `write WORDS FOLDER` saves one of those inputs, for a profiler.
 
+mod formats;
 mod hugo;
 mod measure;
 mod profile;
 mod shapes;
+mod wide;
 
 use std::path::Path;
 
-use self::measure::{Cost, clear, cost, median, pages};
+use self::measure::{BUILD, Cost, cost, fresh, median, pages};
 use self::profile::Shape;
-use self::shapes::{SHAPES, write_book};
-
-const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
-const BUILD: [&str; 4] = [LOOPBOOK, "build", "--no-kernels", "--quiet"];
+use self::shapes::write_book;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a folder can be made");
     let loops = || arguments.get(1).map_or(10_000, |loops| loops.parse().expect("LOOPS is a number"));
+    let words = arguments.get(1).map_or("", String::as_str);
     match arguments.first().map_or("hugo", String::as_str) {
         "hugo" => beside_hugo(folder.path(), loops()),
         "scale" => scale(folder.path(), loops()),
-        "wide" => wide(folder.path(), arguments.get(1).map_or("", String::as_str)),
-        other => eprintln!("`{other}` is not `hugo`, `scale` or `wide`"),
+        "formats" => wide::time(formats::inputs(), words, folder.path()),
+        "shapes" => wide::time(shapes::inputs(), words, folder.path()),
+        "write" => {
+            let input = formats::inputs().chain(shapes::inputs()).find(|input| input.name.contains(words));
+            input.expect("an input has these words").write(arguments.get(2).expect("FOLDER is given").as_ref());
+        }
+        other => eprintln!("`{other}` is not `hugo`, `scale`, `formats`, `shapes` or `write`"),
     }
-}
-
-fn fresh(folder: &Path, command: &[&str]) -> Cost {
-    clear(&folder.join("book"));
-    cost(folder, command)
 }
 
 /// Prints one build's figures and returns its pages per second.
@@ -71,28 +72,4 @@ fn scale(folder: &Path, loops: usize) {
         large.seconds / small.seconds,
         large.mebibytes / small.mebibytes
     );
-}
-
-fn wide(folder: &Path, only: &str) {
-    println!("| Input | Pages | `build` | Memory | Rebuild | `check` | `advise` | `export` | `diff` |");
-    for (label, write_input) in SHAPES.iter().filter(|(label, _)| label.contains(only)) {
-        let report = write_input(folder);
-        let built = median(&[(); 3].map(|()| fresh(folder, &BUILD)));
-        let others: [&[&str]; 5] = [
-            &BUILD,
-            &[LOOPBOOK, "check"],
-            &[LOOPBOOK, "advise"],
-            &[LOOPBOOK, "export"],
-            &[LOOPBOOK, "diff", report, report],
-        ];
-        let others = others.map(|command| format!("{:.2} s", median(&[(); 3].map(|()| cost(folder, command))).seconds));
-        let (count, _) = pages(&folder.join("book"));
-        println!(
-            "| {label} | {count} | {:.2} s | {:.0} MiB | {} |",
-            built.seconds,
-            built.mebibytes,
-            others.join(" | ")
-        );
-        clear(folder);
-    }
 }

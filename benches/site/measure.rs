@@ -7,6 +7,9 @@ use std::time::Instant;
 
 use walkdir::WalkDir;
 
+pub const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
+pub const BUILD: [&str; 4] = [LOOPBOOK, "build", "--no-kernels", "--quiet"];
+
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
@@ -39,19 +42,34 @@ pub fn cost(folder: &Path, command: &[&str]) -> Cost {
     Cost { seconds, mebibytes: kibibytes / 1024.0 }
 }
 
+/// The cost of a build into an empty folder.
+pub fn fresh(folder: &Path, command: &[&str]) -> Cost {
+    clear(&folder.join("book"));
+    cost(folder, command)
+}
+
 pub fn median(costs: &[Cost]) -> Cost {
-    let middle = |part: fn(&Cost) -> f64| {
-        let mut values: Vec<f64> = costs.iter().map(part).collect();
-        values.sort_by(f64::total_cmp);
-        values[values.len() / 2]
-    };
-    Cost { seconds: middle(|cost| cost.seconds), mebibytes: middle(|cost| cost.mebibytes) }
+    Cost {
+        seconds: middle(costs.iter().map(|cost| cost.seconds)),
+        mebibytes: middle(costs.iter().map(|cost| cost.mebibytes)),
+    }
+}
+
+pub fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The size of each file below `folder` whose name ends so.
+pub fn sizes(folder: &Path, ending: &str) -> Vec<u64> {
+    let files = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let named = files.filter(|file| file.file_name().as_encoded_bytes().ends_with(ending.as_bytes()));
+    named.map(|file| file.metadata().expect("the file is there").len()).collect()
 }
 
 /// How many pages a site has, and their mean size in kilobytes.
 pub fn pages(site: &Path) -> (usize, f64) {
-    let pages =
-        WalkDir::new(site).into_iter().flatten().filter(|entry| entry.path().extension() == Some("html".as_ref()));
-    let sizes: Vec<u64> = pages.map(|page| page.metadata().expect("the page is there").len()).collect();
+    let sizes = sizes(site, ".html");
     (sizes.len(), sizes.iter().sum::<u64>() as f64 / sizes.len() as f64 / 1000.0)
 }

@@ -1,9 +1,9 @@
-//! A made-up profile of any size, as a MAQAO loops table.
+//! A made-up profile of any size, and MAQAO's tables of it.
 
 use loopbook::kernels::random::Random;
 
 const WALL_S: f64 = 75.0;
-const THREADS: usize = 128;
+pub const THREADS: usize = 128;
 const MODULES: [&str; 5] = ["app", "libgrid.so", "libsolve.so", "libflux.so", "libio.so"];
 const VERBS: [&str; 8] = ["smooth", "restrict", "prolong", "exchange", "limit", "pack", "assemble", "integrate"];
 const NESTS: [&[&str]; 3] = [&["Single"], &["Outermost", "Innermost"], &["Outermost", "InBetween", "Innermost"]];
@@ -59,11 +59,37 @@ pub struct Function {
 
 pub struct Loop {
     pub id: usize,
+    /// 0 for an outermost loop.
+    pub depth: usize,
     pub first: usize,
     pub last: usize,
     pub level: &'static str,
     /// In the order of `RUN_COLUMNS`, then of `STATIC_COLUMNS`.
     pub cells: Vec<String>,
+}
+
+/// Rows of cells, the header first.
+pub type Table = Vec<Vec<String>>;
+
+impl Function {
+    pub fn coverage(&self) -> f64 {
+        self.loops.iter().map(Loop::coverage).sum()
+    }
+}
+
+impl Loop {
+    pub fn coverage(&self) -> f64 {
+        self.cells[0].parse().expect("the first cell is a number")
+    }
+
+    /// The cells of `STATIC_COLUMNS`.
+    pub fn analysis(&self) -> &[String] {
+        &self.cells[RUN_COLUMNS.len()..]
+    }
+}
+
+pub fn seconds(coverage: f64) -> f64 {
+    coverage * WALL_S / 100.0
 }
 
 /// Coverage falls with rank, as in real profiles, and sums to 95 %.
@@ -86,7 +112,7 @@ pub fn generate(shape: Shape) -> Vec<Function> {
             let length = 8 + random.below(40);
             for (depth, level) in NESTS[depth.saturating_sub(1)].iter().enumerate().take(depth) {
                 let (id, cells) = (coverages.len() + depth, cells(&mut random, &nest[depth..]));
-                loops.push(Loop { id, first: *line + 2 * depth, last: *line + length - depth, level, cells });
+                loops.push(Loop { id, depth, first: *line + 2 * depth, last: *line + length - depth, level, cells });
             }
             *line += length + 5;
         }
@@ -112,7 +138,7 @@ fn name(verb: &str, number: usize, length: usize) -> (String, &'static str) {
 /// The cells of a loop whose coverage comes first in `nest`, before those of its inner loops.
 fn cells(random: &mut Random, nest: &[f64]) -> Vec<String> {
     let (own, total) = (nest[0], nest.iter().sum::<f64>());
-    let (own_s, total_s) = (own * WALL_S / 100.0, total * WALL_S / 100.0);
+    let (own_s, total_s) = (seconds(own), seconds(total));
     let balance = 1.0 + random.below(40) as f64 / 100.0;
     let times = [own, total, own_s * balance, total_s * balance, own_s, total_s].map(|value| format!("{value:.5}"));
     let ratio = [0, 0, 0, 5 + random.below(90), 100][random.below(5)] as f64;
@@ -125,20 +151,39 @@ fn cells(random: &mut Random, nest: &[f64]) -> Vec<String> {
     times.into_iter().chain(rounded).collect()
 }
 
-/// The loops index, tab-separated. Every run has the same figures.
-pub fn table(functions: &[Function], runs: usize) -> String {
+/// Each loop with its function, and that function's number.
+pub fn loops_of(functions: &[Function]) -> impl Iterator<Item = (usize, &Function, &Loop)> {
+    (1..).zip(functions).flat_map(|(id, function)| function.loops.iter().map(move |code| (id, function, code)))
+}
+
+/// The loops index. Every run has the same figures.
+pub fn loops_table(functions: &[Function], runs: usize) -> Table {
     let mut header = ["Loop id", "Source Location", "Source Function", "Level"].map(String::from).to_vec();
     header
         .extend(RUN_COLUMNS.iter().flat_map(|column| (0..runs).map(|run| column.replace('#', &format!("run_{run}")))));
     header.extend(STATIC_COLUMNS.map(String::from));
-    let mut table = header.join("\t") + "\n";
-    for Function { name, module, file, loops } in functions {
-        for Loop { id, first, last, level, cells } in loops {
-            table += &format!("{id}\t{module} - {file}:{first}-{last}\t{name}\t{level}");
-            for (column, cell) in cells.iter().enumerate() {
-                table += &format!("\t{cell}").repeat(if column < RUN_COLUMNS.len() { runs } else { 1 });
-            }
-            table.push('\n');
+    let row = |(_, Function { name, module, file, .. }, code): (usize, &Function, &Loop)| {
+        let Loop { id, first, last, level, cells, .. } = code;
+        let (timings, analysis) = cells.split_at(RUN_COLUMNS.len());
+        let start = [id.to_string(), format!("{module} - {file}:{first}-{last}"), name.clone(), level.to_string()];
+        let timings = timings.iter().flat_map(|cell| std::iter::repeat_n(cell, runs));
+        start.into_iter().chain(timings.chain(analysis).cloned()).collect()
+    };
+    [header].into_iter().chain(loops_of(functions).map(row)).collect()
+}
+
+/// The tree of functions and loops: a header, then each function with its loops below it.
+pub fn tree_table(functions: &[Function]) -> Table {
+    let header = ["Name", "Module", "Coverage run_0 (%)", "Time w.r.t. Wall Time run_0 (s)", "Nb Threads run_0"];
+    let row = |name: String, module: &str, coverage: f64| {
+        vec![name, module.into(), format!("{coverage:.5}"), format!("{:.5}", seconds(coverage)), THREADS.to_string()]
+    };
+    let mut table = vec![header.map(String::from).to_vec()];
+    for function @ Function { name, module, file, loops } in functions {
+        table.push(row(format!("►{name}+"), module, function.coverage()));
+        for code @ Loop { id, first, last, level, .. } in loops {
+            let (marker, fold) = if matches!(*level, "Single" | "Innermost") { ('○', "") } else { ('►', "+") };
+            table.push(row(format!("{marker}Loop {id} - {file}:{first}-{last} - {module}{fold}"), "", code.coverage()));
         }
     }
     table
