@@ -99,18 +99,22 @@ impl Toolchain {
             }
             Action::Parallel => "Iterations that write to the same place then race.",
             Action::DynamicSchedule => "Threads then lose the data that they first touched, and pay for each chunk.",
+            Action::DebugInfo if self.is_intel() => "With `-g`, Intel's default level is `-O0`: name the level too.",
             Action::Why | Action::WhyInFull | Action::UnitStride | Action::Unroll | Action::DebugInfo => return None,
         };
         Some(Text::Template(sentence, Vec::new()))
     }
 
+    fn is_intel(&self) -> bool {
+        self.compiler.map(Compiler::kin) == Some(Compiler::Intel)
+    }
+
     fn caveat_of_native(&self) -> Text {
         let may_be_arm = self.architecture.is_none() && self.language != Some(Language::Rust);
-        let is_intel = self.compiler.map(Compiler::kin) == Some(Compiler::Intel);
         text!(
             "This targets the machine that compiles: build on a compute node, or name its processor in the flag.{}{}",
             may_be_arm.then(|| text!(" On Arm, write `-mcpu=native`.")),
-            is_intel.then(|| text!(" On AMD processors, write `-march=core-avx2`.")),
+            self.is_intel().then(|| text!(" On AMD processors, write `-march=core-avx2`.")),
         )
     }
 }

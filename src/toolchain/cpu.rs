@@ -17,7 +17,7 @@ pub struct Cpu {
     pub architecture: Architecture,
     /// The width of its widest vector register.
     pub vector_bits: u32,
-    /// The first releases that know the name; `None` if GCC 8 or Clang 8 does.
+    /// The releases from which every later one knows the name; `None` if GCC 8 or Clang 8 does.
     pub(super) gcc_since: Option<&'static str>,
     pub(super) clang_since: Option<&'static str>,
     /// One that both generations of Intel's compilers take. `-x` code checks the vendor when it starts, so AMD's processors get `-march`.
@@ -45,11 +45,11 @@ pub static CPUS: &[Cpu] = &[
     x86("znver2", 256, "-march=core-avx2", &["zen2", "zen-v2", "rome"]).since(Some("9"), Some("9")),
     x86("znver3", 256, "-march=core-avx2", &["zen3", "zen-v3", "milan"]).since(Some("10.3"), Some("12")),
     x86("znver4", 512, "-march=skylake-avx512", &["zen4", "zen-v4", "genoa"]).since(Some("12.3"), Some("16")),
-    x86("znver5", 512, "-march=skylake-avx512", &["zen5", "zen-v5", "turin"]).since(Some("14"), Some("19")),
+    x86("znver5", 512, "-march=skylake-avx512", &["zen5", "zen-v5", "turin"]).since(Some("13.4"), Some("19")),
     arm("neoverse-n1", 128, &["arm-neoverse-n1", "graviton2", "altra"]).since(Some("9"), Some("10")),
-    arm("neoverse-n2", 128, &["arm-neoverse-n2"]).since(Some("11"), Some("12")),
-    arm("neoverse-v1", 256, &["arm-neoverse-v1", "graviton3", "graviton3e"]).since(Some("11"), Some("12")),
-    arm("neoverse-v2", 128, &["arm-neoverse-v2", "graviton4", "grace"]).since(Some("13"), Some("16")),
+    arm("neoverse-n2", 128, &["arm-neoverse-n2"]).since(Some("10.3"), Some("12")),
+    arm("neoverse-v1", 256, &["arm-neoverse-v1", "graviton3", "graviton3e"]).since(Some("10.3"), Some("12")),
+    arm("neoverse-v2", 128, &["arm-neoverse-v2", "graviton4", "grace"]).since(Some("12.3"), Some("16")),
     arm("a64fx", 512, &[]).since(Some("10.3"), Some("11")),
     arm("thunderx2t99", 128, &["thunderx2"]),
 ];

@@ -34,10 +34,11 @@ impl<'a> Flags<'a> {
         let is_intel = compiler.map(Compiler::kin) == Some(Compiler::Intel);
         let optimizes_by_default = is_intel || compiler == Some(Compiler::Aocc);
         let optimized = match level {
-            Some("-O") => Some(optimizes_by_default),
+            // Intel reads it as `-O2`, GCC and Clang as `-O1`.
+            Some("-O") => Some(is_intel),
             Some(level) => Some(!matches!(level, "-O0" | "-O1" | "-Og" | "-Os" | "-Oz")),
             // Intel's default drops to `-O0` under `-g`, unless another option asks for optimization.
-            None if is_intel && words.contains(&"-g") => None,
+            None if is_intel && words.iter().any(|word| matches!(*word, "-g" | "-g1" | "-g2" | "-g3")) => None,
             None => is_whole.then_some(optimizes_by_default),
         };
         let target = words.iter().copied().rfind(|word| target_of(word).is_some());

@@ -24,6 +24,10 @@ impl Toolchain {
         let spelling = || self.by_family(action);
         match (action, self.language) {
             (_, Some(Language::Rust)) => rust(action).map(|words| Text::Template(words, Vec::new())),
+            // icc knows the keyword in both languages, but only on request.
+            (Action::NoAlias, Some(Language::C | Language::Cpp) | None) if self.compiler == Some(IntelClassic) => {
+                Some(text!("`restrict` with `-restrict`, or {}", spelling()?))
+            }
             (Action::NoAlias, Some(Language::Cpp)) => Some(text!("`__restrict__` or {}", spelling()?)),
             (Action::NoAlias, Some(Language::C) | None) => Some(text!("`restrict` or {}", spelling()?)),
             _ => spelling(),
@@ -109,12 +113,13 @@ impl Toolchain {
         let words = match compiler {
             Gcc if self.is_arm() => "`-ffast-math` with glibc 2.38 or later",
             Gcc => "`-ffast-math` with glibc's libmvec",
-            Clang | Arm if is_fortran => return None,
+            Clang if is_fortran => return None,
             Clang if self.is_arm() => "`-fno-math-errno -fveclib=ArmPL -lamath`",
             Clang => "`-fno-math-errno -fveclib=libmvec`",
-            Aocc => "`-ffast-math -fveclib=AMDLIBM -lamdlibm`",
-            Arm => "`-fsimdmath`",
-            Intel | IntelClassic => "the default library, SVML",
+            Aocc => "`-ffast-math -fveclib=AMDLIBM -lamdlibm -lm`",
+            Arm if is_fortran => "`-fveclib=ArmPL`, the default in Arm Toolchain for Linux",
+            Arm => "`-fsimdmath` (Arm Compiler for Linux) or the default `-fveclib=ArmPL` (Arm Toolchain for Linux)",
+            Intel | IntelClassic => "SVML, which `-fimf-use-svml=true` enforces",
         };
         let since = (compiler == Clang && self.is_arm()).then_some("17");
         Some(Spelling { since, ..Spelling::plain(words) })
@@ -139,6 +144,7 @@ fn flag(action: Action, compiler: Compiler) -> Option<&'static str> {
         (Action::Why, Intel) => "`-qopt-report=3`",
         (Action::WhyInFull, Gcc) => "`-fopt-info-vec-missed-internals`",
         (Action::WhyInFull, Clang) => "`-Rpass-analysis=loop-vectorize`",
+        (Action::WhyInFull, Intel) if compiler == IntelClassic => "`-qopt-report=5`",
         (Action::Inline, Gcc | Clang) => "`-flto`",
         (Action::Inline, Intel) => "`-ipo`",
         (Action::Reciprocal, Gcc | Clang) => "`-freciprocal-math`",
@@ -152,21 +158,31 @@ fn flag(action: Action, compiler: Compiler) -> Option<&'static str> {
 fn c(action: Action, compiler: Compiler) -> Option<&'static str> {
     Some(match (action, compiler.kin()) {
         (Action::NoAlias, Gcc) => "`#pragma GCC ivdep`",
+        // Arm's manual has `assume_safety`; AMD's and Clang's lack it.
+        (Action::NoAlias, Clang) if compiler == Aocc => "`#pragma omp simd` with `-fopenmp-simd`",
         (Action::NoAlias, Clang) => "`#pragma clang loop vectorize(assume_safety)`",
         (Action::NoAlias, Intel) => "`#pragma ivdep`",
         (Action::Simd, Intel) => "`#pragma omp simd` with `-qopenmp-simd`",
         (Action::Simd, _) => "`#pragma omp simd` with `-fopenmp-simd`",
-        (Action::Reorder, Intel) => "`#pragma omp simd reduction(+:sum)` or the default `-fp-model=fast`",
+        (Action::Reorder, Intel) => {
+            "`#pragma omp simd reduction(+:sum)` with `-qopenmp-simd`, or the default `-fp-model=fast`"
+        }
         (Action::Reorder, _) => "`#pragma omp simd reduction(+:sum)` with `-fopenmp-simd`, or `-ffast-math`",
-        (Action::DeclareSimd, Gcc | Intel) => "`#pragma omp declare simd`",
+        (Action::DeclareSimd, Gcc) => "`#pragma omp declare simd` with `-fopenmp-simd`",
+        (Action::DeclareSimd, Intel) => "`#pragma omp declare simd` with `-qopenmp-simd`",
         (Action::NoMathErrno, _) => "`-fno-math-errno`",
         (Action::MaskTail, Clang) => "`#pragma clang loop vectorize_predicate(enable)`",
         (Action::MaskTail, Intel) => "`#pragma vector vecremainder`",
+        (Action::StreamingStores, Clang) if compiler == Aocc => {
+            "`-fnt-store`, or the experimental `-fnt-store=aggressive` if the trip count is known only at run time"
+        }
         (Action::Unroll, Gcc) => "`#pragma GCC unroll 4`",
+        (Action::Unroll, Intel) if compiler == IntelClassic => "`#pragma unroll(4)` with `-O3`",
         (Action::Unroll, _) => "`#pragma unroll(4)`",
         (Action::Parallel, _) => "`#pragma omp parallel for`",
         (Action::DynamicSchedule, _) => "`#pragma omp parallel for schedule(dynamic, 64)`",
-        (Action::DebugInfo, _) if !matches!(compiler, Gcc | IntelClassic) => "`-g -grecord-command-line`",
+        (Action::DebugInfo, Clang) => "`-g -grecord-command-line`",
+        (Action::DebugInfo, Intel) => "`-g -grecord-gcc-switches`",
         _ => return None,
     })
 }
@@ -174,18 +190,21 @@ fn c(action: Action, compiler: Compiler) -> Option<&'static str> {
 fn fortran(action: Action, compiler: Compiler) -> Option<&'static str> {
     Some(match (action, compiler) {
         (Action::NoAlias, Gcc) => "`!GCC$ ivdep`",
-        (Action::NoAlias, Intel | IntelClassic) => "`!DIR$ IVDEP`",
+        (Action::NoAlias, Intel | IntelClassic | Arm) => "`!DIR$ IVDEP`",
         (Action::Simd, Gcc) => "`!$omp simd` with `-fopenmp-simd`",
         (Action::Simd, Intel | IntelClassic) => "`!$omp simd` with `-qopenmp-simd`",
         (Action::Simd, _) => "`!$omp simd` with `-fopenmp`",
         (Action::Reorder, Gcc) => "`!$omp simd reduction(+:total)` with `-fopenmp-simd`, or `-ffast-math`",
         (Action::Reorder, Intel | IntelClassic) => "`!$omp simd reduction(+:total)` or the default `-fp-model=fast`",
         (Action::Reorder, _) => "`-ffast-math`",
-        (Action::DeclareSimd, Gcc | Intel | IntelClassic) => "`!$omp declare simd`",
+        (Action::DeclareSimd, Gcc) => "`!$omp declare simd` with `-fopenmp-simd`",
+        (Action::DeclareSimd, Intel | IntelClassic) => "`!$omp declare simd(name)`",
         (Action::MaskTail, Intel | IntelClassic) => "`!DIR$ VECTOR VECREMAINDER`",
         (Action::UnitStride, _) => "the `contiguous` attribute",
         (Action::Unroll, Gcc) => "`!GCC$ unroll 4`",
-        (Action::Unroll, Intel | IntelClassic) => "`!DIR$ UNROLL(4)`",
+        (Action::Unroll, Intel | IntelClassic | Aocc) => "`!DIR$ UNROLL(4)`",
+        // Without a count, since LLVM's Flang, which newer releases are, ignores `UNROLL(4)`.
+        (Action::Unroll, Arm) => "`!DIR$ UNROLL` if the trip count is a constant",
         (Action::Parallel, _) => "`!$omp parallel do`",
         (Action::DynamicSchedule, _) => "`!$omp parallel do schedule(dynamic, 64)`",
         _ => return None,

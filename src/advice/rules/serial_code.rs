@@ -120,6 +120,7 @@ void offsets(int n, const int *count, int *end) {
         r"
 void offsets(int n, const int *count, int *end) {
   int total = 0;
+  // Not with icx -qopenmp, which ignores the scan.
   #pragma omp parallel for reduction(inscan, + : total)
   for (int i = 0; i < n; i++) {
     total += count[i];

@@ -125,7 +125,7 @@ fn source(language: Language, code: &str) -> (&'static str, String) {
     );
     let attribute = if keyword.is_empty() { String::new() } else { format!(", {keyword}") };
     let fortran = format!(
-        "subroutine f(n, a, total)\n{declaration}\n  integer :: n, i\n  real(8){attribute} :: a(:)\n  real(8) :: total\n\
+        "subroutine name(n, a, total)\n{declaration}\n  integer :: n, i\n  real(8){attribute} :: a(:)\n  real(8) :: total\n\
          {}\n  do i = 1, n\n    total = total + a(i)\n  end do\nend subroutine\n",
         directive.replace("#pragma ", "!$")
     );

@@ -30,6 +30,67 @@ fn actions_are_spelled_for_the_compiler_language_and_cpu() {
 }
 
 #[test]
+fn vendors_compilers_get_what_their_makers_document() {
+    use Action::*;
+    use Language::*;
+    for (compiler, language, action, expected) in [
+        (Intel, C, DebugInfo, "-g -grecord-gcc-switches"),
+        (Intel, C, DeclareSimd, "#pragma omp declare simd with -qopenmp-simd"),
+        (Intel, C, Reorder, "#pragma omp simd reduction(+:sum) with -qopenmp-simd, or the default -fp-model=fast"),
+        (Intel, C, Unroll, "#pragma unroll(4)"),
+        (Intel, C, VectorMath, "SVML, which -fimf-use-svml=true enforces"),
+        (Intel, Fortran, DebugInfo, "-g"),
+        (Intel, Fortran, DeclareSimd, "!$omp declare simd(name)"),
+        (IntelClassic, C, DebugInfo, "-g -grecord-gcc-switches"),
+        (IntelClassic, C, NoAlias, "restrict with -restrict, or #pragma ivdep"),
+        (IntelClassic, Cpp, NoAlias, "restrict with -restrict, or #pragma ivdep"),
+        (IntelClassic, C, Unroll, "#pragma unroll(4) with -O3"),
+        (IntelClassic, Fortran, NoAlias, "!DIR$ IVDEP"),
+        (IntelClassic, Fortran, WhyInFull, "-qopt-report=5"),
+        (Aocc, C, NoAlias, "restrict or #pragma omp simd with -fopenmp-simd"),
+        (Aocc, C, DebugInfo, "-g -grecord-command-line"),
+        (Aocc, C, VectorMath, "-ffast-math -fveclib=AMDLIBM -lamdlibm -lm"),
+        (
+            Aocc,
+            C,
+            StreamingStores,
+            "-fnt-store, or the experimental -fnt-store=aggressive if the trip count is known only at run time",
+        ),
+        (Aocc, Fortran, Unroll, "!DIR$ UNROLL(4)"),
+        (
+            Arm,
+            C,
+            VectorMath,
+            "-fsimdmath (Arm Compiler for Linux) or the default -fveclib=ArmPL (Arm Toolchain for Linux)",
+        ),
+        (Arm, Fortran, VectorMath, "-fveclib=ArmPL, the default in Arm Toolchain for Linux"),
+        (Arm, Fortran, NoAlias, "!DIR$ IVDEP"),
+        (Arm, Fortran, Unroll, "!DIR$ UNROLL if the trip count is a constant"),
+        (Gcc, C, DeclareSimd, "#pragma omp declare simd with -fopenmp-simd"),
+        (Gcc, Fortran, DeclareSimd, "!$omp declare simd with -fopenmp-simd"),
+    ] {
+        assert_eq!(toolchain(Some(compiler), language, "").spell(action).unwrap().to_string(), expected);
+    }
+    for (compiler, language, action) in [(Intel, C, WhyInFull), (Aocc, Fortran, NoAlias), (Clang, C, StreamingStores)] {
+        assert!(toolchain(Some(compiler), language, "").spell(action).is_none(), "{compiler:?} {action:?}");
+    }
+}
+
+#[test]
+fn only_intel_is_warned_that_debug_information_lowers_the_level() {
+    for compiler in Compiler::ALL {
+        let caveat = toolchain(Some(compiler), Language::C, "").caveat(Action::DebugInfo);
+        assert_eq!(caveat.is_some(), compiler.kin() == Intel, "{compiler:?}");
+    }
+}
+
+#[test]
+fn names_that_gcc_backported_count_from_the_point_release() {
+    let since = ["znver5", "neoverse-n2", "neoverse-v1", "neoverse-v2"].map(|name| Cpu::find(name).unwrap().gcc_since);
+    assert_eq!(since, ["13.4", "10.3", "10.3", "12.3"].map(Some));
+}
+
+#[test]
 fn arm_gets_no_x86_flag_and_no_caveat_for_one() {
     let arm = toolchain(None, Language::C, "neoverse-v1");
     assert!(arm.spell(Action::Wide).is_none() && arm.caveat(Action::Wide).is_none());
@@ -58,6 +119,9 @@ fn recorded_flags_tell_the_level_and_the_target() {
         ("clang version 14.0.0 /usr/bin/clang -x c -g k.c", no, no),
         ("AMD clang version 16.0.3 (CLANG: AOCC_4.1.0) clang -c k.c", yes, no),
         ("AMD clang version 16.0.3 (CLANG: AOCC_4.1.0) clang -g -c k.c", yes, no),
+        ("AMD clang version 16.0.3 (CLANG: AOCC_4.1.0) clang -O -c k.c", no, no),
+        (" --intel -O k.c", yes, no),
+        (" --intel -g3 k.c", None, no),
         (" --intel -x host -Ofast k.c", yes, yes),
         (" --intel -xCORE-AVX512 -g k.c", None, yes),
         ("F90 Flang - 1.5 2017-05-01 '+flang -c -g -O2'", yes, no),
