@@ -24,7 +24,9 @@ fn list(folder: &Path, prefix: &str, entries: &mut Vec<String>) -> std::io::Resu
         if path.is_dir() {
             list(&path, &format!("{name}/"), entries)?;
         } else if [".html", ".css", ".js", ".svg"].iter().any(|extension| name.ends_with(extension)) {
-            entries.push(format!("({name:?}, include_str!({path:?})),"));
+            // Cargo keeps this list when the checkout is moved, so it holds no absolute path.
+            let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/templates/", {name:?})"#);
+            entries.push(format!("({name:?}, include_str!({file})),"));
         }
     }
     Ok(())
