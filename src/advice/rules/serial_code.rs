@@ -108,6 +108,7 @@ void set_up(int n, const double *x, double *y) {
         y[i] = exp(-x[i] * x[i]);
 }",
     ),
+    // Two passes, because icx ignores `omp scan` with no more than a warning, and the sums come out wrong.
     Example::c(
         r"
 void offsets(int n, const int *count, int *end) {
@@ -119,13 +120,22 @@ void offsets(int n, const int *count, int *end) {
 }",
         r"
 void offsets(int n, const int *count, int *end) {
-  int total = 0;
-  // Not with icx -qopenmp, which ignores the scan.
-  #pragma omp parallel for reduction(inscan, + : total)
-  for (int i = 0; i < n; i++) {
-    total += count[i];
-    #pragma omp scan inclusive(total)
-    end[i] = total;
+  enum { PARTS = 256 };
+  int start[PARTS + 1] = {0};
+  #pragma omp parallel for
+  for (long p = 0; p < PARTS; p++) {
+    int total = 0;
+    for (long i = n * p / PARTS; i < n * (p + 1) / PARTS; i++)
+      total += count[i];
+    start[p + 1] = total;
+  }
+  for (int p = 0; p < PARTS; p++)
+    start[p + 1] += start[p];
+  #pragma omp parallel for
+  for (long p = 0; p < PARTS; p++) {
+    int total = start[p];
+    for (long i = n * p / PARTS; i < n * (p + 1) / PARTS; i++)
+      end[i] = total += count[i];
   }
 }",
     ),
