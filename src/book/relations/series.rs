@@ -96,8 +96,14 @@ impl Book {
         let found: Vec<Result<_>> = paths.par_iter().map(|path| read_one(path, entry)).collect();
         let mut history = History::default();
         for (path, found) in paths.iter().zip(found) {
-            let (reports, timings) = found?;
-            history.reports.extend(reports);
+            let (found, timings) = found?;
+            for warning in found.warnings {
+                // A history that lies in `src` has been read once already, perhaps with `./` before its path.
+                if !self.warnings.iter().any(|known| known.ends_with(&warning)) {
+                    self.warnings.push(warning);
+                }
+            }
+            history.reports.extend(found.reports);
             history.timings.extend(timings);
             history.paths.push(path.canonicalize().in_file(path)?);
         }
@@ -141,11 +147,12 @@ fn lies_in(path: &Path, taken: &HashSet<PathBuf>) -> bool {
 }
 
 /// A folder gives all its reports; a file gives one, or its timings.
-fn read_one(path: &Path, entry: &SeriesEntry) -> Result<(Vec<Report>, Option<Timings>)> {
+fn read_one(path: &Path, entry: &SeriesEntry) -> Result<(read::Found, Option<Timings>)> {
     if let Some(timings) = read_timings(path)? {
-        return Ok((Vec::new(), Some(timings)));
+        return Ok((read::Found::default(), Some(timings)));
     }
-    let mut reports = read::find(path, read::Options::default())?.reports;
+    let mut found = read::find(path, read::Options::default())?;
+    let reports = &mut found.reports;
     if reports.is_empty() {
         return Err(read::nothing_found(path));
     }
@@ -162,6 +169,6 @@ fn read_one(path: &Path, entry: &SeriesEntry) -> Result<(Vec<Report>, Option<Tim
         Some(wanted) if reports.is_empty() => Err(Error::new(format!("found no report `{wanted}`"))
             .in_file(path)
             .suggest(wanted, names.iter().map(String::as_str))),
-        _ => Ok((reports, None)),
+        _ => Ok((found, None)),
     }
 }

@@ -89,3 +89,16 @@ fn a_cut_file_that_no_figure_depends_on_is_named_in_a_warning() {
         assert!(ran.status.success() && String::from_utf8_lossy(&ran.stderr).contains(file), "{ran:?}");
     }
 }
+
+#[test]
+fn a_series_names_a_damaged_file_once_wherever_it_lies() {
+    for folder in ["history", "content"] {
+        let mut files = files_of("experiment");
+        files.iter_mut().find(|(path, _)| path.ends_with("summary.html")).unwrap().1.truncate(100);
+        let book = sandbox();
+        book.write("book.toml", format!("series = [{{ name = 'nightly', path = '{folder}/*.zip' }}]"))
+            .write(&format!("{folder}/xp.zip"), saved::zipped(&files));
+        let ran = book.command(&["check"]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&ran.stderr).matches("summary.html").count(), 1, "{ran:?}");
+    }
+}
