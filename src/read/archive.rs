@@ -1,7 +1,7 @@
 //! Unpacks `.zip`, `.tar.gz` and `.tar` files into a temporary folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -25,6 +25,7 @@ const REPORT_MARKS: [&str; 7] =
 const COPY_AGAIN: &str = "if it is damaged or cut off, copy it again";
 /// Each opens the zip file anew, and more would only wait for the file system.
 const MOST_UNPACKERS: usize = 8;
+const WRITE_BYTES: usize = 2 * START_BYTES as usize;
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
@@ -162,6 +163,7 @@ fn write(mut entry: impl Read, name: &Path, folder: &Path) -> Result<()> {
     let path = folder.join(relative);
     let create = || File::create(&path);
     let file = create().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| create()));
-    io::copy(&mut start.chain(entry), &mut file.map_err(damaged)?).map_err(damaged)?;
-    Ok(())
+    // Most files then take a single write.
+    let mut file = BufWriter::with_capacity(WRITE_BYTES, file.map_err(damaged)?);
+    io::copy(&mut start.chain(entry), &mut file).and_then(|_| file.flush()).map_err(damaged)
 }

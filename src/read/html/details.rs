@@ -55,7 +55,7 @@ impl<'a> Details<'a> {
     /// tables of figures are left out.
     pub fn remarks(&self) -> Result<Vec<Remark>> {
         for path in self.panel("cqa").split("id=\"loop_cqa_path_").skip(1) {
-            let page = Page::part(path, "")?;
+            let page = Page::part(before_expert_tab(path), "")?;
             let tabs = page
                 .all("li")
                 .filter(|tab| line_of(*tab) != "expert")
@@ -108,6 +108,12 @@ impl<'a> Details<'a> {
         });
         Ok(chains.filter(|chain| !chain.callers.is_empty()).collect())
     }
+}
+
+/// That tab comes last, and holds most of a path's markup.
+fn before_expert_tab(path: &str) -> &str {
+    let id = path.split_once(">expert").and_then(|(before, _)| before.rsplit_once("data-tab=\"")?.1.split('"').next());
+    id.and_then(|id| path.split_once(&format!(" id=\"{id}\""))).map_or(path, |(before, _)| before)
 }
 
 /// A box with a title and a text, which may hold boxes titled `Details` and `Workaround`.

@@ -7,9 +7,12 @@ mod sources;
 mod tests;
 
 use std::collections::HashSet;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
 
 use super::Options;
-use crate::model::{Category, Report, Run};
+use crate::model::{Category, Listing, Remark, Report, Run};
 use paths::Cut;
 use sources::Sources;
 
@@ -42,7 +45,7 @@ impl Private {
 
     /// Notes the users whose home folders `text` names.
     pub fn learn_from(&mut self, text: &str) {
-        self.users.extend(paths::users(text).into_iter().filter(|name| is_telling(name)).map(str::to_owned));
+        self.users.extend(users_in(text));
     }
 
     pub fn absorb(&mut self, other: Self) {
@@ -51,12 +54,15 @@ impl Private {
     }
 
     pub fn remove_from(mut self, report: &mut Report, options: Options) {
-        each_text(report, &mut |text, _| self.learn_from(text));
+        let users = Mutex::new(&mut self.users);
+        each_text(report, &|text, _| {
+            users_in(text).for_each(|user| _ = users.lock().expect("no thread panics with it").insert(user));
+        });
         let sources = Sources::of(report);
         sources.paths().for_each(|path| self.learn_from(path));
         sources.shorten_in(report);
         name_runs(&mut report.runs);
-        each_text(report, &mut |text, kind| {
+        each_text(report, &|text, kind| {
             let cut = if kind == Text::Code { Cut::InCode } else { Cut::All };
             if let Some(short) = paths::shorten_all(text, &sources.root, cut) {
                 *text = short;
@@ -110,6 +116,10 @@ pub fn without_homes(text: &str) -> String {
     paths::shorten_all(text, "", Cut::Homes).unwrap_or_else(|| text.to_owned())
 }
 
+fn users_in(text: &str) -> impl Iterator<Item = String> {
+    paths::users(text).into_iter().filter(|name| is_telling(name)).map(str::to_owned)
+}
+
 fn is_telling(name: &str) -> bool {
     name.len() > 2 && !COMMON_NAMES.contains(&name) && name.contains(char::is_alphabetic)
 }
@@ -125,11 +135,14 @@ fn name_runs(runs: &mut [Run]) {
 }
 
 /// Visits every string that came from the input, other than source files' names.
-fn each_text(report: &mut Report, visit: &mut dyn FnMut(&mut String, Text)) {
-    let mut all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
+fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
+    let all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
     all(Text::Label, &mut [&mut report.name, &mut report.title].into_iter().chain(&mut report.program));
     all(Text::Prose, &mut report.date.iter_mut().chain(&mut report.maqao_version));
-    let mut remarks = Vec::new();
+    let of_remark = |remark: &mut Remark| {
+        let texts = [&mut remark.title, &mut remark.text].into_iter();
+        all(Text::Prose, &mut texts.chain(&mut remark.details).chain(&mut remark.workaround));
+    };
     for run in &mut report.runs {
         let timings = run.functions.iter_mut().chain(&mut run.loops).flatten().map(|timing| &mut timing.categories);
         let categories = timings.chain(&mut run.process_categories).chain([&mut run.categories]).flatten();
@@ -140,30 +153,25 @@ fn each_text(report: &mut Report, visit: &mut dyn FnMut(&mut String, Text)) {
         let mut modules: Vec<String> = std::mem::take(&mut run.modules).into_iter().collect();
         all(Text::Label, &mut modules.iter_mut());
         run.modules.extend(modules);
-        remarks.extend(&mut run.remarks);
+        run.remarks.iter_mut().for_each(of_remark);
     }
-    let mut listings = Vec::new();
-    for function in &mut report.functions {
-        all(Text::Label, &mut function.module.iter_mut().chain([&mut function.key]));
-        all(Text::Prose, &mut function.flags.iter_mut().chain([&mut function.name]));
-        listings.push(&mut function.listing);
-    }
-    for code in &mut report.loops {
-        all(Text::Label, &mut code.module.iter_mut().chain([&mut code.key]));
-        all(Text::Prose, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.version));
-        listings.push(&mut code.listing);
-    }
-    for listing in listings {
+    let of_listing = |listing: &mut Listing| {
         all(Text::Code, &mut listing.source.iter_mut().flat_map(|excerpt| &mut excerpt.lines).map(|(_, line)| line));
         all(Text::Prose, &mut listing.assembly.iter_mut().map(|instruction| &mut instruction.text));
         for caller in listing.call_chains.iter_mut().flat_map(|chain| &mut chain.callers) {
             all(Text::Label, &mut caller.module.iter_mut());
             all(Text::Prose, &mut [&mut caller.name].into_iter());
         }
-        remarks.extend(&mut listing.remarks);
-    }
-    for remark in remarks {
-        let texts = [&mut remark.title, &mut remark.text].into_iter();
-        all(Text::Prose, &mut texts.chain(&mut remark.details).chain(&mut remark.workaround));
-    }
+        listing.remarks.iter_mut().for_each(of_remark);
+    };
+    report.functions.par_iter_mut().for_each(|function| {
+        all(Text::Label, &mut function.module.iter_mut().chain([&mut function.key]));
+        all(Text::Prose, &mut function.flags.iter_mut().chain([&mut function.name]));
+        of_listing(&mut function.listing);
+    });
+    report.loops.par_iter_mut().for_each(|code| {
+        all(Text::Label, &mut code.module.iter_mut().chain([&mut code.key]));
+        all(Text::Prose, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.version));
+        of_listing(&mut code.listing);
+    });
 }

@@ -69,7 +69,8 @@ pub fn tail(path: &str, count: usize) -> String {
 }
 
 fn ends_path(c: char) -> bool {
-    c.is_whitespace() || "\"'`,;:=()[]{}<>|".contains(c)
+    c.is_whitespace()
+        || matches!(c, '"' | '\'' | '`' | ',' | ';' | ':' | '=' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '|')
 }
 
 /// What may be a path at the start of `text`, the mark that ends it, and the rest.

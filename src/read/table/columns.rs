@@ -1,5 +1,6 @@
 //! The one table of column names: every spelling that MAQAO has used, in pages and in CSV files.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -206,15 +207,32 @@ impl Field {
     }
 }
 
+/// A header with single spaces between its words.
+fn tidy(header: &str) -> Cow<'_, str> {
+    let header = header.trim();
+    let is_tidy = header.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) && !header.contains("  ");
+    if is_tidy { header.into() } else { header.split_whitespace().collect::<Vec<_>>().join(" ").into() }
+}
+
+fn without_units(lower: &str) -> &str {
+    UNITS.iter().fold(lower, |text, unit| text.strip_suffix(unit).unwrap_or(text).trim_end())
+}
+
+/// The field of a header that names no run.
+pub fn recognize_plain(header: &str) -> Option<Field> {
+    let lower = tidy(header).to_ascii_lowercase();
+    BY_NAME.get(lower.as_str()).or_else(|| BY_NAME.get(without_units(&lower))).copied()
+}
+
 /// The field that a header names, and the run's name if that stands in it: `Coverage run_0 (%)`, `(2T) Efficiency`.
 pub fn recognize(header: &str) -> Option<(Field, String)> {
     const LONGEST_NAME_IN_WORDS: usize = 6;
-    let header = header.split_whitespace().collect::<Vec<_>>().join(" ");
-    let lower = header.to_ascii_lowercase();
-    let bare = UNITS.iter().fold(lower.as_str(), |text, unit| text.strip_suffix(unit).unwrap_or(text).trim_end());
-    if let Some(&field) = BY_NAME.get(lower.as_str()).or_else(|| BY_NAME.get(bare)) {
+    if let Some(field) = recognize_plain(header) {
         return Some((field, String::new()));
     }
+    let header = tidy(header);
+    let lower = header.to_ascii_lowercase();
+    let bare = without_units(&lower);
     let per_run = |name: &str| BY_NAME.get(name).copied().filter(|field| field.is_per_run());
     if let Some((run, name)) = bare.strip_prefix('(').and_then(|rest| rest.rsplit_once(") ")) {
         return Some((per_run(name)?, header[1..=run.len()].to_owned()));

@@ -1,7 +1,7 @@
 //! Works out from a header what kind of table follows, which runs it holds and where each column lies.
 
 use super::Row;
-use super::columns::{Field, recognize};
+use super::columns::{Field, recognize, recognize_plain};
 use crate::error::{Error, Result};
 use crate::read::limits;
 use crate::read::number::Range;
@@ -79,7 +79,13 @@ impl Header {
 
     /// The header of a table whose kind is known, and which holds one run or none.
     pub fn plain(row: &Row) -> Self {
-        let columns = named_columns(row).filter(|(_, run)| run.is_empty()).map(|(column, _)| column);
+        let columns = (0..row.cells.len()).filter_map(|position| {
+            recognize_plain(row.cell(position)).map(|field| Column {
+                field,
+                position,
+                title: row.cell(position).into(),
+            })
+        });
         let (per_run, shared) = columns.partition(|column| column.field.is_per_run());
         Self { shape: Shape::Loops, runs: vec![String::new()], width: row.cells.len(), shared, per_run: vec![per_run] }
     }

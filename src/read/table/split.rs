@@ -31,10 +31,10 @@ impl Syntax {
         limits::check_rows(lines(text).count())?;
         match self {
             Self::Markdown => markdown(text),
-            Self::Tabs => {
-                Ok(numbered(text).map(|(number, line)| Row::new(number, line.split('\t').map(unquote))).collect())
-            }
-            Self::Csv(separator) => csv(text, separator),
+            Self::Tabs => Ok(unquoted(text, '\t')),
+            Self::Csv(separator) if text.contains('"') => csv(text, separator),
+            // These cells can stay in the text, which takes a fraction of the time and memory.
+            Self::Csv(separator) => Ok(unquoted(text, separator.into())),
         }
     }
 }
@@ -46,6 +46,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn numbered(text: &str) -> impl Iterator<Item = (Option<usize>, &str)> {
     (1..).map(Some).zip(lines(text))
+}
+
+/// For a text in which no quote hides a separator or a line's end.
+fn unquoted(text: &str, separator: char) -> Vec<Row<'_>> {
+    let filled = numbered(text).filter(|(_, line)| !line.is_empty());
+    filled.map(|(number, line)| Row::new(number, line.split(separator).map(unquote))).collect()
 }
 
 /// A spreadsheet quotes whole cells. In a pasted table, a lone quote is just a character.
