@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::matching::Tracks;
 use crate::model::{Report, Subject};
@@ -100,11 +100,12 @@ pub struct Addresses {
 impl Addresses {
     pub fn new(report: &Report) -> Self {
         let folder = segment(&report.name);
-        let mut taken: HashMap<String, usize> = HashMap::new();
+        // By hash: a freed string between every two that stay would slow the allocator for the rest of the build.
+        let mut taken: HashMap<u128, usize> = HashMap::with_capacity(report.functions.len() + report.loops.len());
         // Binary versions of one source loop share an identity and are numbered, the hottest first.
         let mut page = |kind: &str, name: String| {
             let first = format!("{folder}/{kind}/{name}.html");
-            numbered(&first, *taken.entry(first.clone()).and_modify(|earlier| *earlier += 1).or_default())
+            numbered(&first, *taken.entry(xxh3_128(first.as_bytes())).and_modify(|earlier| *earlier += 1).or_default())
         };
         let name =
             |subject: Subject| report.page_names.get(&subject).cloned().unwrap_or_else(|| page_name(report, subject));

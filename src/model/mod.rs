@@ -175,7 +175,7 @@ impl Report {
 
     fn group_versions(&self) -> Vec<SourceLoop> {
         let mut groups: Vec<SourceLoop> = Vec::new();
-        let mut by_start = HashMap::new();
+        let mut by_start = HashMap::with_capacity(self.loops.len());
         for id in self.loop_ids() {
             let code = &self[id];
             // An outer loop can start on the line of its inner one without being a version of it.

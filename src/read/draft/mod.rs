@@ -36,7 +36,8 @@ pub struct Draft {
     pub mean_times: Vec<(usize, LoopId, f64)>,
     /// By run: the mean active time of its threads.
     active_times: HashMap<usize, f64>,
-    loops: HashMap<String, LoopId>,
+    /// By module, then by number.
+    loops: HashMap<String, HashMap<u32, LoopId>>,
     functions_by_name: HashMap<String, Vec<FunctionId>>,
     functions_by_number: HashMap<(String, i64), FunctionId>,
     numbered_functions: HashSet<FunctionId>,
@@ -82,13 +83,13 @@ impl Draft {
     }
 
     pub fn find_loop(&self, module: Option<&str>, number: u32) -> Option<LoopId> {
-        self.loops.get(&qualified(self.module(module), number)).copied()
+        self.loops.get(self.module(module).unwrap_or_default())?.get(&number).copied()
     }
 
     pub fn add_loop(&mut self, module: Option<&str>, number: u32, function: FunctionId) -> LoopId {
         let module = self.module(module).map(str::to_owned);
         let (id, key) = (LoopId(self.report.loops.len()), qualified(module.as_deref(), number));
-        self.loops.insert(key.clone(), id);
+        self.loops.entry(module.clone().unwrap_or_default()).or_default().insert(number, id);
         self.report.loops.push(Loop { key, id: number, module, function, ..Loop::default() });
         id
     }

@@ -99,7 +99,7 @@ struct Pages<'a> {
 pub(super) fn write_loops(site: &Site<'_>, position: usize) -> Result<()> {
     let report = &site.study.book.reports[position];
     let pages = Pages::new(site, position, "loops", report.loop_ids().map(Subject::from))?;
-    pages.rows.par_iter().enumerate().try_for_each(|(rank, row)| {
+    pages.in_report_order().try_for_each(|(rank, row)| {
         let Subject::Loop(id) = row.subject else { return Ok(()) };
         pages.write(rank, "loop.html", &report[id].listing, loop_view(&pages.frame, row, id))
     })
@@ -108,7 +108,7 @@ pub(super) fn write_loops(site: &Site<'_>, position: usize) -> Result<()> {
 pub(super) fn write_functions(site: &Site<'_>, position: usize) -> Result<()> {
     let report = &site.study.book.reports[position];
     let pages = Pages::new(site, position, "functions", report.function_ids().map(Subject::from))?;
-    pages.rows.par_iter().enumerate().try_for_each(|(rank, row)| {
+    pages.in_report_order().try_for_each(|(rank, row)| {
         let listing = &report[report.function_of(row.subject)].listing;
         pages.write(rank, "function.html", listing, function_view(&pages.frame, row))
     })
@@ -120,6 +120,13 @@ impl<'a> Pages<'a> {
         let report = frame.report();
         let rows = hottest_first(subjects.map(|subject| report.first_row(subject)));
         Ok(Self { labels: Labels::new(&frame)?, names: Names::new(report), rows, frame })
+    }
+
+    /// Each row with its rank. A large model is read far faster in the order in which it lies in memory.
+    fn in_report_order(&self) -> impl ParallelIterator<Item = (usize, &Row<'a>)> {
+        let mut ranked: Vec<_> = self.rows.iter().enumerate().collect();
+        ranked.sort_unstable_by_key(|(_, row)| row.subject);
+        ranked.into_par_iter()
     }
 
     fn write(&self, rank: usize, template: &str, listing: &Listing, own: impl Serialize) -> Result<()> {
