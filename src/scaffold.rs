@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::book::config;
+use crate::book::{self, config};
 use crate::error::{InFile, Result};
 use crate::files;
 use crate::site::theme;
@@ -44,7 +44,8 @@ pub fn book(root: &Path, title: &str) -> Vec<NewFile> {
 
 /// The built-in templates and assets, for the book to change.
 pub fn theme(root: &Path) -> Vec<NewFile> {
-    let copy = |&(name, text): &(&str, &str)| NewFile { path: root.join(theme::FOLDER).join(name), text: text.into() };
+    let copy =
+        |&(name, text): &(&str, &str)| NewFile { path: root.join(book::TEMPLATES).join(name), text: text.into() };
     theme::BUILT_IN.iter().map(copy).collect()
 }
 

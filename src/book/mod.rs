@@ -22,6 +22,9 @@ use crate::model::Report;
 use crate::notes::{self, Note};
 use crate::{files, read};
 
+/// The folder beside book.toml that holds a book's own templates and assets.
+pub const TEMPLATES: &str = "templates";
+
 #[derive(Debug, Default)]
 pub struct Book {
     /// The folder of book.toml, from which its paths start. Empty for reports given without a book.
@@ -53,11 +56,8 @@ impl Book {
             error.cause.extend(book.warnings.iter().map(|warning| format!("\n  {warning}")));
             return Err(error);
         }
-        // Markdown that merely lies beside a report was not written for the site.
-        if book.is_configured() {
-            book.chapters = chapters::Chapters::find(&book)?;
-            book.read_notes()?;
-        }
+        book.read_prose()?;
+        book.warnings.extend(book.stray_notes());
         Ok(book)
     }
 
@@ -74,14 +74,34 @@ impl Book {
         Ok(Self { root: root.to_owned(), src, config, config_text: Some(text), ..Self::default() })
     }
 
-    fn read_notes(&mut self) -> Result<()> {
-        self.notes = notes::read(&self.root)?;
-        if !self.root.join(notes::FILE_NAME).exists()
-            && let Some(stray) = self.others.iter().find(|file| file.ends_with(notes::FILE_NAME))
-        {
-            self.warnings.push(format!("{} is not read there; move it beside book.toml", stray.display()));
+    /// Reads the chapters and the review notes, for the first time or again.
+    pub fn read_prose(&mut self) -> Result<()> {
+        // Markdown that merely lies beside a report was not written for the site.
+        if self.is_configured() {
+            self.chapters = chapters::Chapters::find(self)?;
+            self.notes = notes::read(&self.root)?;
         }
         Ok(())
+    }
+
+    fn stray_notes(&self) -> Option<String> {
+        let stray = self.others.iter().find(|file| file.ends_with(notes::FILE_NAME))?;
+        let is_missed = self.is_configured() && !self.root.join(notes::FILE_NAME).exists();
+        is_missed.then(|| format!("{} is not read there; move it beside book.toml", stray.display()))
+    }
+
+    /// False for a file that has just changed, if [`Book::read_prose`] is enough to bring the book up to date.
+    pub fn reports_may_depend_on(&self, file: &Path) -> bool {
+        let is_known_prose = if file.starts_with(&self.src) {
+            chapters::is_markdown(file) && self.others.iter().any(|other| other == file)
+        } else {
+            file.starts_with(self.root.join(TEMPLATES))
+                || (file == self.root.join(notes::FILE_NAME) && !self.notes.is_empty())
+        };
+        let patterns = self.config.reports.iter().flat_map(|entry| &entry.remarks);
+        let remarks = patterns.flat_map(|pattern| self.glob(pattern).unwrap_or_default());
+        let mut inputs = self.reports.iter().map(|report| report.origin.clone()).chain(remarks);
+        !is_known_prose || read::may_be_report(file) || inputs.any(|input| input.file_name() == file.file_name())
     }
 
     pub fn is_configured(&self) -> bool {
@@ -143,5 +163,43 @@ impl Book {
                 remark.message = "a public site keeps no message".into();
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn only_known_prose_leaves_the_reports_as_they_are() {
+        let folder = tempfile::tempdir().unwrap();
+        let table = "Loop id\tSource Location\tCoverage (%)\n1\tapp - a.c:1-2\t50\n";
+        let write = |file: &str, text: &str| {
+            fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(file), text).unwrap();
+        };
+        let prose = [
+            ("content/words.md", "Words"),
+            ("templates/base.html", ""),
+            ("notes.toml", "[[note]]\nrule = 'serial-code'\nstatus = 'done'"),
+        ];
+        let inputs = [
+            ("book.toml", "report = [{ path = 'content/run.tsv', remarks = ['content/log.md'] }]"),
+            ("content/run.tsv", table),
+            ("content/log.md", ""),
+            ("content/build.log", ""),
+        ];
+        prose.iter().chain(&inputs).for_each(|(file, text)| write(file, text));
+        let book = Book::open(folder.path()).unwrap();
+        let matters = |file: &str| book.reports_may_depend_on(&folder.path().join(file));
+        assert!(prose.iter().all(|(file, _)| !matters(file)));
+        assert!(inputs.iter().all(|(file, _)| matters(file)));
+
+        write("content/new.md", "Words");
+        write("content/words.md", table);
+        fs::remove_file(folder.path().join("notes.toml")).unwrap();
+        assert!(["content/new.md", "content/words.md", "notes.toml"].into_iter().all(matters));
     }
 }

@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
         let study = Study::new(book);
         study.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
         let mut evidence = Evidence::gather(&study)?;
-        evidence.warnings.iter().for_each(|warning| warn(warning));
+        evidence.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
 
         let folder = self.folder(book);
         let output = site::open_output(book, &folder)?;

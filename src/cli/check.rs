@@ -24,7 +24,7 @@ impl Check {
         let book = self.input.open(console)?;
         let study = Study::new(&book);
         let evidence = Evidence::gather(&study)?;
-        evidence.warnings.iter().for_each(|warning| console.warn(warning));
+        evidence.warnings.iter().chain(&site::theme::unused(&book)?).for_each(|warning| console.warn(warning));
         study.review.warnings.iter().for_each(|warning| console.warn(warning));
         let faults = site::chapters::faults(&study, &evidence)?;
         if !faults.is_empty() {

@@ -7,10 +7,10 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
+use crate::book;
 use crate::book::config::{self, About};
 use crate::error::{InFile, Result};
 use crate::scaffold::{self, NewFile};
-use crate::site::theme;
 use crate::text::counted;
 
 const EXAMPLES: &str = "\
@@ -76,7 +76,7 @@ impl Init {
         console.say(format!(
             "Wrote {} to {}, and kept {}. Delete those that you do not change, so that upgrades reach them.",
             counted(new, "file"),
-            self.dir.join(theme::FOLDER).display(),
+            self.dir.join(book::TEMPLATES).display(),
             outcomes.len() - new
         ));
         Ok(())

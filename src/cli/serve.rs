@@ -37,6 +37,8 @@ struct Session<'a> {
     console: Console,
     builder: Builder<'a>,
     watcher: Watcher,
+    /// Kept for as long as its reports stay the same: reading them is most of a build's time.
+    book: Option<Book>,
     /// The warnings of the last build, with its site's digest or its error.
     last: Option<(Vec<String>, Result<u64>)>,
 }
@@ -46,14 +48,15 @@ impl Serve {
         // A port that is taken must not cost a whole build.
         let listener = Server::bind(self.port)?;
         let (builder, watcher) = (Builder::new(&self.options, console), Watcher::new(&self.options.input.path));
-        let mut session = Session { command: &self, console, builder, watcher, last: None };
+        let mut session = Session { command: &self, console, builder, watcher, book: None, last: None };
         let server = Server::start(listener, session.build()?)?;
         console.output(|out| writeln!(out, "Serving {} until you press Ctrl-C.", server.url()))?;
         if self.options.open {
             build::open_in_browser(server.url(), console);
         }
         loop {
-            session.watcher.wait();
+            let changed = session.watcher.wait();
+            session.book.take_if(|book| changed.iter().any(|file| book.reports_may_depend_on(file)));
             server.show(session.build());
         }
     }
@@ -81,12 +84,15 @@ impl Session<'_> {
 
     fn try_build(&mut self, warnings: &mut Vec<String>) -> Result<(Site, String)> {
         let started = Instant::now();
-        let mut book = Book::open(&self.command.options.input.path)?;
-        Publication { public: self.command.public, site_url: Some("/".into()) }.apply(&mut book);
-        warnings.append(&mut book.warnings);
-        self.watcher.follow_sources(&book);
-        let site = self.builder.build(&book, None, &mut |warning| warnings.push(warning.to_owned()))?;
-        let outcome = build::outcome(&book, &site, started);
+        let book = match &mut self.book {
+            Some(book) => book.read_prose().map(|()| book)?,
+            none => none.insert(Book::open(&self.command.options.input.path)?),
+        };
+        Publication { public: self.command.public, site_url: Some("/".into()) }.apply(book);
+        warnings.clone_from(&book.warnings);
+        self.watcher.follow_sources(book);
+        let site = self.builder.build(book, None, &mut |warning| warnings.push(warning.to_owned()))?;
+        let outcome = build::outcome(book, &site, started);
         Ok((site, outcome))
     }
 }

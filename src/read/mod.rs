@@ -69,6 +69,11 @@ pub fn find(path: &Path, options: Options) -> Result<Found> {
     Ok(Found { reports, others, warnings: warnings.map(|warning| warning.to_string()).collect() })
 }
 
+/// True of a file that starts like a report, and of one that is gone or cannot be read.
+pub fn may_be_report(file: &Path) -> bool {
+    formats::Start::of(file).ok().is_none_or(|start| start.format().is_some())
+}
+
 /// The error for a path that holds no report.
 pub fn nothing_found(path: &Path) -> Error {
     Error::new("found no report").in_file(path).help(

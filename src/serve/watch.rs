@@ -47,8 +47,8 @@ impl Watcher {
         }
     }
 
-    /// Returns once files have changed and come to rest.
-    pub fn wait(&mut self) {
+    /// Returns the files that have changed, appeared or gone, once they have come to rest.
+    pub fn wait(&mut self) -> Vec<PathBuf> {
         let mut earlier = None;
         loop {
             let started = Instant::now();
@@ -57,8 +57,10 @@ impl Watcher {
                 earlier = None;
                 thread::sleep(SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR));
             } else if earlier.as_ref() == Some(&now) {
+                let files = self.seen.keys().chain(now.keys().filter(|file| !self.seen.contains_key(*file)));
+                let changed = files.filter(|file| self.seen.get(*file) != now.get(*file)).cloned().collect();
                 self.seen = now;
-                return;
+                return changed;
             } else {
                 earlier = Some(now);
                 thread::sleep(SETTLING);

@@ -10,7 +10,7 @@ use tera::{Context, ErrorKind, Tera};
 use walkdir::WalkDir;
 
 use super::Site;
-use crate::book::Book;
+use crate::book::{Book, TEMPLATES};
 use crate::error::{Error, InFile, Result};
 use crate::{address, files};
 
@@ -19,9 +19,6 @@ pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templa
 
 /// The name under which a book's template reaches the one that it replaces: `{% extends "builtin/loop.html" %}`.
 const BUILT_IN_PREFIX: &str = "builtin/";
-
-/// Beside book.toml.
-pub const FOLDER: &str = "templates";
 
 /// Files below this folder are copied to the site as they are.
 const ASSETS: &str = "assets/";
@@ -45,7 +42,7 @@ struct BookView<'a> {
 }
 
 pub fn folder(book: &Book) -> PathBuf {
-    book.root.join(FOLDER)
+    book.root.join(TEMPLATES)
 }
 
 impl Theme {
@@ -107,6 +104,23 @@ impl Theme {
         BUFFER.set(html);
         taken
     }
+}
+
+/// A warning for each of the book's templates that replaces none and that none uses, as after a slip in its name.
+pub fn unused(book: &Book) -> Result<Vec<String>> {
+    let own = own_files(book)?.into_iter().filter(|(name, _)| !name.starts_with(ASSETS) && name.ends_with(".html"));
+    let own: Vec<_> = own.map(|(name, path)| Ok((name, files::read_text(&path)?, path))).collect::<Result<_>>()?;
+    let built_in = || BUILT_IN.iter().map(|&(name, _)| name);
+    // A component is used by its own name, not by its file's.
+    let is_used = |name: &str, text: &str| {
+        built_in().any(|known| known == name)
+            || text.contains("endcomponent")
+            || own.iter().any(|(other, text, _)| other != name && text.contains(name))
+    };
+    let warning = |(name, _, path): &(String, String, PathBuf)| {
+        Error::new("no page uses this template").in_file(path).suggest(name, built_in()).to_string()
+    };
+    Ok(own.iter().filter(|(name, text, _)| !is_used(name, text)).map(warning).collect())
 }
 
 /// Points at the file and line of a template, where Tera knows them.

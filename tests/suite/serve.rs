@@ -153,3 +153,22 @@ fn its_own_site_and_log_among_the_reports_start_no_endless_building() {
     until(|| serving.builds() > 1);
     assert_eq!(serving.builds(), 2);
 }
+
+#[test]
+fn reports_are_read_again_when_a_chapter_gains_changes_or_loses_a_table() {
+    let book = new_book();
+    let serving = serve(book.write("content/words.md", "FIRST"), "log");
+    let with_table = |function: &str| {
+        format!(
+            "Prose.\n\n| Loop id | Source Location | Source Function | Coverage (%) |\n|---|\n| 1 | app - a.c:1-2 | {function} | 50 |\n"
+        )
+    };
+    book.write("content/words.md", "SECOND");
+    serving.comes_to_show("/chapters/words.html", "SECOND");
+    for function in ["GAINED", "CHANGED"] {
+        book.write("content/words.md", with_table(function));
+        serving.comes_to_show("/words/loops/", function);
+    }
+    book.write("content/words.md", "LAST");
+    until(|| serving.get("/words/loops/").0 == 404);
+}

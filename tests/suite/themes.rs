@@ -45,6 +45,21 @@ fn a_template_replaces_or_extends_the_built_in_one() {
 }
 
 #[test]
+fn a_template_that_no_page_uses_is_named_in_a_warning() {
+    let book = new_book();
+    book.write("templates/glosary.html", "{% extends 'builtin/glossary.html' %}")
+        .write("templates/home.html", "{% include 'parts/ours.html' %}")
+        .write("templates/parts/ours.html", "Ours")
+        .write("templates/badges.html", "{% component badge() %}New{% endcomponent badge %}");
+    for command in [&BUILD[..], &["check"]] {
+        let ran = book.command(command).output().unwrap();
+        let said = String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.success() && said.matches("no page uses").count() == 1, "{said}");
+        assert!(said.contains("glosary.html") && said.contains("`glossary.html`"), "{said}");
+    }
+}
+
+#[test]
 fn styles_are_replaced_and_added_to_on_the_404_page_too() {
     let book = new_book();
     book.write("book.toml", "output.html.additional-css = ['look/extra.css']")
