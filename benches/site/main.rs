@@ -60,11 +60,12 @@ fn beside_hugo(folder: &Path, loops: usize) {
 }
 
 fn scale(folder: &Path, loops: usize) {
-    let [small, large] = [loops, 10 * loops].map(|loops| {
-        let folder = folder.join(loops.to_string());
-        write_book(&folder, Shape::usual(loops));
-        let cost = median(&[(); 3].map(|()| fresh(&folder, &BUILD)));
-        report(&format!("{loops} loops"), &folder, cost);
+    let books = [loops, 10 * loops].map(|loops| (loops, folder.join(loops.to_string())));
+    books.iter().for_each(|(loops, book)| write_book(book, Shape::usual(*loops)));
+    let rounds = [(); 5].map(|()| books.each_ref().map(|(_, book)| fresh(book, &BUILD)));
+    let [small, large] = [0, 1].map(|size| {
+        let ((loops, book), cost) = (&books[size], median(&rounds.map(|round| round[size])));
+        report(&format!("{loops} loops"), book, cost);
         cost
     });
     println!(
