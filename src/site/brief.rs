@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tera::{Context, Value};
 
+use super::parts::plan::Gist;
 use super::theme::Theme;
 use crate::advice::WorkItem;
 use crate::error::Result;
@@ -27,13 +28,8 @@ struct Run<'a> {
 
 #[derive(Serialize)]
 struct Item<'a> {
-    id: &'a str,
-    title: Value,
-    gain: Value,
-    share: Option<Value>,
-    confidence: &'static str,
-    observation: Value,
-    action: Value,
+    #[serde(flatten)]
+    gist: Gist<'a>,
     review: Option<Value>,
 }
 
@@ -56,13 +52,7 @@ fn describe<'a>(study: &'a Study<'_>, position: usize, run: usize) -> Run<'a> {
         Value::safe_string(&text.html(&|target| href(address::of_target(&study.addresses, position, target))))
     };
     let item = |item: &'a WorkItem| Item {
-        id: &item.id,
-        title: html(&item.title),
-        gain: html(&item.gain.text()),
-        share: advice.plan.wall_s.map(|wall_s| html(&item.gain.share_of(wall_s))),
-        confidence: item.confidence.name(),
-        observation: html(&item.observation),
-        action: html(&item.action),
+        gist: Gist::new(&advice.plan, item, html),
         review: study.review.of_item(position, item).map(|note| html(&note.summary())),
     };
     let items = &advice.plan.items;

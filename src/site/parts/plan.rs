@@ -8,7 +8,7 @@ use crate::advice::{Advice, Plan, WorkItem};
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::review::NoteView;
 use crate::site::{Frame, Link};
-use crate::text::number;
+use crate::text::{Text, number};
 
 /// More bars than this no longer fit on a screen.
 const MOST_BARS: usize = 12;
@@ -25,8 +25,9 @@ pub struct PlanView<'a> {
     has_loops: bool,
 }
 
+/// What every view of a work item shows.
 #[derive(Serialize)]
-struct Item<'a> {
+pub struct Gist<'a> {
     id: &'a str,
     title: Value,
     gain: Value,
@@ -34,6 +35,12 @@ struct Item<'a> {
     confidence: &'static str,
     observation: Value,
     action: Value,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    #[serde(flatten)]
+    gist: Gist<'a>,
     note: Option<NoteView>,
     members: Vec<MemberView>,
     folded: Value,
@@ -62,6 +69,20 @@ struct Closed<'a> {
     note: Option<NoteView>,
 }
 
+impl<'a> Gist<'a> {
+    pub fn new(plan: &Plan, item: &'a WorkItem, html: impl Fn(&Text) -> Value) -> Self {
+        Self {
+            id: &item.id,
+            title: html(&item.title),
+            gain: html(&item.gain.text()),
+            share: plan.wall_s.map(|wall_s| html(&item.gain.share_of(wall_s))),
+            confidence: item.confidence.name(),
+            observation: html(&item.observation),
+            action: html(&item.action),
+        }
+    }
+}
+
 impl<'a> PlanView<'a> {
     /// `page` is the address that holds the items' anchors, as a link from this page.
     pub fn new(frame: &Frame<'_>, advice: &'a Advice, page: &str) -> Self {
@@ -74,13 +95,7 @@ impl<'a> PlanView<'a> {
             note: note(item),
         });
         let items = plan.items.iter().map(|item| Item {
-            id: &item.id,
-            title: frame.html(&item.title),
-            gain: frame.html(&item.gain.text()),
-            share: plan.wall_s.map(|wall_s| frame.html(&item.gain.share_of(wall_s))),
-            confidence: item.confidence.name(),
-            observation: frame.html(&item.observation),
-            action: frame.html(&item.action),
+            gist: Gist::new(plan, item, |text| frame.html(text)),
             note: note(item),
             members: members(frame, item),
             folded: frame.html(&item.members.folded()),
