@@ -44,8 +44,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split_terminator(if text.contains('\n') { '\n' } else { '\r' }).map(|line| line.trim_end_matches('\r'))
 }
 
+/// A lone CR ends a row even among lines that end in LF, as it does for the CSV reader.
 fn numbered(text: &str) -> impl Iterator<Item = (Option<usize>, &str)> {
-    (1..).map(Some).zip(lines(text))
+    (1..).zip(lines(text)).flat_map(|(number, line)| line.split('\r').map(move |row| (Some(number), row)))
 }
 
 /// For a text in which no quote hides a separator or a line's end.

@@ -66,7 +66,8 @@ fn every_form_gives_the_same_report() {
     let mut paths = cells();
     let analysis = paths[1].split_off(11);
     paths.insert(2, ["Path AVG"].into_iter().chain([""; 10]).map(String::from).chain(analysis).collect());
-    let forms: [(&str, Vec<u8>); 16] = [
+    let ending_in_lf = |text: &str| (text.trim_end().replace('\n', "\r") + "\n").into_bytes();
+    let forms: [(&str, Vec<u8>); 20] = [
         ("Markdown", markdown.clone().into()),
         ("prose", format!("# Notes\n\n{markdown}\nSee | this | too.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n").into()),
         ("CSV", joined(&cells(), ",").into()),
@@ -75,6 +76,10 @@ fn every_form_gives_the_same_report() {
         ("BOM and CRLF", format!("\u{feff}{}", tabs.replace('\n', "\r\n")).into()),
         ("styled", tabs.replace(" - ", "\u{a0}–\u{a0}").into()),
         ("CR", tabs.replace('\n', "\r").into()),
+        ("CR, and LF at the end", ending_in_lf(&tabs)),
+        ("CSV with CR, and LF at the end", ending_in_lf(&joined(&cells(), ";"))),
+        ("Markdown with CR, and LF at the end", ending_in_lf(&markdown)),
+        ("CSV with LF, then CR", joined(&cells(), ";").replace('\n', "\r").replacen('\r', "\n", 1).into()),
         ("UTF-16", format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("title and empty rows", format!("Hot loops;;\n;;;\n{};;;\n", joined(&cells(), ";")).into()),
         ("other case", tabs.replace("Coverage", "COVERAGE").replace("Source", "source").into()),
