@@ -218,20 +218,23 @@ fn without_units(lower: &str) -> &str {
     UNITS.iter().fold(lower, |text, unit| text.strip_suffix(unit).unwrap_or(text).trim_end())
 }
 
+fn field_named(lower: &str) -> Option<Field> {
+    BY_NAME.get(lower).or_else(|| BY_NAME.get(without_units(lower))).copied()
+}
+
 /// The field of a header that names no run.
 pub fn recognize_plain(header: &str) -> Option<Field> {
-    let lower = tidy(header).to_ascii_lowercase();
-    BY_NAME.get(lower.as_str()).or_else(|| BY_NAME.get(without_units(&lower))).copied()
+    field_named(&tidy(header).to_ascii_lowercase())
 }
 
 /// The field that a header names, and the run's name if that stands in it: `Coverage run_0 (%)`, `(2T) Efficiency`.
 pub fn recognize(header: &str) -> Option<(Field, String)> {
     const LONGEST_NAME_IN_WORDS: usize = 6;
-    if let Some(field) = recognize_plain(header) {
-        return Some((field, String::new()));
-    }
     let header = tidy(header);
     let lower = header.to_ascii_lowercase();
+    if let Some(field) = field_named(&lower) {
+        return Some((field, String::new()));
+    }
     let bare = without_units(&lower);
     let per_run = |name: &str| BY_NAME.get(name).copied().filter(|field| field.is_per_run());
     if let Some((run, name)) = bare.strip_prefix('(').and_then(|rest| rest.rsplit_once(") ")) {
