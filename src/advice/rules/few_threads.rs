@@ -1,7 +1,7 @@
 //! A small part of the threads works while the others wait.
 
 use super::prelude::*;
-use super::serial_code::{EXAMPLES, hidden_by_coverage, idle_threads, share_out};
+use super::serial_code::{EXAMPLES, SHARING_OUT, hidden_by_coverage, idle_threads, share_out};
 
 pub static RULE: Rule = Rule {
     id: "few-threads",
@@ -17,10 +17,7 @@ pub static RULE: Rule = Rule {
             Coverage understates it by the ratio of the thread counts.",
         fix: "Share the outermost loop among the threads, or run more processes with fewer threads each. If the loop \
             is already parallel, look for a `num_threads` clause or for too few iterations.",
-        flags: &[Action::Parallel],
-        gain: "At best the time is spread evenly over all threads. The low end is half of that.",
-        check: "The thread count of the row rises to that of the run, and the time of its slowest thread falls.",
-        ..Guide::EMPTY
+        ..SHARING_OUT
     },
     logic: Logic::Row(RowLogic {
         stage: Stage::Threads,

@@ -17,10 +17,7 @@ pub static RULE: Rule = Rule {
             one of them shows as 0.3 %, far down any list. It also grows in weight with every thread that is added.",
         fix: "First check whether it is set-up that a longer run would dwarf. If not, share the outermost loop among \
             the threads. A counter that is carried from one iteration to the next becomes a prefix sum.",
-        flags: &[Action::Parallel],
-        gain: "At best the time is spread evenly over all threads. The low end is half of that.",
-        check: "The thread count of the row rises to that of the run, and the time of its slowest thread falls.",
-        ..Guide::EMPTY
+        ..SHARING_OUT
     },
     logic: Logic::Row(RowLogic {
         stage: Stage::Threads,
@@ -35,6 +32,14 @@ pub static RULE: Rule = Rule {
 fn test(case: &Case) -> Option<Estimate> {
     idle_threads(case).filter(|_| case.row.threads() == Some(1))
 }
+
+/// What a guide says of [`idle_threads`] and [`share_out`].
+pub(super) const SHARING_OUT: Guide = Guide {
+    flags: &[Action::Parallel],
+    gain: "At best the time is spread evenly over all threads. The low end is half of that.",
+    check: "The thread count of the row rises to that of the run, and the time of its slowest thread falls.",
+    ..Guide::EMPTY
+};
 
 /// The gain from spreading an under-threaded row over all threads.
 pub(super) fn idle_threads(case: &Case) -> Option<Estimate> {
