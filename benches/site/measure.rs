@@ -1,11 +1,12 @@
 //! Runs a program, and notes its time and its peak memory.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use walkdir::WalkDir;
+use loopbook::bench::stats::Estimate;
+use walkdir::{DirEntry, WalkDir};
 
 pub const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
 pub const BUILD: [&str; 4] = [LOOPBOOK, "build", "--no-kernels", "--quiet"];
@@ -56,15 +57,18 @@ pub fn median(costs: &[Cost]) -> Cost {
 }
 
 pub fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    Estimate::of(&Vec::from_iter(values)).expect("there are values").median
+}
+
+/// In the order of their names.
+pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
 /// The size of each file below `folder` whose name ends so.
 pub fn sizes(folder: &Path, ending: &str) -> Vec<u64> {
-    let files = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let named = files.filter(|file| file.file_name().as_encoded_bytes().ends_with(ending.as_bytes()));
+    let named = files_below(folder).filter(|file| file.to_string_lossy().ends_with(ending));
     named.map(|file| file.metadata().expect("the file is there").len()).collect()
 }
 

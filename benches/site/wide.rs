@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::measure::{BUILD, LOOPBOOK, clear, cost, fresh, median, middle, pages, sizes, write};
+use crate::measure::{BUILD, LOOPBOOK, clear, cost, files_below, fresh, median, middle, pages, sizes, write};
 
 pub struct Input {
     pub name: String,
@@ -66,8 +66,7 @@ fn serve(book: &Path, report: &Path) -> [f64; 2] {
     };
     await_build();
 
-    let mut files = walkdir::WalkDir::new(report).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let report_file = files.next().expect("a report has a file").into_path();
+    let report_file = files_below(report).next().expect("a report has a file");
     let mut edits = 0;
     let mut edit = |saves_report: bool| {
         edits += 1;

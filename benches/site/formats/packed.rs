@@ -6,13 +6,12 @@ use std::path::Path;
 use std::process::Command;
 
 use flate2::write::GzEncoder;
-use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 use super::pages::escaped;
 use super::tables::lines;
 use super::{experiment, tables};
-use crate::measure::{LOOPBOOK, write};
+use crate::measure::{LOOPBOOK, files_below, write};
 use crate::profile::{Function, loops_table};
 
 /// Makes the file at `path` out of what `fill` writes into a scratch folder.
@@ -24,9 +23,9 @@ fn pack(path: &Path, fill: impl Fn(&Path), pack: impl Fn(&Path, File) -> io::Res
 
 fn zip_folder(folder: &Path, file: File) -> io::Result<()> {
     let mut archive = zip::ZipWriter::new(BufWriter::new(file));
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|entry| entry.path().is_file()) {
-        archive.start_file(loopbook::files::relative(entry.path(), folder), SimpleFileOptions::default())?;
-        io::copy(&mut File::open(entry.path())?, &mut archive)?;
+    for path in files_below(folder) {
+        archive.start_file(loopbook::files::relative(&path, folder), SimpleFileOptions::default())?;
+        io::copy(&mut File::open(path)?, &mut archive)?;
     }
     Ok(archive.finish().map(drop)?)
 }
