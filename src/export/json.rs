@@ -99,6 +99,7 @@ impl<'a> Writer<'a> {
             processes: run.processes,
             machine: run.machine.clone(),
             flags: run.flags.clone(),
+            arguments_hash: run.arguments_hash.clone(),
             modules: run.modules.clone(),
             categories: run.categories.clone(),
             global_metrics: run.global_metrics.clone(),

@@ -6,7 +6,8 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Analysis, Category, Cause, CompilerRemark, Kind, Language, Level, Machine, Spread, Strides, Timing, WallSource,
+    Analysis, ArgumentsHash, Category, Cause, CompilerRemark, Kind, Language, Level, Machine, Spread, Strides, Timing,
+    WallSource,
 };
 
 /// Changes only when a field is removed or changes meaning.
@@ -94,6 +95,8 @@ pub struct RunData {
     pub sampled_s: Option<f64>,
     pub processes: Option<u32>,
     pub flags: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments_hash: Option<ArgumentsHash>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
     pub global_metrics: Vec<(String, String)>,

@@ -3,6 +3,7 @@
 //! A [`Report`] holds its functions and loops once, with their static data. Each [`Run`] holds what was measured.
 //! A missing value is `None`, never 0.
 
+mod arguments;
 mod code;
 mod compiler_remark;
 mod date;
@@ -17,6 +18,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
+pub use arguments::ArgumentsHash;
 pub use code::*;
 pub use compiler_remark::*;
 pub use date::moment;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Remark, Subject};
+use super::{ArgumentsHash, Remark, Subject};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
@@ -24,6 +24,7 @@ pub struct Run {
     pub flags: Option<String>,
     /// Kept only when book.toml asks for it.
     pub command: Option<String>,
+    pub arguments_hash: Option<ArgumentsHash>,
     /// Of a comparison, whose functions are merged across modules: the modules that this run has.
     pub modules: BTreeSet<String>,
     pub categories: Vec<Category>,

@@ -2,6 +2,7 @@
 
 use super::{Draft, Fill};
 use crate::error::{Error, Result};
+use crate::model::ArgumentsHash;
 use crate::read::number::{self, Range};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +51,11 @@ impl Draft {
             "architecture" => run.machine.architecture.fill(Some(value.replace("arm64", "aarch64"))),
             "micro architecture" | "uarchitecture" => run.machine.microarchitecture.fill(text()),
             "compilation options" | "compilation_flags" => run.flags.fill(text()),
-            "run command" => run.command.fill(text()),
+            "run command" => {
+                run.command.fill(text());
+                run.arguments_hash.fill(Some(ArgumentsHash::of_command(value)));
+            }
+            "maqao command" => run.command.fill(text()),
             "__name" if run.name.is_empty() => value.clone_into(&mut run.name),
             "timestamp" | "one_lprof_timestamp" => self.report.date.fill(text()),
             "maqao version" | "maqao_version" => self.report.maqao_version.fill(text()),

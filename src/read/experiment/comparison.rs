@@ -56,6 +56,7 @@ fn merge(nested: Draft, run: usize, draft: &mut Draft) {
     target.machine.fill(own.machine);
     target.flags.fill(own.flags);
     target.command.fill(own.command);
+    target.arguments_hash.fill(own.arguments_hash);
     target.remarks.extend(own.remarks);
 
     let mut by_name: HashMap<String, Vec<FunctionId>> = HashMap::new();

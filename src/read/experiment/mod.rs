@@ -66,8 +66,10 @@ pub fn read(layout: &Layout) -> Result<Draft> {
         });
         draft.warnings.extend(summary.err());
     }
+    runs::read_arguments(layout, &mut draft);
     if let Some(command) = layout.file("last_command.txt").and_then(|path| files::read_text(&path).ok()) {
-        (0..draft.report.runs.len()).try_for_each(|run| draft.state(run, Section::Summary, "run command", &command))?;
+        (0..draft.report.runs.len())
+            .try_for_each(|run| draft.state(run, Section::Summary, "maqao command", &command))?;
     }
     Ok(draft)
 }

@@ -209,6 +209,7 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         processes: data.processes,
         machine: data.machine.clone(),
         flags: data.flags.clone(),
+        arguments_hash: data.arguments_hash.clone(),
         modules: data.modules.clone(),
         categories: data.categories.clone(),
         global_metrics: data.global_metrics.clone(),
