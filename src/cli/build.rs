@@ -3,11 +3,9 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use clap::Args;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::console::Console;
 use super::{Input, Publication, bench};
@@ -19,7 +17,7 @@ use crate::error::{InFile, Result};
 use crate::model::Listing;
 use crate::study::Study;
 use crate::text::{Text, counted, number};
-use crate::{address, serve, site};
+use crate::{address, site};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +32,9 @@ Examples:
 pub(super) struct Build {
     #[command(flatten)]
     options: Options,
+    /// Where to write the site [default: the book's build-dir, or ./book]
+    #[arg(short, long, value_name = "DIR")]
+    dest_dir: Option<PathBuf>,
     #[command(flatten)]
     publication: Publication,
     /// Also save the site as one zip file
@@ -46,9 +47,6 @@ pub(super) struct Build {
 pub(super) struct Options {
     #[command(flatten)]
     pub input: Input,
-    /// Where to write the site [default: the book's build-dir, or ./book]
-    #[arg(short, long, value_name = "DIR")]
-    dest_dir: Option<PathBuf>,
     /// Time no kernels
     #[arg(long)]
     no_kernels: bool,
@@ -70,13 +68,19 @@ impl Build {
         let archive = self.archive.as_deref().map(Archive::new).transpose()?;
         let mut book = self.options.input.open(console)?;
         self.publication.apply(&mut book);
-        let mut builder = Builder::new(&self.options, console);
-        let site = builder.build(&book, archive.as_ref(), &mut |warning| console.warn(warning))?;
+        let (study, evidence) = examine(&book, &mut |warning| console.warn(warning))?;
+        let folder = self.dest_dir.unwrap_or_else(|| book.build_dir());
+        let output = site::open_output(&book, &folder)?;
+        Builder::new(&self.options, console).render(&study, evidence, &|address, contents| {
+            archive.as_ref().map(|archive| archive.add(address, contents)).transpose()?;
+            output.write(address, contents)
+        })?;
+        let files = output.commit()?;
         archive.map(Archive::save).transpose()?;
 
-        let (outcome, home) = (outcome(&book, &site, started), builder.folder(&book).join(address::HOME));
+        let (outcome, home) = (outcome(&book, &files, started), folder.join(address::HOME));
         if self.options.open {
-            open_in_browser(site.folder.join(address::HOME), console);
+            open_in_browser(home.canonicalize().in_file(&home)?, console);
         }
         let archive = self.archive.map(|path| format!(" and {}", path.display())).unwrap_or_default();
         console.say(format!("{outcome}: {}{archive}", home.display()));
@@ -89,42 +93,35 @@ impl<'a> Builder<'a> {
         Self { options, console, timings: None }
     }
 
-    fn folder(&self, book: &Book) -> PathBuf {
-        self.options.dest_dir.clone().unwrap_or_else(|| book.build_dir())
-    }
-
-    pub fn build(&mut self, book: &Book, archive: Option<&Archive>, warn: &mut dyn FnMut(&str)) -> Result<serve::Site> {
-        let study = Study::new(book);
-        study.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
-        let mut evidence = Evidence::gather(&study)?;
-        evidence.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
-
-        let folder = self.folder(book);
-        let output = site::open_output(book, &folder)?;
+    /// Times the kernels if that is still to do, and hands each file of the site to `sink`.
+    pub fn render(&mut self, study: &Study<'_>, mut evidence: Evidence, sink: site::Sink<'_>) -> Result<()> {
+        let book = study.book;
         if book.config.kernels.run && !self.options.no_kernels {
             if self.timings.is_none() && !evidence.cited.is_empty() {
                 // A broken link or template must not cost a whole run of the kernels.
-                site::render(&study, &evidence, &|_, _| Ok(()))?;
+                site::render(study, &evidence, &|_, _| Ok(()))?;
             }
             evidence.local.clone_from(&self.timings);
             evidence
                 .time(&book.config.kernels, &mut bench::progress(self.console, "Pass --no-kernels to skip this."))?;
             self.timings.clone_from(&evidence.local);
         }
-        let digest = AtomicU64::new(0);
-        site::render(&study, &evidence, &|address, contents| {
-            digest.fetch_xor(xxh3_64_with_seed(contents, xxh3_64(address.as_bytes())), Ordering::Relaxed);
-            archive.map(|archive| archive.add(address, contents)).transpose()?;
-            output.write(address, contents)
-        })?;
-        let files = output.commit()?;
-        Ok(serve::Site { folder: folder.canonicalize().in_file(&folder)?, files, digest: digest.into_inner() })
+        site::render(study, &evidence, sink)
     }
 }
 
+/// Works out all that pages show, save this machine's timings.
+pub(super) fn examine<'a>(book: &'a Book, warn: &mut dyn FnMut(&str)) -> Result<(Study<'a>, Evidence)> {
+    let study = Study::new(book);
+    study.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
+    let evidence = Evidence::gather(&study)?;
+    evidence.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
+    Ok((study, evidence))
+}
+
 /// How a build's last line begins.
-pub(super) fn outcome(book: &Book, site: &serve::Site, started: Instant) -> String {
-    let pages = counted(site.files.iter().filter(|file| file.ends_with(".html")).count(), "page");
+pub(super) fn outcome(book: &Book, files: &[String], started: Instant) -> String {
+    let pages = counted(files.iter().filter(|file| file.ends_with(".html")).count(), "page");
     format!("Built {pages} in {}, {}", number::seconds(started.elapsed().as_secs_f64()), private_parts(book))
 }
 

@@ -1,5 +1,6 @@
 //! `loopbook serve`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -18,7 +19,7 @@ Examples:
   loopbook serve maqao_run/ --no-kernels   one report, with no configuration and no timing
   loopbook serve -p 8000                   on a cluster; reach it with `ssh -L 8000:127.0.0.1:8000 NODE`";
 
-/// Build the site, serve it to this machine, and rebuild and reload it when a file changes
+/// Show the site on this machine without writing it, and reload it when a file changes
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Serve {
@@ -30,6 +31,8 @@ pub(super) struct Serve {
     /// Show the site as `build --public` writes it
     #[arg(long)]
     public: bool,
+    #[arg(short, long, hide = true)]
+    dest_dir: Option<PathBuf>,
 }
 
 struct Session<'a> {
@@ -45,17 +48,21 @@ struct Session<'a> {
 
 impl Serve {
     pub fn run(self, console: Console) -> Result<ExitCode> {
+        if self.dest_dir.is_some() {
+            console.warn("--dest-dir has no effect, since a preview writes no site; `loopbook build` does");
+        }
         // A port that is taken must not cost a whole build.
         let listener = Server::bind(self.port)?;
         let (builder, watcher) = (Builder::new(&self.options, console), Watcher::new(&self.options.input.path));
         let mut session = Session { command: &self, console, builder, watcher, book: None, last: None };
-        let server = Server::start(listener, session.build()?)?;
+        let site = session.build()?;
+        let server = Server::start(listener, site, &session.book.as_ref().expect("it was built").root)?;
         console.output(|out| writeln!(out, "Serving {} until you press Ctrl-C.", server.url()))?;
         if self.options.open {
             build::open_in_browser(server.url(), console);
         }
         loop {
-            let changed = session.watcher.wait();
+            let changed = session.watcher.wait(|duration| server.pause(duration))?;
             session.book.take_if(|book| changed.iter().any(|file| book.reports_may_depend_on(file)));
             server.show(session.build());
         }
@@ -68,7 +75,7 @@ impl Session<'_> {
     fn build(&mut self) -> Result<Site> {
         let mut warnings = Vec::new();
         let built = self.try_build(&mut warnings);
-        let result = (warnings, built.as_ref().map(|(site, _)| site.digest).map_err(Error::clone));
+        let result = (warnings, built.as_ref().map(|(site, _)| site.digest()).map_err(Error::clone));
         if self.last.as_ref() != Some(&result) {
             result.0.iter().for_each(|warning| self.console.warn(warning));
             match &built {
@@ -91,8 +98,10 @@ impl Session<'_> {
         Publication { public: self.command.public, site_url: Some("/".into()) }.apply(book);
         warnings.clone_from(&book.warnings);
         self.watcher.follow_sources(book);
-        let site = self.builder.build(book, None, &mut |warning| warnings.push(warning.to_owned()))?;
-        let outcome = build::outcome(book, &site, started);
+        let (study, evidence) = build::examine(book, &mut |warning| warnings.push(warning.to_owned()))?;
+        let site = Site::new()?;
+        self.builder.render(&study, evidence, &|address, contents| site.add(address, contents))?;
+        let outcome = build::outcome(book, &site.addresses(), started);
         Ok((site, outcome))
     }
 }

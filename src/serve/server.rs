@@ -1,15 +1,18 @@
-//! Serves the files that the last good build wrote, to this machine alone.
+//! Serves the site of the last good build, to this machine alone.
 
 use std::io::{Cursor, ErrorKind};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, RwLock};
-use std::{fs, thread};
+use std::thread;
+use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Method, Request};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::Site;
 use crate::address;
 use crate::error::{Error, Result};
 use crate::text::escape_html;
@@ -24,27 +27,19 @@ const TEXT: &str = "text/plain; charset=utf-8";
 
 type Response = tiny_http::Response<Cursor<Vec<u8>>>;
 
-/// A site on disk.
-#[derive(Debug, Default)]
-pub struct Site {
-    /// With no link in it.
-    pub folder: PathBuf,
-    /// In order.
-    pub files: Vec<String>,
-    /// Changes with the contents of any file.
-    pub digest: u64,
-}
-
 pub struct Server {
     address: SocketAddr,
     state: Arc<RwLock<State>>,
+    /// Why it takes no more connections.
+    failure: Receiver<std::io::Error>,
 }
 
-#[derive(Default)]
 struct State {
     site: Site,
     /// Why the latest build failed.
     error: Option<String>,
+    /// Stands for the book's folder. Books are previewed at one address, and the review page keeps their drafts apart.
+    book: u64,
 }
 
 impl Server {
@@ -59,19 +54,34 @@ impl Server {
         })
     }
 
-    /// Answers requests until the program ends.
-    pub fn start(listener: TcpListener, site: Site) -> Result<Self> {
-        let server = Self { address: listener.local_addr()?, state: Arc::new(State { site, error: None }.into()) };
+    /// Answers requests for the site of the book in `folder`, until the program ends or [`Server::pause`] fails.
+    pub fn start(listener: TcpListener, site: Site, folder: &Path) -> Result<Self> {
+        let book = xxh3_64(folder.join(".").canonicalize()?.as_os_str().as_encoded_bytes());
+        let (state, (report, failure)) = (Arc::new(RwLock::new(State { site, error: None, book })), mpsc::channel());
+        let server = Self { address: listener.local_addr()?, state: Arc::clone(&state), failure };
         let http = tiny_http::Server::from_listener(listener, None).map_err(Error::new)?;
-        let state = Arc::clone(&server.state);
         thread::spawn(move || {
-            for request in http.incoming_requests() {
+            loop {
+                let request = match http.recv() {
+                    Ok(request) => request,
+                    Err(error) => return report.send(error),
+                };
                 let response = state.read().expect("no writer panics").answer(&request);
                 // A slow reader holds up nobody else, and one that has left needs no answer.
                 thread::spawn(move || request.respond(response));
             }
         });
         Ok(server)
+    }
+
+    /// Waits for so long, or fails as soon as the server has stopped.
+    pub fn pause(&self, duration: Duration) -> Result<()> {
+        let cause = match self.failure.recv_timeout(duration) {
+            Err(mpsc::RecvTimeoutError::Timeout) => return Ok(()),
+            Err(mpsc::RecvTimeoutError::Disconnected) => "the server has stopped".into(),
+            Ok(error) => format!("the server has stopped, since it cannot accept a connection: {error}"),
+        };
+        Err(Error::new(cause).help("start it again"))
     }
 
     pub fn url(&self) -> String {
@@ -82,7 +92,7 @@ impl Server {
     pub fn show(&self, outcome: Result<Site>) {
         let mut state = self.state.write().expect("no writer panics");
         match outcome {
-            Ok(site) => *state = State { site, error: None },
+            Ok(site) => (state.site, state.error) = (site, None),
             Err(error) => state.error = Some(error.to_string()),
         }
     }
@@ -106,22 +116,15 @@ impl State {
         if wanted.ends_with('/') {
             wanted += address::HOME;
         }
-        match wanted.strip_prefix('/').and_then(|address| self.read(address)) {
+        match wanted.strip_prefix('/').and_then(|address| self.site.read(address)) {
             Some(page) if wanted.ends_with(".html") => response(200, HTML, self.live(page)),
             Some(contents) => response(200, media_type(&wanted), contents),
-            None => response(404, HTML, self.live(self.read("404.html").unwrap_or_default())),
+            None => response(404, HTML, self.live(self.site.read("404.html").unwrap_or_default())),
         }
     }
 
-    /// Only a file that the build wrote is read, and not if a link has since taken its place or its folder's.
-    fn read(&self, address: &str) -> Option<Vec<u8>> {
-        self.site.files.binary_search_by(|file| file.as_str().cmp(address)).ok()?;
-        let path = self.site.folder.join(address);
-        fs::read(path.canonicalize().ok().filter(|real| *real == path)?).ok()
-    }
-
     fn version(&self) -> String {
-        format!("{:x}", xxh3_64_with_seed(self.error.as_deref().unwrap_or_default().as_bytes(), self.site.digest))
+        format!("{:x}", xxh3_64_with_seed(self.error.as_deref().unwrap_or_default().as_bytes(), self.site.digest()))
     }
 
     /// Browsers move what follows a page into its body, so this works with any template.
@@ -132,9 +135,9 @@ impl State {
             escape_html(&mut added, &format!("The build failed. This page is from the last good one.\n\n{error}"));
             added += "</pre>";
         }
-        let version = self.version();
-        added +=
-            &format!(r#"<script data-address="{VERSION_ADDRESS}" data-version="{version}">{RELOAD_SCRIPT}</script>"#);
+        let (version, book) = (self.version(), self.book);
+        let data = format!(r#"data-address="{VERSION_ADDRESS}" data-version="{version}" data-book-folder="{book:x}""#);
+        added += &format!("<script {data}>{RELOAD_SCRIPT}</script>");
         page.extend(added.bytes());
         page
     }
@@ -178,6 +181,16 @@ fn media_type(address: &str) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_failure_to_accept_is_reported() {
+        let listener = Server::bind(0).unwrap();
+        // With nobody connecting, this makes `accept` fail.
+        listener.set_nonblocking(true).unwrap();
+        let server = Server::start(listener, Site::new().unwrap(), Path::new("")).unwrap();
+        let error = server.pause(Duration::from_secs(60)).unwrap_err();
+        assert!(error.cause.contains("cannot accept a connection: "), "{error}");
+    }
 
     #[test]
     fn only_this_machine_is_local() {

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::book::{Book, config};
+use crate::error::Result;
 use crate::site::theme;
 use crate::{files, notes};
 
@@ -47,23 +47,23 @@ impl Watcher {
         }
     }
 
-    /// Returns the files that have changed, appeared or gone, once they have come to rest.
-    pub fn wait(&mut self) -> Vec<PathBuf> {
+    /// Returns the files that have changed, appeared or gone, once they have come to rest; or the first error of `pause`.
+    pub fn wait(&mut self, pause: impl Fn(Duration) -> Result<()>) -> Result<Vec<PathBuf>> {
         let mut earlier = None;
         loop {
             let started = Instant::now();
             let now = self.look();
             if now == self.seen {
                 earlier = None;
-                thread::sleep(SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR));
+                pause(SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR))?;
             } else if earlier.as_ref() == Some(&now) {
                 let files = self.seen.keys().chain(now.keys().filter(|file| !self.seen.contains_key(*file)));
                 let changed = files.filter(|file| self.seen.get(*file) != now.get(*file)).cloned().collect();
                 self.seen = now;
-                return changed;
+                return Ok(changed);
             } else {
                 earlier = Some(now);
-                thread::sleep(SETTLING);
+                pause(SETTLING)?;
             }
         }
     }

@@ -31,7 +31,7 @@ use crate::error::Result;
 use crate::study::Study;
 
 /// Takes each finished file, with its address.
-type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
+pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
 
 struct Site<'a> {
     study: &'a Study<'a>,

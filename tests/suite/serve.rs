@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::os::unix::fs::symlink;
 use std::process::Child;
 use std::thread::sleep;
 use std::time::Duration;
@@ -30,9 +29,13 @@ pub fn until(is_done: impl Fn() -> bool) {
 
 /// Serves the sandbox on a free port, with all that is printed going to the file `log`.
 fn serve<'a>(book: &'a Sandbox, log: &'a str) -> Serving<'a> {
+    serve_with(book, log, &[])
+}
+
+fn serve_with<'a>(book: &'a Sandbox, log: &'a str, options: &[&str]) -> Serving<'a> {
     let file = File::create(book.path(log)).unwrap();
     let mut command = book.command(&["serve", "--no-kernels", "-p", "0"]);
-    let process = command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
+    let process = command.args(options).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
     let mut serving = Serving { book, log, process, port: String::new() };
     until(|| ["Ctrl-C", "error: "].iter().any(|end| book.read(log).contains(end)));
     assert!(!book.read(log).contains("error: "), "{}", book.read(log));
@@ -71,15 +74,45 @@ impl Drop for Serving<'_> {
 #[test]
 fn pages_get_the_reload_script_only_as_they_are_served() {
     let book = new_book();
+    book.succeeds(&["build", "--no-kernels"]);
     let serving = serve(&book, "log");
     for (path, status) in [("/", 200), ("/run/?a=b", 200), ("/run/%69ndex.html", 200), ("/no/such/page", 404)] {
         let answer = serving.get(path);
-        assert!(answer.0 == status && answer.1.contains("location.reload"), "{path}");
+        assert!(answer.0 == status && answer.1.contains(".loopbook-version"), "{path}");
     }
     let (_, styles) = serving.get("/assets/style.css");
     assert!(styles.contains("text/css") && styles.ends_with(&book.read("book/assets/style.css")));
-    assert!(!book.files("book").values().any(|file| String::from_utf8_lossy(file).contains("location.reload")));
+    assert!(!book.files("book").values().any(|file| String::from_utf8_lossy(file).contains(".loopbook-version")));
     book.refuses(&["serve", "-p", &serving.port], &["is in use", "--port"]);
+}
+
+#[test]
+fn a_preview_changes_no_file() {
+    let book = new_book();
+    book.write("notes.toml", "[[note]]\nrule = 'serial-code'\nowner = 'SECRET'");
+    book.succeeds(&["build", "--no-kernels", "--public"]);
+    let published = book.files("book");
+    for options in [&[][..], &["-d", "book"], &["-d", "other"]] {
+        let serving = serve_with(book.write("content/new.md", "FIRST"), "log", options);
+        assert!(serving.get("/review.html").1.contains("SECRET"));
+        book.write("content/new.md", "EDITED");
+        serving.comes_to_show("/chapters/new.html", "EDITED");
+        assert!(book.files("book") == published && !book.path("other").exists(), "{options:?}");
+        assert_eq!(book.read("log").contains("--dest-dir has no effect"), !options.is_empty());
+    }
+}
+
+#[test]
+fn a_build_changes_no_preview() {
+    let book = new_book();
+    book.write("notes.toml", "[[note]]\nrule = 'serial-code'\nowner = 'SECRET'");
+    let serving = serve_with(&book, "log", &["--public"]);
+    let shown = || serving.get("/run/").1.split_once("<!doctype").unwrap().1.to_owned();
+    let before = shown();
+    book.succeeds(&["build", "--no-kernels"]);
+    assert_eq!((shown(), serving.get("/review.html").0), (before.clone(), 404));
+    book.succeeds(&["clean"]);
+    assert_eq!(shown(), before);
 }
 
 #[test]
@@ -87,14 +120,10 @@ fn nothing_outside_the_site_is_served() {
     let book = new_book();
     let serving = serve(&book, "log");
     book.write("private/index.html", "SECRET").write("book/mine.txt", "SECRET");
-    for (link, target) in [("glossary.html", "../private/index.html"), ("rules", "../private"), ("out", "../private")] {
-        let _ = fs::rename(book.path("book").join(link), book.path(link));
-        symlink(target, book.path("book").join(link)).unwrap();
-    }
     let climbing = ["/../", "/%2e%2e/", "/..%2f", "/%252e%252e/", "/..\\", "/run/../../", "../", "/%00/../../"];
     let climbing = climbing.map(|start| format!("{start}private/index.html"));
     let absolute = format!("/{}", book.path("private/index.html").display());
-    let plain = ["/mine.txt", "/.loopbook-files", "/glossary.html", "/rules/", "/out/", "/%ff", &absolute];
+    let plain = ["/mine.txt", "/.loopbook-files", "/book/mine.txt", "/book.toml", "/%ff", &absolute];
     for path in climbing.iter().map(String::as_str).chain(plain) {
         let (status, answer) = serving.get(path);
         assert!(status == 404 && !answer.contains("SECRET"), "{path}");
@@ -144,7 +173,7 @@ fn a_failed_build_shows_its_error_over_the_last_site() {
 }
 
 #[test]
-fn its_own_site_and_log_among_the_reports_start_no_endless_building() {
+fn its_own_log_among_the_reports_starts_no_endless_building() {
     let folder = sandbox();
     let serving = serve(folder.write("run.txt", report(90)), "nohup.out");
     sleep(Duration::from_millis(800));
