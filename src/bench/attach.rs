@@ -32,6 +32,7 @@ pub fn attach(book: &Book, measurement: &Measurement) -> Result<Attached> {
     results.variants = select(results.variants, &measurement.variants).map_err(blame)?;
     // hyperfine names a result by its command, which must not publish a user's name.
     results.variants.iter_mut().for_each(|variant| variant.name = without_homes(&variant.name));
+    results.leave_out_zeros();
     results.machine.cpu = measurement.machine.clone().or(results.machine.cpu);
     Ok(Attached { report, subject, title: measurement.title.clone(), results })
 }

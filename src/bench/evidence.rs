@@ -36,9 +36,8 @@ impl Evidence {
     pub fn gather(study: &Study) -> Result<Self> {
         let book = study.book;
         let links: Vec<Links> = book.reports.par_iter().map(Links::new).collect();
-        let attached = book.config.measurements.iter().map(|entry| attach::attach(book, entry));
-        let mut evidence =
-            Self { cited: cited(study, &links), links, attached: attached.collect::<Result<_>>()?, ..Self::default() };
+        let mut evidence = Self { cited: cited(study, &links), links, ..Self::default() };
+        evidence.read_measurements(book)?;
         evidence.read_elsewhere(book)?;
         Ok(evidence)
     }
@@ -79,6 +78,18 @@ impl Evidence {
             self.cited.iter().any(|(cited, _)| cited.name == kernel.name)
                 || timed.any(|timing| timing.name == kernel.name)
         })
+    }
+
+    fn read_measurements(&mut self, book: &Book) -> Result<()> {
+        for entry in &book.config.measurements {
+            let (attached, path) = (attach::attach(book, entry)?, book.root.join(entry.path.get_ref()));
+            let cautions = attached.results.cautions.iter();
+            self.warnings.extend(cautions.map(|caution| format!("{}: {caution}", path.display())));
+            if !attached.results.variants.is_empty() {
+                self.attached.push(attached);
+            }
+        }
+        Ok(())
     }
 
     fn read_elsewhere(&mut self, book: &Book) -> Result<()> {

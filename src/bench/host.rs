@@ -4,15 +4,24 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use super::cgroup;
 use super::machine::Caches;
 
 /// A shared login node is no place to take more.
 const THREADS_OUTSIDE_A_JOB: usize = 4;
 const MEMORY_LIMIT: f64 = 2e9;
 
-/// What Slurm, PBS, LSF and Grid Engine call a job's cores. A job's id would not do: `salloc` sets it on login nodes.
-const JOB_CORES: [&str; 6] =
-    ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "PBS_NUM_PPN", "NCPUS", "LSB_DJOB_NUMPROC", "NSLOTS"];
+/// For Slurm, PBS, LSF and Grid Engine: a variable that shows that this process runs inside a job, and one that counts
+/// the job's cores. Slurm's job id would not do, since `salloc` sets it and the cores on the login node too; only the
+/// daemon of a compute node sets the node's name.
+const JOB_CORES: [(&str, &str); 6] = [
+    ("SLURMD_NODENAME", "SLURM_CPUS_PER_TASK"),
+    ("SLURMD_NODENAME", "SLURM_CPUS_ON_NODE"),
+    ("PBS_JOBID", "PBS_NUM_PPN"),
+    ("PBS_JOBID", "NCPUS"),
+    ("LSB_JOBID", "LSB_DJOB_NUMPROC"),
+    ("JOB_ID", "NSLOTS"),
+];
 
 /// The hardware threads that affinity and cgroup quotas leave to this process.
 pub fn cores() -> usize {
@@ -25,7 +34,7 @@ pub fn threads(asked: Option<NonZeroUsize>) -> usize {
 }
 
 fn choose_threads(asked: Option<NonZeroUsize>, cores: usize, variable: impl Fn(&str) -> Option<String>) -> usize {
-    let allocated = || JOB_CORES.iter().find_map(|name| variable(name)?.parse().ok());
+    let allocated = || JOB_CORES.iter().find_map(|(inside, count)| variable(inside).and(variable(count))?.parse().ok());
     asked.or_else(allocated).map_or(THREADS_OUTSIDE_A_JOB, NonZeroUsize::get).min(cores)
 }
 
@@ -34,27 +43,12 @@ pub fn memory_allowance() -> f64 {
     free_memory().map_or(MEMORY_LIMIT, |free| MEMORY_LIMIT.min(free / 2.0))
 }
 
-/// The least of the available memory, the limits of this process's cgroups, and `ulimit -v`.
+/// The least of the available memory, the room in this process's cgroups, and `ulimit -v`.
 pub fn free_memory() -> Option<f64> {
     let available = field(&read("/proc/meminfo"), "MemAvailable:").and_then(first_number).map(|kib| kib * 1024.0);
     let address_space = field(&read("/proc/self/limits"), "Max address space").and_then(first_number);
-    let cgroups = cgroup_limits(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
-    cgroups.into_iter().chain(available).chain(address_space).min_by(f64::total_cmp)
-}
-
-/// The memory limit of each group, of either cgroup version, that holds this process.
-fn cgroup_limits(membership: &str, root: &Path) -> Vec<f64> {
-    let mut limits = Vec::new();
-    for line in membership.lines() {
-        let (mount, group, file) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("", group, "memory.max"),
-            [_, "memory", group] => ("memory", group, "memory.limit_in_bytes"),
-            _ => continue,
-        };
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        limits.extend(groups.filter_map(|group| first_number(&read(root.join(mount).join(group).join(file)))));
-    }
-    limits
+    let in_cgroups = cgroup::room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
+    [available, in_cgroups, address_space].into_iter().flatten().min_by(f64::total_cmp)
 }
 
 pub fn cpu_name() -> Option<String> {
@@ -110,19 +104,19 @@ pub(super) fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap_or_default()
 }
 
-fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     text.lines().find_map(|line| line.strip_prefix(key))
 }
 
-fn first_number(text: &str) -> Option<f64> {
+pub(super) fn first_number(text: &str) -> Option<f64> {
     text.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    fn tree(files: impl IntoIterator<Item = (String, String)>) -> tempfile::TempDir {
+    pub fn tree(files: impl IntoIterator<Item = (String, String)>) -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
         for (path, text) in files {
             let path = root.path().join(path);
@@ -134,24 +128,15 @@ mod tests {
 
     #[test]
     fn a_login_node_gives_four_threads_and_a_job_all_of_its_own() {
-        let with = |set: &'static str| move |name: &str| (name == set).then(|| "96".to_owned());
-        assert_eq!(choose_threads(None, 192, with("")), 4);
-        assert_eq!(choose_threads(None, 192, with("SLURM_JOB_ID")), 4);
-        assert_eq!(choose_threads(None, 192, with("SLURM_CPUS_ON_NODE")), 96);
-        assert_eq!(choose_threads(None, 2, with("SLURM_CPUS_ON_NODE")), 2);
-        assert_eq!(choose_threads(NonZeroUsize::new(8), 192, with("NSLOTS")), 8);
+        let with = |set: &'static str| move |name: &str| set.split(' ').any(|it| it == name).then(|| "96".to_owned());
+        for login in ["", "SLURM_JOB_ID SLURM_CPUS_PER_TASK SLURM_CPUS_ON_NODE", "NCPUS", "NSLOTS"] {
+            assert_eq!(choose_threads(None, 192, with(login)), 4, "{login}");
+        }
+        for job in ["SLURMD_NODENAME SLURM_CPUS_PER_TASK", "SLURMD_NODENAME SLURM_CPUS_ON_NODE", "PBS_JOBID NCPUS"] {
+            assert_eq!([192, 2].map(|cores| choose_threads(None, cores, with(job))), [96, 2], "{job}");
+        }
+        assert_eq!(choose_threads(NonZeroUsize::new(8), 192, with("JOB_ID NSLOTS")), 8);
         assert_eq!(choose_threads(NonZeroUsize::new(8), 1, with("")), 1);
-    }
-
-    #[test]
-    fn memory_limits_come_from_every_enclosing_cgroup() {
-        let files = [
-            ("user/memory.max", "1000"),
-            ("user/shell/memory.max", "max"),
-            ("memory/job/memory.limit_in_bytes", "500"),
-        ];
-        let root = tree(files.map(|(path, text)| (path.to_owned(), text.to_owned())));
-        assert_eq!(cgroup_limits("4:memory:/job\n1:cpu:/job\n0::/user/shell\n", root.path()), [500.0, 1000.0]);
     }
 
     #[test]

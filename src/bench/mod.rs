@@ -6,6 +6,7 @@
 mod attach;
 pub mod catalog;
 mod ceilings;
+mod cgroup;
 mod evidence;
 mod host;
 mod import;

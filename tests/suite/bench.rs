@@ -172,6 +172,42 @@ fn a_measurement_can_choose_its_baseline() {
     assert_holds(&loop_page(book.write("mine.json", HYPERFINE), 220), &["2.00× slower"]);
 }
 
+/// What a build warns of, given this measurement of a loop, and the loop's page.
+fn measured(file: Value) -> (String, String) {
+    let book = book("[[measurement]]\npath = \"mine.json\"\nloop = 220");
+    let page = loop_page(book.write("mine.json", file.to_string()), 220);
+    (book.run(&["check"]).stderr, page)
+}
+
+#[test]
+fn times_of_zero_give_a_warning_and_no_ratio() {
+    let command = |name: &str, times: [f64; 3]| json!({"command": name, "median": times[1], "times": times});
+    let instant = command("/home/ada/instant", [0.0, 0.0, 1e-4]);
+    let results = [command("slow", [3e-3, 4e-3, 5e-3]), command("quick", [0.0, 1e-3, 2e-3]), instant.clone()];
+    let (warnings, page) = measured(json!({"results": results}));
+    for text in [&warnings, &page] {
+        assert_holds(text, &["“quick” is unreliable", "“~/instant” is left out", "--shell=none"]);
+        assert!(!text.contains("“slow”") && !text.contains("inf×"));
+    }
+    assert_holds(&page, &["4.00× faster"]);
+    let (warnings, page) = measured(json!({"results": [instant]}));
+    assert!(warnings.contains("mine.json: “~/instant” is left out") && !page.contains("hyperfine"));
+}
+
+#[test]
+fn google_benchmarks_own_warnings_are_passed_on() {
+    for (build, is_scaling) in [("debug", true), ("debug", false), ("release", true), ("release", false)] {
+        let (warnings, page) = measured(json!({
+            "context": {"library_build_type": build, "cpu_scaling_enabled": is_scaling},
+            "benchmarks": [{"name": "Old", "real_time": 4, "time_unit": "ms"}],
+        }));
+        for text in [warnings, page] {
+            let said = ["library was a debug build", "frequency scaling was on"].map(|words| text.contains(words));
+            assert_eq!(said, [build == "debug", is_scaling]);
+        }
+    }
+}
+
 #[test]
 fn a_faulty_measurement_is_traced_to_its_entry() {
     for (keys, message) in [

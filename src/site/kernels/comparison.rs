@@ -20,7 +20,7 @@ use crate::text::{Basis, Text, code};
 /// What `parts/kernel-comparison.html` takes.
 #[derive(Serialize)]
 pub struct Comparison {
-    warning: Option<&'static str>,
+    warning: Option<String>,
     chart: Option<Chart>,
     caption: String,
     table: Option<Table>,
@@ -30,8 +30,14 @@ pub struct Comparison {
 impl Comparison {
     /// The chart alone.
     pub fn new(variants: &[VariantTiming], caption: String, doubt: Option<Doubt>) -> Self {
-        let warning = doubt.map(words::doubt);
+        let warning = doubt.map(|doubt| words::doubt(doubt).to_owned());
         Self { warning, chart: charts::times(variants), caption, table: None, notes: Vec::new() }
+    }
+
+    /// Adds sentences to the warning.
+    pub fn with_cautions(self, cautions: &[String]) -> Self {
+        let warning = self.warning.into_iter().chain(cautions.iter().cloned()).reduce(|all, next| all + " " + &next);
+        Self { warning, ..self }
     }
 
     /// Adds every figure, and what each change of format costs.

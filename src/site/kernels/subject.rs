@@ -63,7 +63,7 @@ fn own(frame: &Frame<'_>, attached: &Attached) -> Result<Own> {
     let is_single = results.variants.iter().any(|variant| variant.interval().is_none());
     let caveat = if is_single { " A time without an interval cannot tell a small change from noise." } else { "" };
     let caption = format!("Timed with {} on {}.{caveat}", results.tool, results.machine.describe());
-    let comparison = Comparison::new(&results.variants, caption, results.unreliable);
+    let comparison = Comparison::new(&results.variants, caption, results.unreliable).with_cautions(&results.cautions);
     Ok(Own {
         title: attached.title.clone().unwrap_or_else(|| "Your measurement".into()),
         comparison: comparison.in_full(frame, &results.variants, None).render(frame)?,
