@@ -1,5 +1,6 @@
 # Builds the book, posts its plan to the job summary, fails if a series got slower, and publishes to GitHub Pages.
 # In the repository's settings, set Pages > Source to "GitHub Actions". Treat the site as public.
+# With Pages off, nothing is published, and the rest still runs.
 name: loopbook
 
 env:
@@ -34,6 +35,7 @@ jobs:
       - uses: actions/checkout@v7
 
       - name: Install loopbook
+        id: install
         run: |
           mkdir -p "$RUNNER_TEMP/bin"
           case "$LOOPBOOK_SOURCE" in
@@ -46,20 +48,27 @@ jobs:
       - name: Find the site's address
         id: pages
         uses: actions/configure-pages@v6
+        # It fails when Pages is off, which must not cost the plan and the gate.
+        continue-on-error: true
+
+      - if: steps.pages.outcome == 'failure'
+        run: echo "::warning::The site is not published, since GitHub Pages is off or did not answer."
 
       - name: Build the site and post the plan
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
         run: |
-          loopbook build "$BOOK" --public --site-url "$SITE_URL" --dest-dir "$RUNNER_TEMP/site"
-          loopbook advise "$BOOK" --public --site-url "$SITE_URL" --format markdown >> "$GITHUB_STEP_SUMMARY"
+          loopbook build "$BOOK" --public ${SITE_URL:+--site-url "$SITE_URL"} --dest-dir "$RUNNER_TEMP/site"
+          loopbook advise "$BOOK" --public ${SITE_URL:+--site-url "$SITE_URL"} --format markdown >> "$GITHUB_STEP_SUMMARY"
 
       - id: upload
+        if: steps.pages.outcome == 'success'
         uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
       - name: Gate on the series, if the book has any
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: |
           loopbook diff --series "$BOOK" --fail-above "$FAIL_ABOVE" --format markdown >> "$GITHUB_STEP_SUMMARY"
 

@@ -98,13 +98,13 @@ fn the_workflow_goes_to_the_top_of_the_repository() {
 }
 
 /// Runs the workflow's own `loopbook` commands. Returns whether they passed, and the job summary.
-fn run_workflow(book: &Sandbox) -> (bool, String) {
+fn run_workflow(book: &Sandbox, site_url: &str) -> (bool, String) {
     let workflow = book.write("summary", "").read(WORKFLOW);
     let commands: Vec<&str> = workflow.lines().map(str::trim).filter(|line| line.starts_with("loopbook ")).collect();
     let status = Command::new("bash")
         .args(["-euc", &format!("loopbook() {{ \"$0\" \"$@\"; }}\n{}", commands.join("\n"))])
         .arg(env!("CARGO_BIN_EXE_loopbook"))
-        .envs([("BOOK", "."), ("FAIL_ABOVE", "5"), ("SITE_URL", "https://example.org/solver")])
+        .envs([("BOOK", "."), ("FAIL_ABOVE", "5"), ("SITE_URL", site_url)])
         .envs([("RUNNER_TEMP", "temp"), ("GITHUB_STEP_SUMMARY", "summary")])
         .current_dir(book.path(""))
         .output();
@@ -121,7 +121,7 @@ fn the_workflow_builds_a_public_site_posts_the_plan_and_gates() {
     let has_secret =
         |site| book.files(site).values().any(|file| String::from_utf8_lossy(file).contains("trade_secret"));
     book.succeeds(&BUILD);
-    let (passed, summary) = run_workflow(&book);
+    let (passed, summary) = run_workflow(&book, "https://example.org/solver");
     assert!(passed && has_secret("book") && !has_secret("temp/site"));
 
     let posted: Vec<_> = summary.split("](<").skip(1).map(|rest| rest.split('>').next().unwrap().to_owned()).collect();
@@ -141,9 +141,22 @@ fn the_workflow_builds_a_public_site_posts_the_plan_and_gates() {
             "--date",
             &format!("2026-03-0{day}"),
         ]);
-        let (passed, summary) = run_workflow(book.write(&format!("history/{day}.json"), snapshot));
+        // With Pages off, the site has no address.
+        let (passed, summary) = run_workflow(book.write(&format!("history/{day}.json"), snapshot), "");
+        assert!(summary.contains("relax"), "day {day}: {summary}");
         assert_eq!(passed, passes, "day {day}: {summary}");
     }
+}
+
+#[test]
+fn only_publishing_needs_pages() {
+    let book = new_book();
+    book.succeeds(&["init", "--ci", "github"]);
+    let workflow = book.read(WORKFLOW);
+    let step = |part: &str| workflow.split("\n      - ").find(|step| step.contains(part)).unwrap();
+    assert!(step("configure-pages").contains("continue-on-error: true"));
+    assert!(step("upload-pages-artifact").contains("if: steps.pages.outcome == 'success'"));
+    assert!(!step("loopbook advise").contains("if:") && !step("loopbook diff").contains("steps.pages"));
 }
 
 #[test]
