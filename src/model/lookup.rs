@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::symbol::source_name;
 use super::{FunctionId, LoopId, Report, Subject};
 use crate::error::{Error, Result};
 
@@ -48,11 +49,12 @@ impl<'a> Lookup<'a> {
     /// By its full name, its title, or its name without arguments.
     /// Of a function's parallel regions, clones and overloads, it gives the hottest.
     pub fn find_function(&self, name: &str) -> Result<FunctionId> {
+        let name = &source_name(name.trim());
         let found = self.candidates(&self.functions, "function", name)?;
         if found.len() > 1 && self.report[found[0]].name.starts_with('.') {
             return Err(self.ambiguous("functions", name, found.iter().map(|&id| &self.report[id].key)));
         }
-        let exact: Vec<_> = found.iter().copied().filter(|&id| self.report[id].name == name.trim()).collect();
+        let exact: Vec<_> = found.iter().copied().filter(|&id| self.report[id].name == *name).collect();
         Ok(self.hottest(if exact.is_empty() { found } else { &exact }))
     }
 

@@ -12,6 +12,8 @@ pub mod metric;
 mod name;
 mod row;
 mod run;
+mod shorten;
+pub mod symbol;
 mod title;
 
 use std::collections::HashMap;
@@ -27,7 +29,7 @@ pub use name::{Name, without_copy_marks};
 pub use row::Row;
 pub use run::*;
 use serde::{Deserialize, Serialize};
-pub use title::shorten;
+pub use shorten::shorten;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FunctionId(pub usize);

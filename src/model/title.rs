@@ -1,8 +1,6 @@
 //! Short names for functions and loops.
 
-use super::{Function, Loop, Name, Report, Subject};
-
-const LONGEST_TITLE: usize = 72;
+use super::{Function, Loop, Name, Report, Subject, shorten};
 
 impl Function {
     /// A name that fits in a heading: `PdV_kernel(…)`, `relax, region 1`, `region at ams.c:3662`.
@@ -44,36 +42,6 @@ impl Report {
             Subject::Function(id) => self[id].title(),
             Subject::Loop(id) => self[id].title(),
         }
-    }
-}
-
-/// Folds template and call arguments, drops the return type, and keeps the end of what is still too long.
-pub fn shorten(name: &str) -> String {
-    let name = name.replace("(anonymous namespace)::", "");
-    let mut short = String::new();
-    let mut depth = 0_usize;
-    for c in name.chars() {
-        let in_operator = depth == 0 && short.trim_end_matches(['<', '>', '-', '(']).ends_with("operator");
-        match c {
-            '<' | '>' | '(' | ')' if in_operator && (c != '(' || short.ends_with("operator")) => short.push(c),
-            '<' | '(' => {
-                if depth == 0 {
-                    short.push_str(if c == '<' { "<…>" } else { "(…)" });
-                }
-                depth += 1;
-            }
-            '>' | ')' if depth > 0 => depth -= 1,
-            _ if depth == 0 => short.push(c),
-            _ => {}
-        }
-    }
-    let short = match short.find("(…)").filter(|_| name.contains("::") || name.contains('<')) {
-        Some(call) if !short[..call].contains("operator ") => &short[short[..call].rfind(' ').map_or(0, |at| at + 1)..],
-        _ => &short,
-    };
-    match short.char_indices().rev().nth(LONGEST_TITLE - 1).filter(|&(at, _)| at > 0) {
-        Some((at, _)) => format!("…{}", &short[at..]),
-        None => short.to_owned(),
     }
 }
 

@@ -7,6 +7,7 @@ use super::Note;
 use crate::advice::{Advice, Gain, Identity, Rule, source_of};
 use crate::error::{Error, Result};
 use crate::matching::Outline;
+use crate::model::symbol::source_name;
 use crate::model::{Lookup, LoopId, Name, Place, Report, Subject};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -84,6 +85,7 @@ impl<'a> Finder<'a> {
             Note { item: Some(id), .. } => self.planned(Topic::Item(id.to_lowercase()), note)?,
             Note { rule: Some(id), .. } => self.planned(Topic::Rule(Rule::named(id)?.id), note)?,
             Note { r#loop: Some(name), function, .. } => {
+                let function = function.as_deref().map(source_name);
                 Topic::of(self.report, self.find_loop(name, function.as_deref())?.into())
             }
             Note { function, .. } => {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
+use crate::model::symbol::demangle;
 use crate::model::{Level, Place};
 use crate::read::number::{self, Range};
 
@@ -106,12 +107,6 @@ pub fn function_name(name: &str) -> Cow<'_, str> {
         }
     }
     demangle(name).map_or(name.into(), Cow::Owned)
-}
-
-fn demangle(name: &str) -> Option<String> {
-    let (symbol, suffix) = name.split_at(name.find(['.', '#']).unwrap_or(name.len()));
-    let symbol = cpp_demangle::Symbol::new(symbol.starts_with("_Z").then_some(symbol)?).ok()?;
-    Some(symbol.demangle().ok()? + suffix)
 }
 
 #[cfg(test)]
