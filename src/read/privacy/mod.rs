@@ -5,36 +5,28 @@ mod paths;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use super::Options;
-use crate::model::{Category, Listing, Remark, Report, Run};
+use crate::model::{Report, Run};
 use paths::Cut;
 use sources::Sources;
+use texts::{Text, each_text};
 
 /// Accounts and machines with these names point to nobody, and the words mean other things in a report.
 const COMMON_NAMES: [&str; 12] =
     ["user", "root", "admin", "guest", "home", "localhost", "node", "test", "main", "src", "tmp", "build"];
 
+/// Machines are often named after the processor that follows one of these.
+const TARGET_OPTIONS: [&str; 3] = ["-march=", "-mtune=", "-mcpu="];
+
 #[derive(Debug, Default)]
 pub struct Private {
     users: HashSet<String>,
     hosts: HashSet<String>,
-}
-
-/// How much of a text may change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Text {
-    /// A title or a file's name, in which `_` separates words.
-    Label,
-    /// Remarks, flags and symbols.
-    Prose,
-    /// Source code, where `a /b/c` divides and any word may be a variable: only paths through an account's folder go.
-    Code,
 }
 
 impl Private {
@@ -62,6 +54,7 @@ impl Private {
         sources.paths().for_each(|path| self.learn_from(path));
         sources.shorten_in(report);
         name_runs(&mut report.runs);
+        self.forget_names_of(report);
         each_text(report, &|text, kind| {
             let cut = if kind == Text::Code { Cut::InCode } else { Cut::All };
             if let Some(short) = paths::shorten_all(text, &sources.root, cut) {
@@ -69,15 +62,39 @@ impl Private {
             }
             self.remove_names(text, kind);
         });
-        sources::each_file(report, &mut |file| self.remove_names(file, Text::Label));
+        sources::each_file(report, &mut |file| {
+            if let Some(slash) = file.rfind('/') {
+                let name = file.split_off(slash);
+                self.remove_names(file, Text::Label);
+                file.push_str(&name);
+            }
+        });
         if !options.commands {
             report.runs.iter_mut().for_each(|run| run.command = None);
         }
     }
 
+    /// A word that names a function, a file or a module means that wherever it stands outside a path.
+    fn forget_names_of(&mut self, report: &mut Report) {
+        if self.users.is_empty() && self.hosts.is_empty() {
+            return;
+        }
+        let mut forget = |name: &str| {
+            let stem = name.split('.').next().unwrap_or(name);
+            for word in name.split(|c: char| !c.is_alphanumeric() && c != '_').chain([stem]) {
+                self.users.remove(word);
+                self.hosts.remove(word);
+            }
+        };
+        let names = report.functions.iter().flat_map(|function| function.module.iter().chain([&function.name]));
+        // A lambda's name may hold the path of its file.
+        names.chain(&report.program).filter(|name| !name.contains(['/', '\\'])).for_each(|name| forget(name));
+        sources::each_file(report, &mut |file| forget(file.rsplit('/').next().unwrap_or(file)));
+    }
+
     fn remove_names(&self, text: &mut String, kind: Text) {
         const LONGEST_NAME: usize = 253;
-        if kind == Text::Code || (self.users.is_empty() && self.hosts.is_empty()) {
+        if matches!(kind, Text::Code | Text::Name) || (self.users.is_empty() && self.hosts.is_empty()) {
             return;
         }
         // A name may hold dots and dashes, so each run of words is looked up, the longest first.
@@ -85,7 +102,7 @@ impl Private {
         let (mut clean, mut copied, mut was_in_word) = (String::new(), 0, false);
         for (start, c) in text.char_indices() {
             let starts_word = !std::mem::replace(&mut was_in_word, in_word(c)) && in_word(c);
-            if !starts_word || start < copied {
+            if !starts_word || start < copied || TARGET_OPTIONS.iter().any(|option| text[..start].ends_with(option)) {
                 continue;
             }
             let rest = text[start..].char_indices().chain([(text.len() - start, ' ')]).take(LONGEST_NAME);
@@ -132,46 +149,4 @@ fn name_runs(runs: &mut [Run]) {
     for (index, (run, name)) in runs.iter_mut().zip(names).enumerate() {
         run.name = if name.is_empty() { format!("run_{index}") } else { name };
     }
-}
-
-/// Visits every string that came from the input, other than source files' names.
-fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
-    let all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
-    all(Text::Label, &mut [&mut report.name, &mut report.title].into_iter().chain(&mut report.program));
-    all(Text::Prose, &mut report.date.iter_mut().chain(&mut report.maqao_version));
-    let of_remark = |remark: &mut Remark| {
-        let texts = [&mut remark.title, &mut remark.text].into_iter();
-        all(Text::Prose, &mut texts.chain(&mut remark.details).chain(&mut remark.workaround));
-    };
-    for run in &mut report.runs {
-        let timings = run.functions.iter_mut().chain(&mut run.loops).flatten().map(|timing| &mut timing.categories);
-        let categories = timings.chain(&mut run.process_categories).chain([&mut run.categories]).flatten();
-        all(Text::Label, &mut categories.map(|Category { name, .. }| name).chain([&mut run.name]));
-        let machine = [&mut run.machine.cpu, &mut run.machine.architecture, &mut run.machine.microarchitecture];
-        all(Text::Prose, &mut machine.into_iter().flatten().chain(&mut run.flags).chain(&mut run.command));
-        all(Text::Prose, &mut run.global_metrics.iter_mut().flat_map(|(label, value)| [label, value]));
-        let mut modules: Vec<String> = std::mem::take(&mut run.modules).into_iter().collect();
-        all(Text::Label, &mut modules.iter_mut());
-        run.modules.extend(modules);
-        run.remarks.iter_mut().for_each(of_remark);
-    }
-    let of_listing = |listing: &mut Listing| {
-        all(Text::Code, &mut listing.source.iter_mut().flat_map(|excerpt| &mut excerpt.lines).map(|(_, line)| line));
-        all(Text::Prose, &mut listing.assembly.iter_mut().map(|instruction| &mut instruction.text));
-        for caller in listing.call_chains.iter_mut().flat_map(|chain| &mut chain.callers) {
-            all(Text::Label, &mut caller.module.iter_mut());
-            all(Text::Prose, &mut [&mut caller.name].into_iter());
-        }
-        listing.remarks.iter_mut().for_each(of_remark);
-    };
-    report.functions.par_iter_mut().for_each(|function| {
-        all(Text::Label, &mut function.module.iter_mut().chain([&mut function.key]));
-        all(Text::Prose, &mut function.flags.iter_mut().chain([&mut function.name]));
-        of_listing(&mut function.listing);
-    });
-    report.loops.par_iter_mut().for_each(|code| {
-        all(Text::Label, &mut code.module.iter_mut().chain([&mut code.key]));
-        all(Text::Prose, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.version));
-        of_listing(&mut code.listing);
-    });
 }

@@ -1,6 +1,6 @@
 use super::paths::shorten_all;
 use super::*;
-use crate::model::{Loop, Place, SourceExcerpt};
+use crate::model::{Function, Loop, Place, SourceExcerpt};
 
 #[test]
 fn shortens_paths_wherever_they_stand() {
@@ -107,4 +107,36 @@ fn runs_keep_as_much_of_their_paths_as_tells_them_apart() {
         ["/home/ada/gcc/xp", "/home/ada/icx/xp/", "zen4/gcc"].map(|name| Run { name: name.into(), ..Run::default() });
     name_runs(&mut runs);
     assert_eq!(runs.map(|run| run.name), ["gcc/xp", "icx/xp", "zen4/gcc"]);
+}
+
+#[test]
+fn the_programs_own_names_stay_when_an_account_or_a_host_has_them_too() {
+    let place = Some(Place { file: "/scratch/kernel/app/src/kernel.c".into(), first: 1, last: 2 });
+    let function = |name: &str| Function {
+        key: format!("ada_app:{name}"),
+        name: name.into(),
+        module: Some("ada_app".into()),
+        place: place.clone(),
+        ..Function::default()
+    };
+    let functions = vec![function("kernel"), function("mesh::halo(int)"), function("skylake_step")];
+    let mut report = Report { name: "kernel".into(), functions: functions.clone(), ..Report::default() };
+    report.runs.push(Run {
+        name: "ada_on_skylake".into(),
+        flags: Some("-march=skylake -I/scratch/kernel/ -I/home/ada/inc -DON=skylake kernel.c halo.c".into()),
+        ..Run::default()
+    });
+    report.runs[0].machine.microarchitecture = Some("skylake".into());
+    let mut private = Private::default();
+    ["halo", "skylake"].iter().for_each(|host| private.add_host(host));
+    private.remove_from(&mut report, Options::default());
+
+    for (kept, given) in report.functions.iter().zip(&functions) {
+        assert_eq!((&kept.key, &kept.name, &kept.module), (&given.key, &given.name, &given.module));
+        assert_eq!(kept.place.as_ref().unwrap().file, "kernel.c");
+    }
+    let run = &report.runs[0];
+    assert_eq!((report.name.as_str(), run.name.as_str()), ("kernel", "user_on_host"));
+    assert_eq!(run.flags.as_deref(), Some("-march=skylake -I… -I…/inc -DON=host kernel.c halo.c"));
+    assert_eq!(run.machine.microarchitecture.as_deref(), Some("skylake"));
 }
