@@ -2,9 +2,9 @@
 
 use super::Format;
 use super::cqa_prose::Prose;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::{Kind, LoopId, Timing};
+use crate::model::{Analysis, Kind, LoopId, Timing};
 use crate::read::draft::{Draft, Fill};
 use crate::read::table::{cells, split};
 
@@ -23,7 +23,9 @@ fn read(bytes: &[u8]) -> Result<Vec<Draft>> {
     let mut current: Option<(LoopId, Prose)> = None;
     let mut lines = split::lines(&text).filter(|line| !line.starts_with("[MAQAO]")).peekable();
     while let Some(line) = lines.next() {
-        let is_underlined = lines.next_if(|next| is_underline(next) && !line.trim().is_empty()).is_some();
+        // The header of a table is underlined too.
+        let may_be_title = !line.trim().is_empty() && !line.contains(" | ");
+        let is_underlined = lines.next_if(|next| is_underline(next) && may_be_title).is_some();
         let section = line.strip_prefix("Section ").and_then(|rest| rest.split_once(": ")).filter(|_| is_underlined);
         match (section.map(|(_, title)| title), &mut current) {
             (Some(title), Some((_, prose))) if title.starts_with("Path #") || title == "Average path" => {
@@ -50,6 +52,12 @@ fn read(bytes: &[u8]) -> Result<Vec<Draft>> {
         }
     }
     close(current, &mut draft);
+    let mut remarked = draft.report.loops.iter().filter(|code| !code.listing.remarks.is_empty()).peekable();
+    let is_unread = |it: &Analysis| it.vectorization_ratio.or(it.vector_length_use).is_none();
+    if remarked.peek().is_some() && remarked.all(|code| is_unread(&code.analysis)) {
+        let warning = Error::new("found no vectorization figure in CQA's remarks");
+        draft.warnings.push(warning.help("run `maqao cqa` with `--output-format=csv`, which holds every figure"));
+    }
     Ok(vec![draft])
 }
 

@@ -1,6 +1,7 @@
 //! The kinds of file that hold a whole report. A new one takes a file here and a line in [`FORMATS`].
 
 mod cqa_csv;
+mod cqa_figures;
 mod cqa_prose;
 mod cqa_text;
 mod page;
