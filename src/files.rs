@@ -1,6 +1,7 @@
 //! Reads the text files that people write and save.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -45,9 +46,19 @@ pub fn is_generated(folder: &Path) -> bool {
     [SITE_MARKER, "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
 }
 
+/// A file's name as text. Names that differ in an accent stay distinct, as they would not with `to_string_lossy`.
+pub fn name(name: &OsStr) -> Cow<'_, str> {
+    decode_name(name.as_encoded_bytes())
+}
+
+/// A name is too short to guess its encoding from, so one that is not UTF-8 is taken for Latin-1.
+pub fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+}
+
 /// `path` as seen from `folder`, with `/` between its parts on every system.
 pub fn relative(path: &Path, folder: &Path) -> String {
-    let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+    let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(path).iter().map(name).collect();
     parts.join("/")
 }
 

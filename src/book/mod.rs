@@ -3,6 +3,8 @@
 pub mod chapters;
 pub mod config;
 mod line_starts;
+mod pattern;
+mod public;
 pub mod relations;
 mod reports;
 mod selection;
@@ -120,10 +122,7 @@ impl Book {
 
     /// The files that a pattern of book.toml names, in order.
     pub fn glob(&self, pattern: &str) -> Result<Vec<PathBuf>> {
-        let root = PathBuf::from(glob::Pattern::escape(&self.root.to_string_lossy()));
-        let paths = glob::glob(&root.join(pattern).to_string_lossy())
-            .map_err(|error| Error::new(format!("`{pattern}` is not a valid pattern: {}", error.msg)))?;
-        paths.map(|path| path.map_err(Error::new)).collect()
+        pattern::expand(&self.root, pattern)
     }
 
     /// Whether a file is book.toml or the review notes, which lie in `src` when that is the book's own folder.
@@ -143,26 +142,6 @@ impl Book {
 
     pub fn has_private_notes(&self) -> bool {
         !self.is_public && !self.notes.is_empty()
-    }
-
-    /// Leaves out what a public site must not hold: source text, assembly, the review page, and all of each note but
-    /// its status, which stays so that the plans' totals do.
-    pub fn make_public(&mut self) {
-        self.is_public = true;
-        for note in &mut self.notes {
-            (note.owner, note.ticket, note.comment) = (None, None, None);
-        }
-        for report in &mut self.reports {
-            let functions = report.functions.iter_mut().map(|function| &mut function.listing);
-            for listing in functions.chain(report.loops.iter_mut().map(|code| &mut code.listing)) {
-                listing.source.clear();
-                listing.assembly.clear();
-            }
-            // Compilers quote statements. The cause is kept, and with it the advice.
-            for remark in report.loops.iter_mut().flat_map(|code| &mut code.compiler_remarks) {
-                remark.message = "a public site keeps no message".into();
-            }
-        }
     }
 }
 

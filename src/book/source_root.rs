@@ -21,7 +21,7 @@ pub(super) fn attach(report: &mut Report, root: &Path) -> Result<Vec<String>> {
     for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(files::is_visible) {
         let entry = entry.map_err(Error::new)?;
         if entry.file_type().is_file() {
-            by_name.entry(entry.file_name().to_string_lossy().into()).or_default().push(entry.into_path());
+            by_name.entry(files::name(entry.file_name()).into()).or_default().push(entry.into_path());
         }
     }
 

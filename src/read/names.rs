@@ -4,23 +4,24 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::draft::Draft;
+use crate::files;
 
 /// A folder's name, or a file's without its endings.
 pub fn of_path(path: &Path) -> String {
     let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-    name.map_or("report".into(), |name| name.to_string_lossy().trim_end_matches(".tar").to_owned())
+    name.map_or("report".into(), |name| files::name(name).trim_end_matches(".tar").to_owned())
 }
 
 /// Tells reports of one name apart by the folders that they lie in, and then by their files' endings.
 pub fn qualify(drafts: &mut [Draft], root: &Path) {
     let folders = |draft: &Draft| {
         let parent = draft.report.origin.parent().and_then(|parent| parent.strip_prefix(root).ok());
-        let folders = parent.into_iter().flatten().map(|folder| folder.to_string_lossy());
+        let folders = parent.into_iter().flatten().map(files::name);
         folders.chain([draft.report.name.as_str().into()]).collect::<Vec<_>>().join("-")
     };
     let ending = |draft: &Draft| match draft.report.origin.extension() {
-        Some(ending) => format!("{}-{}", draft.report.name, ending.to_string_lossy()),
+        Some(ending) => format!("{}-{}", draft.report.name, files::name(ending)),
         None => draft.report.name.clone(),
     };
     rename_shared(drafts, folders);

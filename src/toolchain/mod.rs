@@ -7,6 +7,7 @@ mod compiler;
 mod cpu;
 mod detect;
 mod flags;
+mod macros;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use compiler::Compiler;
 pub use cpu::{Architecture, CPUS, Cpu};
 pub use detect::Toolchains;
 pub use flags::Flags;
+pub use macros::without_macro_values;
 
 use crate::model::Language;
 

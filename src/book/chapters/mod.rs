@@ -55,8 +55,13 @@ type Sources<'a> = BTreeMap<String, &'a PathBuf>;
 
 impl Chapters {
     pub(super) fn find(book: &Book) -> Result<Self> {
-        let markdown = book.others.iter().filter(|file| is_markdown(file));
-        let mut sources: Sources<'_> = markdown.map(|file| (files::relative(file, &book.src), file)).collect();
+        let mut sources = Sources::new();
+        for file in book.others.iter().filter(|file| is_markdown(file)) {
+            if sources.insert(files::relative(file, &book.src), file).is_some() {
+                let twin = Error::new("another chapter has the same name in another encoding").in_file(file);
+                return Err(twin.help("rename one of them"));
+            }
+        }
         let summary = named(&sources, SUMMARY).and_then(|name| sources.remove(&name));
         let introduction = INTRODUCTIONS.iter().find_map(|name| named(&sources, name));
 
@@ -166,7 +171,8 @@ fn unix_lines(text: &str) -> String {
 
 /// The path from `src` that a link in the chapter `from` leads to; `None` if it leaves `src`.
 pub fn locate(from: &str, link: &str) -> Option<String> {
-    let link = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
+    let bytes: Vec<u8> = percent_encoding::percent_decode_str(link).collect();
+    let link = files::decode_name(&bytes);
     let mut parts: Vec<&str> = if link.starts_with('/') { Vec::new() } else { from.split('/').collect() };
     parts.pop();
     for part in link.split(['/', '\\']) {

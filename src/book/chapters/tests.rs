@@ -106,6 +106,22 @@ fn a_summary_has_parts_levels_and_drafts() {
 }
 
 #[test]
+fn a_summary_may_hold_prose_and_lower_headings() {
+    let text = "\
+<!-- A comment -->\n# Summary\n\nEdit `SUMMARY.md` as [the guide](https://example.org/a.md) says, and read [this](p.md).\n\n\
+## Basics\n\n- [A](a.md): more than b.md or [C](c.md)\n\n### See [D](d.md)\n\n# Part\n\n[E](e.md) comes later.\n\n\
+1. [F](f.md)\n\n```\n- [G](g.md)\n```\n\nLast, [H](h.md).\n";
+    let listed = |text| {
+        let (entries, faults) = summary::parse(text);
+        assert_eq!(faults, []);
+        entries.into_iter().map(|entry| entry.label).collect::<Vec<_>>()
+    };
+    assert_eq!(listed(text), ["this", "A", "Part", "F", "H"]);
+    assert_eq!(listed("## Basics\n# Part\n[A](a.md)\n"), ["Part", "A"]);
+    assert_eq!(summary::parse("- [A](a.md)\n- Words\n").1[0].line, Some(2));
+}
+
+#[test]
 fn links_stay_inside_the_source_folder() {
     assert_eq!(locate("a/b.md", "../c%20d/./e.md").as_deref(), Some("c d/e.md"));
     assert_eq!(locate("a/b.md", "/e.md").as_deref(), Some("e.md"));

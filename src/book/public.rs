@@ -1,0 +1,46 @@
+//! What a site that anybody can read must not hold.
+
+use super::Book;
+use crate::model::{Remark, Report};
+use crate::toolchain::without_macro_values;
+
+impl Book {
+    /// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,
+    /// which stays so that the plans' totals do.
+    pub fn make_public(&mut self) {
+        self.is_public = true;
+        for note in &mut self.notes {
+            (note.owner, note.ticket, note.comment) = (None, None, None);
+        }
+        for report in &mut self.reports {
+            let functions = report.functions.iter_mut().map(|function| &mut function.listing);
+            for listing in functions.chain(report.loops.iter_mut().map(|code| &mut code.listing)) {
+                listing.source.clear();
+                listing.assembly.clear();
+            }
+            // Compilers quote statements. The cause is kept, and with it the advice.
+            for remark in report.loops.iter_mut().flat_map(|code| &mut code.compiler_remarks) {
+                remark.message = "a public site keeps no message".into();
+            }
+            texts_with_flags(report).for_each(|text| *text = without_macro_values(text));
+        }
+    }
+}
+
+fn texts_with_flags(report: &mut Report) -> impl Iterator<Item = &mut String> {
+    let of_runs = report.runs.iter_mut().flat_map(|run| {
+        let metrics = run.global_metrics.iter_mut().map(|(_, value)| value);
+        run.flags.iter_mut().chain(&mut run.command).chain(metrics).chain(texts_of(&mut run.remarks))
+    });
+    let of_functions = report
+        .functions
+        .iter_mut()
+        .flat_map(|function| function.flags.iter_mut().chain(texts_of(&mut function.listing.remarks)));
+    of_runs.chain(of_functions).chain(report.loops.iter_mut().flat_map(|code| texts_of(&mut code.listing.remarks)))
+}
+
+fn texts_of(remarks: &mut [Remark]) -> impl Iterator<Item = &mut String> {
+    remarks.iter_mut().flat_map(|remark| {
+        [&mut remark.title, &mut remark.text].into_iter().chain(&mut remark.details).chain(&mut remark.workaround)
+    })
+}
