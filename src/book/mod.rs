@@ -41,6 +41,8 @@ pub struct Book {
     pub others: Vec<PathBuf>,
     pub chapters: chapters::Chapters,
     pub notes: Vec<Note>,
+    /// The notes as they are written, with their comments.
+    pub notes_text: String,
     /// See [`Book::make_public`].
     pub is_public: bool,
     pub relations: relations::Relations,
@@ -81,7 +83,7 @@ impl Book {
         // Markdown that merely lies beside a report was not written for the site.
         if self.is_configured() {
             self.chapters = chapters::Chapters::find(self)?;
-            self.notes = notes::read(&self.root)?;
+            (self.notes, self.notes_text) = notes::read(&self.root)?;
         }
         Ok(())
     }
@@ -141,7 +143,7 @@ impl Book {
     }
 
     pub fn has_private_notes(&self) -> bool {
-        !self.is_public && !self.notes.is_empty()
+        !self.notes_text.trim().is_empty()
     }
 }
 

@@ -9,6 +9,7 @@ impl Book {
     /// which stays so that the plans' totals do.
     pub fn make_public(&mut self) {
         self.is_public = true;
+        self.notes_text.clear();
         for note in &mut self.notes {
             (note.owner, note.ticket, note.comment) = (None, None, None);
         }

@@ -1,6 +1,7 @@
 //! Review notes: what a team decided about each piece of work, kept in `notes.toml` beside book.toml.
 
 mod attach;
+mod layout;
 mod review;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use toml::Spanned;
 
 pub use self::attach::{Attachment, Stake, Topic};
+pub use self::layout::Layout;
 pub use self::review::{Review, bounds};
 use crate::advice::Bound;
 use crate::book::{LineStarts, parse_typed};
@@ -67,10 +69,11 @@ struct File {
     note: Vec<Spanned<Note>>,
 }
 
-/// The notes of the book in `root`; none if it has no such file.
-pub fn read(root: &Path) -> Result<Vec<Note>> {
+/// The notes of the book in `root`, and the text of their file; both are empty if it has no such file.
+pub fn read(root: &Path) -> Result<(Vec<Note>, String)> {
     let file = root.join(FILE_NAME);
-    if file.exists() { parse(&files::read_text(&file)?).in_file(file) } else { Ok(Vec::new()) }
+    let text = if file.exists() { files::read_text(&file)? } else { String::new() };
+    Ok((parse(&text).in_file(file)?, text))
 }
 
 pub fn parse(text: &str) -> Result<Vec<Note>> {

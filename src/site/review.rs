@@ -4,20 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use tera::Value;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::navigation::Entry;
 use super::{Frame, Heading, Link, Site};
 use crate::address;
 use crate::advice::{Gain, WorkItem};
-use crate::error::{Error, Result};
+use crate::error::{Error, InFile, Result};
 use crate::model::Subject;
-use crate::notes::{self, Attachment, Note, Status, Topic};
+use crate::notes::{self, Attachment, Layout, Note, Status, Topic};
 use crate::study::Study;
 use crate::text;
 use crate::text::{Target, Text, code};
 
 /// A note that holds in more reports names only the latest.
 const MOST_PLACES: usize = 4;
+const NO_OWNER: &str = "No owner";
+const UNATTACHED: &str = "Notes that no longer attach";
 
 /// What `parts/note.html` takes.
 #[derive(Serialize)]
@@ -47,6 +50,8 @@ struct View<'a> {
     file_name: &'static str,
     statuses: [&'static str; 5],
     groups: Vec<Group<'a>>,
+    /// JSON for the page's scripts.
+    settings: String,
 }
 
 #[derive(Serialize)]
@@ -62,7 +67,7 @@ struct Group<'a> {
 struct Row {
     /// Its position in the notes file.
     position: Option<usize>,
-    /// The note as JSON, from which the script writes the file.
+    /// The note as JSON, for the page's scripts.
     source: String,
     about: Value,
     places: Vec<PlaceView>,
@@ -70,6 +75,8 @@ struct Row {
     /// Why it attaches nowhere.
     lost: Option<String>,
     note: NoteView,
+    /// How its status reads once it is marked done.
+    when_done: &'static str,
     #[serde(skip)]
     rank: (Status, Gain),
 }
@@ -115,12 +122,19 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
         rows.sort_by(|a, b| a.rank.0.cmp(&b.rank.0).then(a.rank.1.rank(b.rank.1)));
         let title = match owner {
             Owner::Named(name) => name,
-            Owner::Nobody => "No owner",
-            Owner::Unattached => "Notes that no longer attach",
+            Owner::Nobody => NO_OWNER,
+            Owner::Unattached => UNATTACHED,
         };
         Group { title, counts: Status::ALL.map(|status| rows.iter().filter(|row| row.rank.0 == status).count()), rows }
     });
-    let view = View { file_name: notes::FILE_NAME, statuses: Status::ALL.map(Status::name), groups: groups.collect() };
+    let (book, statuses) = (study.book, Status::ALL.map(Status::name));
+    let settings = serde_json::json!({
+        "title": book.config.book.title,
+        "version": format!("{:x}", xxh3_64(book.notes_text.as_bytes())),
+        "layout": Layout::of(&book.notes_text).in_file(book.root.join(notes::FILE_NAME))?,
+        "headings": { "nobody": NO_OWNER, "unattached": UNATTACHED },
+    });
+    let view = View { file_name: notes::FILE_NAME, statuses, groups: groups.collect(), settings: settings.to_string() };
     frame.write(address::REVIEW, "review.html", Heading::new("Review"), &view)
 }
 
@@ -173,6 +187,7 @@ fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Res
             .err()
             .map(|why| [&why.cause].into_iter().chain(&why.help).cloned().collect::<Vec<_>>().join("; ")),
         note: NoteView::new(note, stake.is_some()),
+        when_done: Note { status: Status::Done, ..Note::default() }.standing(stake.is_some()),
         rank: (note.status, stake.map(|stake| stake.gain).unwrap_or_default()),
     })
 }

@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LOOPBOOK, PROJECT, SITES } from "./build-sites.js";
+import { SITES } from "./build-sites.js";
 import { expect, test } from "./fixtures.js";
+import { download, makeBook, rowOf, writtenNotes } from "./review-book.js";
 
 const AWKWARD = 'a "b" \'c\' \\n """ </script> {{ x }} é😀\u007f\t# [[note]]\nline two';
 const NOTES = String.raw`
@@ -18,27 +18,9 @@ owner = "Solvers"
 ticket = "https://example.org/1?a=b&c='d'"
 `;
 
-/** A book with one report, and the way to build it as the site `name`. */
-function makeBook(folder, name) {
-  mkdirSync(join(folder, "content"), { recursive: true });
-  writeFileSync(join(folder, "book.toml"), "");
-  writeFileSync(join(folder, "notes.toml"), NOTES);
-  copyFileSync(join(PROJECT, "content/amg-gcc-loops.txt"), join(folder, "content/amg.txt"));
-  return () => execFileSync(LOOPBOOK, ["build", folder, "--no-kernels", "-d", join(SITES, name)], { stdio: "pipe" });
-}
-
-/** The notes of the file that the page was built from, in its order. */
-function writtenNotes(page) {
-  return page.locator("[data-position]").evaluateAll((rows) => {
-    return rows.sort((a, b) => a.dataset.position - b.dataset.position).map((row) => JSON.parse(row.dataset.note));
-  });
-}
-
 test("the downloaded notes hold the old ones and the edits, and load back", async ({ page, visit }, info) => {
-  const folder = info.outputPath("book");
-  const build = makeBook(folder, "review");
-  build();
-  await visit("review/review.html");
+  const book = makeBook(info, NOTES);
+  await visit(book.page);
   const before = await writtenNotes(page);
   expect(before).toHaveLength(2);
 
@@ -47,24 +29,76 @@ test("the downloaded notes hold the old ones and the edits, and load back", asyn
   await row.getByLabel("Status").selectOption("tried without gain");
   await row.getByLabel("Owner").fill("Set-up");
   await row.getByLabel("Comment").fill(AWKWARD);
-  const saved = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Download notes.toml" }).click();
-  await (await saved).saveAs(join(folder, (await saved).suggestedFilename()));
-
-  build();
-  await visit("review/review.html");
+  book.build(await download(page));
+  await visit(book.page);
   const added = expect.objectContaining({ item, status: "tried without gain", owner: "Set-up", comment: AWKWARD });
   expect(await writtenNotes(page)).toEqual([...before, added]);
   await expect(page.locator("h2")).toHaveText(["Set-up", "Solvers", "No owner", "Notes that no longer attach"]);
-  expect(readFileSync(join(SITES, "review/amg/index.html"), "utf8")).toContain("left out of the total");
+  expect(readFileSync(join(SITES, book.site, "amg/index.html"), "utf8")).toContain("left out of the total");
 });
 
 test("a ticket that is no web address holds up the download", async ({ page, visit }, info) => {
-  makeBook(info.outputPath("book"), "review-ticket")();
-  await visit("review-ticket/review.html");
+  await visit(makeBook(info, NOTES).page);
   const ticket = page.getByLabel("Ticket").first();
   await ticket.fill("javascript:alert(1)");
+  await page.reload();
+  await expect(page.locator("a[href^=javascript]")).toHaveCount(0);
   await page.getByRole("button", { name: "Download notes.toml" }).click();
   await expect(ticket).toBeFocused();
   await expect(page.locator("#review-controls output")).toContainText("until you download");
 });
+
+const TABLES = `# Agreed in March
+[[note]] # the first
+function = 'hypre_ParCSRRelax'
+owner = 'Ada' # until June
+comment = """
+# no comment""" # but this is
+
+# The end`;
+const EDITED_TABLES = `# Agreed in March
+[[note]] # the first
+function = 'hypre_ParCSRRelax'
+owner = "" # until June
+comment = """
+# no comment""" # but this is
+status = "in progress"
+
+# The end
+
+[[note]]
+item = "ITEM"
+status = "open"
+owner = "New"
+`;
+const windows = (text) => text.replaceAll("\n", "\r\n");
+
+for (const [form, notes, edited] of [
+  ["tables", TABLES, EDITED_TABLES],
+  ["tables with Windows line ends", windows(TABLES), windows(EDITED_TABLES)],
+  [
+    "an inline list",
+    "note = [ # all\n  { function = 'hypre_ParCSRRelax', owner = 'Ada' }, # one\n]",
+    `note = [ # all
+  { function = 'hypre_ParCSRRelax', owner = "", status = "in progress" },
+  { item = "ITEM", status = "open", owner = "New" }, # one
+]`,
+  ],
+]) {
+  test(`a download of ${form} changes only what was edited`, async ({ page, visit }, info) => {
+    const book = makeBook(info, notes);
+    await visit(book.page);
+    expect(await download(page)).toBe(notes);
+
+    await rowOf(page, "hypre_ParCSRRelax").getByLabel("Owner").fill("");
+    await rowOf(page, "hypre_ParCSRRelax").getByLabel("Status").selectOption("in progress");
+    const blank = page.locator("[data-note]:not([data-position])").first();
+    const { item } = JSON.parse(await blank.getAttribute("data-note"));
+    await blank.getByLabel("Owner").fill("New");
+    const file = await download(page);
+    expect(file).toBe(edited.replace("ITEM", item));
+    book.build(file);
+    await page.reload();
+    expect(await writtenNotes(page)).toMatchObject([{ owner: null, status: "in progress" }, { owner: "New" }]);
+  });
+}

@@ -1,32 +1,44 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { LOOPBOOK } from "./build-sites.js";
+import { LOOPBOOK, PROJECT } from "./build-sites.js";
 
 const PATIENTLY = { timeout: 60_000 };
 
+/** Makes a new book, for `use(folder)`. */
+async function withBook(use) {
+  const book = mkdtempSync(join(tmpdir(), "loopbook-"));
+  execFileSync(LOOPBOOK, ["init", book, "--quiet"]);
+  await use(book).finally(() => rmSync(book, { recursive: true }));
+}
+
+/** Serves a book, for `use(url)`. */
+async function withServer(book, port, use) {
+  const server = spawn(LOOPBOOK, ["serve", book, "--no-kernels", "-p", port], { stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(server, "exit");
+  try {
+    const [line] = await once(server.stdout, "data");
+    await use(String(line).match(/http\S+/)[0]);
+  } finally {
+    server.kill();
+    await ended;
+  }
+}
+
 const test = base.extend({
   /** Serves a new book and opens its one chapter. `edit(text)` saves the chapter. */
-  edit: async ({ page }, use) => {
-    const book = mkdtempSync(join(tmpdir(), "loopbook-"));
-    const edit = (text) => writeFileSync(join(book, "content/notes.md"), text);
-    execFileSync(LOOPBOOK, ["init", book, "--quiet"]);
-    edit("# First");
-    const server = spawn(LOOPBOOK, ["serve", book, "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
-    const ended = once(server, "exit");
-    try {
-      const [line] = await once(server.stdout, "data");
-      await page.goto(`${String(line).match(/http\S+/)[0]}chapters/notes.html`);
-      await use(edit);
-    } finally {
-      server.kill();
-      await ended;
-      rmSync(book, { recursive: true });
-    }
-  },
+  edit: ({ page }, use) =>
+    withBook(async (book) => {
+      const edit = (text) => writeFileSync(join(book, "content/notes.md"), text);
+      edit("# First");
+      await withServer(book, "0", async (url) => {
+        await page.goto(`${url}chapters/notes.html`);
+        await use(edit);
+      });
+    }),
 });
 
 test("an edit reloads the page once, also with many tabs open", async ({ page, context, edit }) => {
@@ -50,4 +62,23 @@ test("a failed build shows its error until it is mended", async ({ page, edit })
   edit("# Third");
   await expect(page.locator("h1")).toHaveText("Third", PATIENTLY);
   await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("books that are previewed in turn on one port keep their own drafts", async ({ page }) => {
+  const owner = page.getByLabel("Owner", { exact: true }).first();
+  let port = "0";
+  const review = (book, act) => {
+    copyFileSync(join(PROJECT, "content/amg-gcc-loops.txt"), join(book, "content/amg.txt"));
+    return withServer(book, port, async (url) => {
+      port = new URL(url).port;
+      await page.goto(`${url}review.html`);
+      await act();
+      await page.goto("about:blank");
+    });
+  };
+  await withBook(async (first) => {
+    await review(first, () => owner.fill("Ada"));
+    await withBook((second) => review(second, () => expect(owner).toHaveValue("")));
+    await review(first, () => expect(owner).toHaveValue("Ada"));
+  });
 });

@@ -183,6 +183,20 @@ fn a_public_site_keeps_only_the_statuses() {
 }
 
 #[test]
+fn the_files_comments_reach_the_review_page_alone() {
+    let book = book("# REMARK");
+    book.write("book.toml", "book.src = '.'");
+    let holders = || {
+        let files = book.files("book").into_iter();
+        files.filter(|(_, file)| String::from_utf8_lossy(file).contains("REMARK")).map(|it| it.0).collect::<Vec<_>>()
+    };
+    assert_holds(&book.run(&BUILD).stderr, &["with review notes"]);
+    assert_eq!(holders(), ["review.html"]);
+    book.succeeds(&["build", "--no-kernels", "--public"]);
+    assert_eq!(holders(), [""; 0]);
+}
+
+#[test]
 fn a_faulty_or_misplaced_file_is_named() {
     book("[[note]]\nitem = \"a\"\nticket = \"JIRA-7\"").refuses(&BUILD, &["notes.toml:3", "https://"]);
     book("[[notes]]\nitem = \"a\"").refuses(&BUILD, &["notes.toml:1", "the nearest is `note`"]);
