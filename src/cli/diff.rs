@@ -11,7 +11,7 @@ use crate::bench::timings::Timings;
 use crate::book::Book;
 use crate::book::relations::read_timings;
 use crate::diff::summary::{Section, Summary};
-use crate::diff::{Comparison, FLOOR_S, Gate, Side, baseline_for};
+use crate::diff::{Baseline, Comparison, FLOOR_S, Gate, Side};
 use crate::error::{Error, InFile, Result};
 use crate::model::Report;
 
@@ -32,7 +32,7 @@ pub(super) struct Diff {
     /// No smaller difference between profiles counts
     #[arg(long, value_name = "SECONDS", value_parser = amount, default_value_t = FLOOR_S)]
     floor: f64,
-    /// Let the gate judge runs on different machines or thread counts
+    /// Let the gate judge runs on different machines, thread counts or arguments
     #[arg(long, requires = "fail_above")]
     allow_unlike: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -59,28 +59,36 @@ impl Diff {
             (Some(old), Some(new)) => Inputs::read(old, new, console)?,
             _ => Inputs::Series(Box::new(Input { path: self.series.unwrap_or_default() }.open(console)?)),
         };
-        let sections = inputs.compare(gate, self.floor);
-        if sections.is_empty() {
+        let mut summary = Summary { gate, sections: inputs.compare(gate, self.floor) };
+        if summary.sections.is_empty() {
             console.say("Nothing to compare: the book has no [[series]] of two runs or more.");
             return Ok(ExitCode::SUCCESS);
         }
-        let objection = sections.iter().flat_map(|section| &section.objections).next();
-        let refusal = objection.filter(|_| gate.is_some() && !self.allow_unlike).map(|objection| {
-            Error::new(format!("the gate does not judge these runs. {objection}"))
-                .help("compare like with like, or pass --allow-unlike")
-        });
+        let refusal = gate.and_then(|_| refusal(&summary, self.allow_unlike));
         // A refused gate has no verdict, but what changed is still worth reading.
-        let summary = match refusal {
-            Some(_) => Summary { gate: None, sections: inputs.compare(None, self.floor) },
-            None => Summary { gate, sections },
-        };
+        if refusal.is_some() {
+            drop(summary);
+            summary = Summary { gate: None, sections: inputs.compare(None, self.floor) };
+        }
         console.output(|out| match self.format {
             Format::Text => write!(out, "{}", summary.text()),
             Format::Markdown => write!(out, "{}", summary.markdown()),
-            Format::Json => writeln!(out, "{}", summary.json()),
+            Format::Json => serde_json::to_writer(&mut *out, &summary).map_err(Into::into).and_then(|()| writeln!(out)),
         })?;
         refusal.map_or(Ok(ExitCode::from(u8::from(summary.fails()))), Err)
     }
+}
+
+/// Why the gate gives no verdict. A slowdown that it found stands, whatever else it could not see.
+fn refusal(summary: &Summary<'_>, allow_unlike: bool) -> Option<Error> {
+    let objection = summary.sections.iter().flat_map(|section| &section.objections).next();
+    if let Some(objection) = objection.filter(|_| !allow_unlike) {
+        let error = Error::new(format!("the gate does not judge these runs. {objection}"));
+        return Some(error.help("compare like with like, or pass --allow-unlike"));
+    }
+    let blind_spot = summary.sections.iter().find_map(|it| it.blind_spot.as_ref()).filter(|_| !summary.fails())?;
+    let error = Error::new(format!("the gate cannot judge these runs. {blind_spot}"));
+    Some(error.help("give it whole reports, or timings from a quiet machine"))
 }
 
 /// The old and the new.
@@ -100,10 +108,8 @@ impl Inputs {
         };
         match (read_timings(old_path)?, read_timings(new_path)?) {
             (Some(old), Some(new)) => Ok(Self::Timings(Box::new([old, new]))),
-            (None, None) => {
-                let (old, new) = rayon::join(|| open(old_path), || open(new_path));
-                Ok(Self::Profiles([old?, new?]))
-            }
+            // One after the other, since reading takes far more memory than what is read.
+            (None, None) => Ok(Self::Profiles([open(old_path)?, open(new_path)?])),
             (old, _) => {
                 let other = if old.is_some() { new_path } else { old_path };
                 other.metadata().in_file(other)?;
@@ -113,12 +119,12 @@ impl Inputs {
         }
     }
 
-    fn compare(&self, gate: Option<Gate>, floor_s: f64) -> Vec<Section> {
-        let of_runs = |old: &[Report], new: &[Report]| -> Vec<Section> {
+    fn compare<'a>(&'a self, gate: Option<Gate>, floor_s: f64) -> Vec<Section<'a>> {
+        let of_runs = |old: &'a [Report], new: &'a [Report]| -> Vec<Section<'a>> {
             let olds = Side::all(old);
-            let section = |side: Side<'_>| {
-                let baseline = baseline_for(&olds, &side, new.len() > 1);
-                Section::of_runs(&Comparison::new(&baseline, side, floor_s, |_| ()), gate)
+            let section = |side: Side<'a>| {
+                let Baseline { runs, notices } = Baseline::new(&olds, &side, new.len() > 1);
+                Section::of_runs(Comparison::new(&runs, side, floor_s, |_| ()), notices, gate)
             };
             Side::all(new).into_iter().filter(|_| !olds.is_empty()).map(section).collect()
         };

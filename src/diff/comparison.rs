@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-
+use super::meter::Meter;
 use super::noise::Reading;
+use super::wall::Clock;
 use super::{Conditions, Figures, Side};
 use crate::advice;
 use crate::matching::{Matching, Pair};
-use crate::model::{Kind, Name, Subject};
+use crate::model::{Name, Subject};
 
 /// One function or source loop on both sides.
 #[derive(Debug, Clone)]
@@ -36,12 +36,17 @@ pub struct Step<'c> {
 }
 
 pub struct Comparison<'a> {
-    /// Of several old runs, the latest.
+    /// Of several old runs, the latest that is no outlier.
     pub old: Side<'a>,
     pub new: Side<'a>,
-    /// How many runs the old times are the median of.
+    /// How many runs the old wall time is the median of: those of the latest level.
     pub old_runs: usize,
+    /// There are several old runs, though their latest level may hold only one.
+    pub(super) has_history: bool,
+    pub(super) clock: Clock,
     pub wall: Figures,
+    /// The wall time or, where a side has none, the sum of the functions that both have.
+    pub whole: Figures,
     /// The largest change first.
     pub functions: Vec<FunctionChange>,
     pub conditions: Conditions,
@@ -71,27 +76,36 @@ impl FunctionChange {
 }
 
 impl<'a> Comparison<'a> {
-    /// `olds` are repetitions of one run, the latest last; there must be one. `amend` sees that one's matching.
+    /// `olds` are repetitions of one run, the latest last; there must be one. `amend` sees the matching with `old`.
     pub fn new(olds: &[Side<'a>], new: Side<'a>, floor_s: f64, amend: impl FnOnce(&mut Matching)) -> Self {
-        let outline = new.outline();
-        let mut matchings: Vec<Matching> = olds.par_iter().map(|old| Matching::new(&old.outline(), &outline)).collect();
-        let (old, mut matching) = (olds[olds.len() - 1], matchings.pop().expect("there is an old run"));
+        let clock = Clock::shared_by(&olds[olds.len() - 1], &new);
+        let (timed, walls): (Vec<usize>, Vec<Reading>) =
+            olds.iter().enumerate().filter_map(|(at, old)| Some((at, clock.read(old)?))).unzip();
+        let (old_wall, level) = Reading::of_runs(&walls).unzip();
+        let at = level.as_ref().and_then(|runs| runs.last()).map_or(olds.len() - 1, |&last| timed[last]);
+        let old = olds[at];
+
+        let outlines = [old.outline(), new.outline()];
+        let mut matching = Matching::new(&outlines[0], &outlines[1]);
         amend(&mut matching);
         let has_loops = old.lists_loops() && new.lists_loops();
         let sums_loops = has_loops && !(old.lists_functions() && new.lists_functions());
-        let meter = Meter::new(sums_loops, olds.iter().zip(&matchings), floor_s);
+        let meter = Meter::new((olds, at), new, (&outlines, &matching), sums_loops, floor_s);
+        drop(outlines);
 
-        let walls: Vec<Reading> = olds.iter().filter_map(Reading::of_wall).collect();
-        let conditions = Conditions::between(&old, &new, matching.is_related);
-        let measure = |pairs: Vec<Pair>| pairs.into_iter().map(|pair| meter.measure(&old, &new, pair)).collect();
-        let loops = if has_loops { measure(matching.loops) } else { Vec::new() };
+        let wall = Reading::compare(old_wall, clock.read(&new), floor_s);
+        let whole = if wall.ratio().is_some() { wall } else { meter.total(&matching.functions) };
+        let loops = if has_loops { meter.measure(matching.loops) } else { Vec::new() };
         Self {
             old,
             new,
-            old_runs: olds.len(),
-            wall: Reading::compare(Reading::of_runs(&walls), Reading::of_wall(&new), floor_s),
-            functions: nest(&old, &new, measure(matching.functions), loops),
-            conditions,
+            old_runs: level.map_or(olds.len(), |runs| runs.len()),
+            has_history: olds.len() > 1,
+            clock,
+            wall,
+            whole,
+            functions: nest(&old, &new, meter.measure(matching.functions), loops),
+            conditions: Conditions::between(&old, &new, matching.is_related),
             sums_loops,
             has_loops,
         }
@@ -129,45 +143,6 @@ impl<'a> Comparison<'a> {
         let mut steps: Vec<Step<'_>> = steps.filter(|step| step.seconds.abs() >= 0.005).collect();
         steps.sort_by(|a, b| b.seconds.abs().total_cmp(&a.seconds.abs()));
         steps
-    }
-}
-
-/// Reads the seconds of a pair from all the runs.
-struct Meter {
-    sums_loops: bool,
-    floor_s: f64,
-    /// What the earlier old runs measured for each new row.
-    earlier: HashMap<Subject, Vec<Reading>>,
-}
-
-impl Meter {
-    fn new<'m>(sums_loops: bool, earlier: impl Iterator<Item = (&'m Side<'m>, &'m Matching)>, floor_s: f64) -> Self {
-        let mut meter = Self { sums_loops, floor_s, earlier: HashMap::new() };
-        for (side, matching) in earlier {
-            for pair in matching.pairs() {
-                if let (Some(&new), Some(reading)) = (pair.new.first(), meter.read(side, &pair.old)) {
-                    meter.earlier.entry(new).or_default().push(reading);
-                }
-            }
-        }
-        meter
-    }
-
-    fn read(&self, side: &Side<'_>, copies: &[Subject]) -> Option<Reading> {
-        let report = side.report;
-        let rows = copies.iter().flat_map(|&copy| match copy {
-            Subject::Function(id) if self.sums_loops => report[id].loops.iter().map(|&id| id.into()).collect(),
-            // A comparison report does not say which of its functions holds a loop.
-            Subject::Function(id) if report.kind == Kind::Comparison && !report[id].listed => Vec::new(),
-            _ => vec![copy],
-        });
-        Reading::of_rows(side, &rows.collect::<Vec<_>>())
-    }
-
-    fn measure(&self, old: &Side<'_>, new: &Side<'_>, pair: Pair) -> Change {
-        let mut olds = pair.new.first().and_then(|row| self.earlier.get(row)).cloned().unwrap_or_default();
-        olds.extend(self.read(old, &pair.old));
-        Change { figures: Reading::compare(Reading::of_runs(&olds), self.read(new, &pair.new), self.floor_s), pair }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What differs between two runs besides the code: the machine, the threads and the build.
+//! What differs between two runs besides the code: the machine, the threads, the arguments and the build.
 
 use std::collections::BTreeSet;
 
@@ -25,6 +25,8 @@ pub struct Conditions {
     /// Both runs name their CPU.
     pub machines_are_known: bool,
     pub threads: Option<Difference>,
+    /// Both runs have a hash of their arguments, and the two differ.
+    pub arguments_differ: bool,
     pub build: Vec<Difference>,
     /// The runs seem to be of one program.
     pub is_related: bool,
@@ -37,6 +39,7 @@ impl Conditions {
         let cpus = old_cpu.into_iter().zip(new_cpu).find_map(|(old, new)| old.zip(new));
         let architectures = tools.map(|tools| tools.architecture.map(|it| format!("{it:?}")));
         let counts = |count: fn(&Side<'_>) -> Option<u32>| [old, new].map(|side| count(side).map(|n| n.to_string()));
+        let hashes = old.run.arguments_hash.as_ref().zip(new.run.arguments_hash.as_ref());
         let build = [
             differ("compiler", tools.map(|tools| tools.compiler.map(|compiler| compiler.name().to_owned()))),
             differ_in_words("flags", [old, new].map(options)),
@@ -47,6 +50,7 @@ impl Conditions {
             machine: differ("CPU", <[_; 2]>::from(cpus.unzip())).or_else(|| differ("architecture", architectures)),
             threads: differ("threads", counts(|side| side.run.threads))
                 .or_else(|| differ("processes", counts(|side| side.run.processes))),
+            arguments_differ: hashes.is_some_and(|(old, new)| old != new),
             build: build.into_iter().flatten().collect(),
             is_related,
         }
@@ -54,7 +58,7 @@ impl Conditions {
 
     /// The times may differ for other reasons than a change to the code or its build.
     pub fn are_unlike(&self) -> bool {
-        self.machine.is_some() || self.threads.is_some() || !self.is_related
+        self.machine.is_some() || self.threads.is_some() || self.arguments_differ || !self.is_related
     }
 
     /// Sentences on what makes the runs unlike.
@@ -72,7 +76,9 @@ impl Conditions {
             .map(|it| text!("The runs differ in their {}: {} against {}.", it.what, it.new.clone(), it.old.clone()));
         let program =
             (!self.is_related).then(|| text!("The runs share little code, and may be of different programs."));
-        [machine, threads, program].into_iter().flatten().collect()
+        let arguments = (self.arguments_differ)
+            .then(|| text!("The runs were given different arguments, so they may not have done the same work."));
+        [machine, threads, arguments, program].into_iter().flatten().collect()
     }
 
     /// A sentence on how the builds differ, if they are known to.

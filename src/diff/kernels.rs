@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::summary::{Line, Section};
+use super::data::Data;
+use super::summary::{Line, MOST_ROWS, Section};
 use super::wording::{relative, signed};
 use super::{Gate, Status};
 use crate::bench::stats::Change;
@@ -21,7 +22,7 @@ struct Couple<'a> {
     is_doubtful: bool,
 }
 
-impl Section {
+impl Section<'_> {
     pub fn of_timings(old: &Timings, new: &Timings, gate: Option<Gate>) -> Self {
         let couples = couples(old, new);
         let fails = |couple: &Couple<'_>| gate.is_some_and(|gate| couple.fails(gate));
@@ -33,7 +34,12 @@ impl Section {
             count(Status::Slower),
             count(Status::Faster)
         );
-        let objections = objections(old, new, compared);
+        let objections = objections(old, new);
+        let is_judged = |couple: &Couple<'_>| couple.ratio().is_some() && !couple.is_doubtful;
+        let blind_spot = (!couples.iter().any(is_judged)).then(|| match compared {
+            0 => text!("The files have no timing in common."),
+            _ => text!("Every timing that the files share is marked unreliable."),
+        });
         let mut shown: Vec<&Couple<'_>> = couples.iter().filter(|it| it.status() != Status::Unchanged).collect();
         let size = |couple: &Couple<'_>| couple.ratio().map_or(0.0, |ratio| ratio.ln().abs());
         shown.sort_by(|a, b| fails(b).cmp(&fails(a)).then(size(b).total_cmp(&size(a))));
@@ -45,24 +51,23 @@ impl Section {
             })
         });
         Self {
-            data: json!({
-                "notices": objections.iter().map(Text::to_string).collect::<Vec<_>>(),
-                "kernels": rows.collect::<Vec<_>>(),
-            }),
+            data: Data::Kernels(rows.collect()),
             sentences: vec![headline],
-            notices: objections.clone(),
+            notices: objections.iter().chain(&blind_spot).cloned().collect(),
             objections,
+            blind_spot,
             failures: shown
                 .iter()
                 .filter(|it| fails(it))
                 .map(|it| text!("{} ({})", it.mention(), it.standing()))
                 .collect(),
-            lines: shown.iter().map(|couple| couple.line(fails(couple))).collect(),
+            lines: shown.iter().take(MOST_ROWS).map(|couple| couple.line(fails(couple))).collect(),
+            changes: shown.len(),
         }
     }
 }
 
-fn objections(old: &Timings, new: &Timings, compared: usize) -> Vec<Text> {
+fn objections(old: &Timings, new: &Timings) -> Vec<Text> {
     let cpus = new.machine.cpu.clone().zip(old.machine.cpu.clone()).filter(|(new, old)| new != old);
     let differs = |kernel: &&KernelTiming| {
         old.kernels.iter().any(|it| it.name == kernel.name) && !old.kernels.iter().any(|it| it.is_like(kernel))
@@ -76,7 +81,6 @@ fn objections(old: &Timings, new: &Timings, compared: usize) -> Vec<Text> {
                 Text::list(unlike)
             )
         }),
-        (compared == 0).then(|| text!("The files have no timing in common.")),
     ];
     objections.into_iter().flatten().collect()
 }

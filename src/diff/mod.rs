@@ -4,8 +4,11 @@ mod baseline;
 mod causes;
 mod comparison;
 mod conditions;
+mod data;
 mod gate;
 mod kernels;
+mod level;
+mod meter;
 mod noise;
 mod outcome;
 mod runs;
@@ -14,9 +17,10 @@ mod side;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod wall;
 pub mod wording;
 
-pub use self::baseline::baseline_for;
+pub use self::baseline::Baseline;
 pub use self::causes::what_changed;
 pub use self::comparison::{Change, Comparison, FunctionChange, Step};
 pub use self::conditions::{Conditions, Difference};

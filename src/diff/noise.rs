@@ -1,9 +1,12 @@
 //! How far two times may lie apart by chance.
 
+use std::ops::Add;
+
 use serde::Serialize;
 
 use super::Side;
-use crate::model::{Spread, Subject, WallSource};
+use super::level::Level;
+use crate::model::{Spread, Subject};
 
 /// No smaller difference counts, unless the user says so.
 pub const FLOOR_S: f64 = 0.1;
@@ -13,8 +16,9 @@ const SAMPLE_S: f64 = 0.005;
 const STANDARD_ERRORS: f64 = 3.0;
 /// The next run may lie somewhat further out than any so far.
 const MARGIN: f64 = 1.5;
-/// The error of a wall time that was worked out from rows of a few samples.
-const APPROXIMATE_SHARE: f64 = 0.25;
+/// One end of a range is an outlier beyond this share of the median and this many times the other end's distance.
+const OUTLIER_SHARE: f64 = 0.1;
+const OUTLIER_FACTOR: f64 = 4.0;
 
 /// Seconds before and after. A side that does not list the row has `None`, which is not 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -69,6 +73,8 @@ pub(super) struct Reading {
     variance: f64,
     /// From repeating the run.
     reach_s: f64,
+    /// From the decimals that the report left out.
+    rounding_s: f64,
 }
 
 impl Reading {
@@ -78,32 +84,46 @@ impl Reading {
         // The count of samples is binomial, and the time is a mean over the threads that ran the row.
         let variance = rows().map(|row| row.elapsed_s().unwrap_or(0.0) / f64::from(row.threads().unwrap_or(1).max(1)));
         let elsewhere = side.run.wall_s.map_or(1.0, |wall_s| (1.0 - seconds / wall_s).clamp(0.0, 1.0));
-        let reach = |spread: &Spread| MARGIN * (spread.max_s - spread.median_s).max(spread.median_s - spread.min_s);
+        let reach = |spread: &Spread| reach_of_range_s(spread.min_s, spread.median_s, spread.max_s);
         let reach_s = rows().filter_map(|row| row.timing()?.spread.as_deref()).map(reach).sum();
-        Some(Self { seconds, variance: variance.sum::<f64>() * SAMPLE_S * elsewhere, reach_s })
+        Some(Self { seconds, variance: variance.sum::<f64>() * SAMPLE_S * elsewhere, reach_s, rounding_s: 0.0 })
     }
 
-    pub fn of_wall(side: &Side<'_>) -> Option<Self> {
-        let seconds = side.run.wall_s?;
-        let rounding_s =
-            if side.run.wall_source == WallSource::Approximate { APPROXIMATE_SHARE * seconds } else { 0.0 };
-        let farthest_s = side.run.wall_range_s().map_or(0.0, |[least, most]| (most - seconds).max(seconds - least));
-        Some(Self { seconds, variance: 0.0, reach_s: rounding_s.max(MARGIN * farthest_s) })
+    pub fn of_clock(seconds: f64, reach_s: f64, rounding_s: f64) -> Self {
+        Self { seconds, variance: 0.0, reach_s, rounding_s }
     }
 
-    /// The median of several runs, with their spread.
-    pub fn of_runs(readings: &[Self]) -> Option<Self> {
-        let seconds: Vec<f64> = readings.iter().map(|reading| reading.seconds).collect();
-        let own_reach_s = readings.iter().map(|reading| reading.reach_s).reduce(f64::max)?;
-        let variance = median(readings.iter().map(|reading| reading.variance).collect())? / readings.len() as f64;
-        Some(Self { seconds: median(seconds.clone())?, variance, reach_s: reach_s(seconds).max(own_reach_s) })
+    /// The median of the latest level of several runs, with their spread; and the positions of that level's runs.
+    pub fn of_runs(readings: &[Self]) -> Option<(Self, Vec<usize>)> {
+        let level = Level::latest(&readings.iter().map(|reading| reading.seconds).collect::<Vec<_>>())?;
+        let typical = |figure: fn(&Self) -> f64| median(level.runs.iter().map(|&at| figure(&readings[at])).collect());
+        let variance = typical(|reading| reading.variance)? / level.runs.len() as f64;
+        let reach_s = level.reach_s.max(typical(|reading| reading.reach_s)?);
+        let rounding_s = typical(|reading| reading.rounding_s)?;
+        Some((Self { seconds: level.median_s, variance, reach_s, rounding_s }, level.runs))
     }
 
     pub fn compare(old: Option<Self>, new: Option<Self>, floor_s: f64) -> Figures {
         let both = || old.iter().chain(&new);
         let sampling_s = STANDARD_ERRORS * both().map(|reading| reading.variance).sum::<f64>().sqrt();
-        let noise_s = both().map(|reading| reading.reach_s).fold(sampling_s.max(floor_s), f64::max);
+        let rounding_s = both().map(|reading| reading.rounding_s).sum();
+        let noise_s = both().map(|reading| reading.reach_s).fold(sampling_s.max(rounding_s).max(floor_s), f64::max);
         Figures { old_s: old.map(|it| it.seconds), new_s: new.map(|it| it.seconds), noise_s }
+    }
+}
+
+impl Add for Reading {
+    type Output = Self;
+
+    /// Sampling errors are independent, while a slow machine slows all rows at once.
+    fn add(self, other: Self) -> Self {
+        let (seconds, variance) = (self.seconds + other.seconds, self.variance + other.variance);
+        Self {
+            seconds,
+            variance,
+            reach_s: self.reach_s + other.reach_s,
+            rounding_s: self.rounding_s + other.rounding_s,
+        }
     }
 }
 
@@ -112,11 +132,10 @@ pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
     Some(values[values.len().checked_sub(1)? / 2].midpoint(values[values.len() / 2]))
 }
 
-/// How far from their median repeated times go. From ten runs on, one bad night does not widen it for good.
-fn reach_s(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    let Some(middle) = median(times.clone()) else { return 0.0 };
-    let (last, tenth) = (times.len() - 1, times.len() / 10);
-    let farthest = (times[last] - middle).max(middle - times[0]);
-    (MARGIN * farthest).min(3.0 * (times[last - tenth] - times[tenth]))
+/// How far from their median the repetitions of a stability report go. An end that lies far out alone is an outlier.
+pub(super) fn reach_of_range_s(least_s: f64, median_s: f64, most_s: f64) -> f64 {
+    let (below_s, above_s) = (median_s - least_s, most_s - median_s);
+    let (near_s, far_s) = (below_s.min(above_s).max(0.0), below_s.max(above_s));
+    let is_outlier = far_s > OUTLIER_SHARE * median_s && far_s > OUTLIER_FACTOR * near_s;
+    MARGIN * if is_outlier { 2.0 * near_s } else { far_s }
 }

@@ -2,56 +2,64 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
-
-use super::summary::{Line, Section};
+use super::data::Data;
+use super::gate::blind_spot;
+use super::summary::{Line, MOST_ROWS, Section};
 use super::wording::{signed_seconds, standing};
-use super::{Change, Comparison, Figures, FunctionChange, Gate, Side, Status, what_changed};
+use super::{Change, Comparison, FunctionChange, Gate, what_changed};
 use crate::matching::Certainty;
 use crate::model::Subject;
 use crate::text;
 use crate::text::{Text, number};
 
-impl Section {
-    pub fn of_runs(comparison: &Comparison<'_>, gate: Option<Gate>) -> Self {
-        let culprits = gate.map(|gate| gate.culprits(comparison)).unwrap_or_default();
-        let wall_fails = gate.is_some_and(|gate| gate.fails_wall(comparison));
-        let blamed: HashSet<*const Change> = culprits.iter().map(|&change| std::ptr::from_ref(change)).collect();
-        let fails = |change: &Change| blamed.contains(&std::ptr::from_ref(change));
+/// What fails the gate.
+pub struct Blame {
+    pub whole: bool,
+    /// Each by its hottest copy in the new run.
+    rows: HashSet<Subject>,
+}
+
+impl Blame {
+    pub fn falls_on(&self, change: &Change) -> bool {
+        change.pair.new.first().is_some_and(|row| self.rows.contains(row))
+    }
+}
+
+impl<'a> Section<'a> {
+    /// `on_baseline` are the notices on how the old runs were chosen.
+    pub fn of_runs(comparison: Comparison<'a>, on_baseline: Vec<Text>, gate: Option<Gate>) -> Self {
+        let culprits = gate.map(|gate| gate.culprits(&comparison)).unwrap_or_default();
+        let blame = Blame {
+            whole: gate.is_some_and(|gate| gate.fails_whole(&comparison)),
+            rows: culprits.iter().filter_map(|change| change.pair.new.first().copied()).collect(),
+        };
+        let fails = |change: &Change| blame.falls_on(change);
 
         let mut shown: Vec<&Change> = comparison.functions.iter().flat_map(|it| telling(it, &fails)).collect();
         let size = |change: &Change| change.figures.delta_s().abs();
         shown.sort_by(|a, b| fails(b).cmp(&fails(a)).then(size(b).total_cmp(&size(a))));
-        let wall = wall_fails.then(|| text!("wall time ({})", standing(&comparison.wall)));
-        let blame = |change: &&Change| text!("{} ({})", comparison.describe(change), standing(&change.figures));
-        let notices = comparison.notices();
-        let [old, new] = comparison.labels();
-        let rows =
-            |changes: Vec<&Change>| changes.into_iter().map(|it| data(comparison, it, fails(it))).collect::<Vec<_>>();
+        let name = if comparison.wall.ratio().is_some() { "wall time" } else { "the sum of the rows" };
+        let whole = blame.whole.then(|| text!("{} ({})", name, standing(&comparison.whole)));
+        let failure = |change: &&Change| text!("{} ({})", comparison.describe(change), standing(&change.figures));
+        let blind_spot = blind_spot(&comparison);
+        let on_clock = gate.and_then(|_| comparison.note_on_tables());
         Self {
-            data: json!({
-                "old": old, "new": new, "old_runs": comparison.old_runs,
-                "conditions": comparison.conditions,
-                "notices": notices.iter().map(Text::to_string).collect::<Vec<_>>(),
-                "wall": with_figures(json!({}), &comparison.wall, wall_fails),
-                "functions": rows(comparison.functions.iter().filter(|it| it.is_timed()).map(|it| &it.own).collect()),
-                "loops": rows(comparison.functions.iter().flat_map(|it| &it.loops).collect()),
-            }),
             sentences: [vec![comparison.headline()], comparison.account()].concat(),
-            notices,
-            objections: objections(comparison),
-            failures: wall.into_iter().chain(culprits.iter().map(blame)).collect(),
-            lines: shown.into_iter().map(|change| line(comparison, change, fails(change))).collect(),
+            notices: comparison
+                .notices()
+                .into_iter()
+                .chain(blind_spot.clone())
+                .chain(on_clock)
+                .chain(on_baseline)
+                .collect(),
+            objections: comparison.conditions.warnings(),
+            blind_spot,
+            failures: whole.into_iter().chain(culprits.iter().map(failure)).collect(),
+            lines: shown.iter().take(MOST_ROWS).map(|change| line(&comparison, change, fails(change))).collect(),
+            changes: shown.len(),
+            data: Data::Runs(Box::new(comparison), blame),
         }
     }
-}
-
-fn objections(comparison: &Comparison<'_>) -> Vec<Text> {
-    let mut objections = comparison.conditions.warnings();
-    let has_seconds =
-        comparison.wall.ratio().is_some() || comparison.working().any(|it| it.own.figures.ratio().is_some());
-    objections.extend((!has_seconds).then(|| text!("The runs have no seconds to compare.")));
-    objections
 }
 
 /// The loops that changed beyond noise, and their function only if it has more to tell.
@@ -76,39 +84,4 @@ fn line(comparison: &Comparison<'_>, change: &Change, fails: bool) -> Line {
         subject: comparison.describe(change),
         notes,
     }
-}
-
-fn data(comparison: &Comparison<'_>, change: &Change, fails: bool) -> Value {
-    let (side, subject) = comparison.locate(change);
-    let (report, place) = (side.report, side.report.place(subject));
-    let keys = |side: &Side<'_>, copies: &[Subject]| -> Vec<String> {
-        let key = |&copy: &Subject| match copy {
-            Subject::Function(id) => side.report[id].key.clone(),
-            Subject::Loop(id) => side.report[id].key.clone(),
-        };
-        copies.iter().map(key).collect()
-    };
-    let row = json!({
-        "function": report[report.function_of(subject)].name,
-        "file": place.map(|place| &place.file),
-        "first_line": place.map(|place| place.first),
-        "last_line": place.map(|place| place.last),
-        "old_keys": keys(&comparison.old, &change.pair.old),
-        "new_keys": keys(&comparison.new, &change.pair.new),
-        "match": change.pair.certainty,
-        "changes": what_changed(comparison, change),
-    });
-    with_figures(row, &change.figures, fails)
-}
-
-fn with_figures(mut row: Value, figures: &Figures, fails: bool) -> Value {
-    let rounded = |seconds: f64| (seconds * 1e4).round() / 1e4;
-    let is_kept = !matches!(figures.status(), Status::New | Status::Gone);
-    row["old_s"] = json!(figures.old_s.map(rounded));
-    row["new_s"] = json!(figures.new_s.map(rounded));
-    row["delta_s"] = json!(is_kept.then(|| rounded(figures.delta_s())));
-    row["noise_s"] = json!(rounded(figures.noise_s));
-    row["status"] = json!(figures.status());
-    row["fails"] = json!(fails);
-    row
 }

@@ -1,7 +1,7 @@
 //! One run, as a side of a comparison.
 
 use crate::matching::Outline;
-use crate::model::{Kind, Report, Row, Run, Subject};
+use crate::model::{Kind, Report, Row, Run, Subject, WallSource};
 use crate::text::{Target, Text, code};
 
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +38,10 @@ impl<'a> Side<'a> {
     /// The seconds of a function's or a loop's binary copies together.
     pub fn seconds(&self, copies: &[Subject]) -> Option<f64> {
         copies.iter().filter_map(|&copy| self.row(copy).elapsed_s()).reduce(|sum, seconds| sum + seconds)
+    }
+
+    pub fn states_wall(&self) -> bool {
+        self.run.wall_source == WallSource::Stated
     }
 
     pub fn lists_functions(&self) -> bool {

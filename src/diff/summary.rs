@@ -2,34 +2,36 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
-
 use super::Gate;
+use super::data::Data;
 use crate::export::document::{self, Block};
 use crate::text;
 use crate::text::{Text, counted, number};
 
 /// A job summary is refused above 1 MiB, and nobody reads that far.
-const MOST_ROWS: usize = 25;
+pub(super) const MOST_ROWS: usize = 25;
 const MOST_SECTIONS: usize = 40;
 
-pub struct Summary {
+pub struct Summary<'a> {
     pub gate: Option<Gate>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<Section<'a>>,
 }
 
 /// One new run against its old ones, or one timing file against another.
-#[derive(Default)]
-pub struct Section {
+pub struct Section<'a> {
     pub sentences: Vec<Text>,
     pub notices: Vec<Text>,
-    /// What makes it unfit for a gate.
+    /// What makes the two sides unlike.
     pub objections: Vec<Text>,
+    /// Why it would prove nothing if the gate found no slowdown.
+    pub blind_spot: Option<Text>,
     /// What fails the gate, in a few words each.
     pub failures: Vec<Text>,
-    /// The largest change first, and failures before all others.
+    /// The largest changes, and failures before all others.
     pub lines: Vec<Line>,
-    pub data: Value,
+    /// How many changes there are, with those that have no line.
+    pub changes: usize,
+    pub(super) data: Data<'a>,
 }
 
 pub struct Line {
@@ -42,7 +44,7 @@ pub struct Line {
 
 const HEADINGS: [&str; 4] = ["Old", "New", "Change", ""];
 
-impl Summary {
+impl Summary<'_> {
     pub fn fails(&self) -> bool {
         self.sections.iter().any(|section| !section.failures.is_empty())
     }
@@ -74,7 +76,7 @@ impl Summary {
     pub fn markdown(&self) -> String {
         let line = |text| document::markdown(&[Block::Paragraph(text)], &|_| None).trim_end().to_owned();
         let mut paragraphs: Vec<String> = self.verdict().iter().map(|it| format!("**{}**", line(it.clone()))).collect();
-        let mut sections: Vec<&Section> = self.sections.iter().collect();
+        let mut sections: Vec<&Section<'_>> = self.sections.iter().collect();
         sections.sort_by_key(|section| section.failures.is_empty());
         for section in sections.iter().take(MOST_SECTIONS) {
             paragraphs.push(line(Text::join(section.sentences.clone(), " ")));
@@ -87,35 +89,23 @@ impl Summary {
             .extend((more > 0).then(|| format!("And {}; `--format json` has them all.", counted(more, "more run"))));
         paragraphs.join("\n\n") + "\n"
     }
-
-    pub fn json(&self) -> Value {
-        json!({
-            "format": 1,
-            "gate": self.gate.map(|gate| json!({ "fail_above_percent": gate.percent, "passed": !self.fails() })),
-            "comparisons": self.sections.iter().map(|section| &section.data).collect::<Vec<_>>(),
-        })
-    }
 }
 
 fn markdown(text: &Text) -> String {
     text.markdown(&|_| None)
 }
 
-impl Section {
-    fn shown(&self) -> &[Line] {
-        &self.lines[..self.lines.len().min(MOST_ROWS)]
-    }
-
+impl Section<'_> {
     fn left_out(&self) -> Option<String> {
-        let more = self.lines.len() - self.shown().len();
+        let more = self.changes - self.lines.len();
         (more > 0).then(|| format!("And {}; the JSON format has them all.", counted(more, "smaller change")))
     }
 
     fn text_table(&self) -> String {
-        let width = self.shown().iter().flat_map(|line| &line.figures).map(|it| it.chars().count()).fold(6, usize::max);
+        let width = self.lines.iter().flat_map(|line| &line.figures).map(|it| it.chars().count()).fold(6, usize::max);
         let cells = |figures: [&str; 4]| figures.map(|figure| format!("{figure:>width$}")).join("  ");
         let mut table = format!("      {}  Where", cells(HEADINGS));
-        for line in self.shown() {
+        for line in &self.lines {
             let (mark, figures) =
                 (if line.fails { "FAIL" } else { "" }, cells(line.figures.each_ref().map(String::as_str)));
             let notes = (!line.notes.is_empty()).then(|| text!(": {}", line.notes.join("; ")));
@@ -127,7 +117,7 @@ impl Section {
 
     fn markdown_table(&self) -> String {
         let mut table = format!("| Where | {} | What changed |\n|---|--:|--:|--:|--:|---|", HEADINGS.join(" | "));
-        for line in self.shown() {
+        for line in &self.lines {
             let (mark, subject) = (if line.fails { "**Fails:** " } else { "" }, markdown(&line.subject));
             let [figures, notes] = [line.figures.join(" | "), markdown(&line.notes.join("; ").into())];
             write!(table, "\n| {mark}{subject} | {figures} | {notes} |").expect("a string takes any text");

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::matching::tests::{Made, made, rebuilt_programs, report};
-use crate::model::{Report, Spread};
+use crate::model::{Function, Report, Share, Spread, Timing};
 
 const GATE: Gate = Gate { percent: 5.0 };
 
@@ -10,9 +10,9 @@ const GATE: Gate = Gate { percent: 5.0 };
 fn failures(reports: &[Report]) -> Vec<String> {
     let mut olds = Side::all(reports);
     let new = olds.pop().unwrap();
-    let comparison = Comparison::new(&baseline_for(&olds, &new, false), new, FLOOR_S, |_| ());
+    let comparison = Comparison::new(&Baseline::new(&olds, &new, false).runs, new, FLOOR_S, |_| ());
     let culprits = GATE.culprits(&comparison).into_iter().map(|change| comparison.mention(change).to_string());
-    GATE.fails_wall(&comparison).then(|| "wall".to_owned()).into_iter().chain(culprits).collect()
+    GATE.fails_whole(&comparison).then(|| "wall".to_owned()).into_iter().chain(culprits).collect()
 }
 
 fn with(loops: &[Made]) -> Report {
@@ -75,6 +75,21 @@ fn fusing_or_inlining_is_no_slowdown() {
 }
 
 #[test]
+fn a_function_without_loops_that_is_inlined_into_a_loop_excuses_only_its_own_time() {
+    let run = |loop_s: f64, callee_s: Option<f64>| {
+        let mut report = with(&[made("f", "a.c", 10, 14, loop_s)]);
+        report.functions.push(Function { name: "g".into(), ..Function::default() });
+        report.functions.iter_mut().for_each(|function| function.listed = true);
+        let timing = |s| Timing { inclusive: Share { wall_s: Some(s), ..Share::default() }, ..Timing::default() };
+        report.runs[0].functions = [Some(100.0), Some(loop_s), callee_s].map(|s| s.map(timing)).into();
+        report.runs[0].wall_s = Some(100.0 + loop_s + callee_s.unwrap_or(0.0));
+        report
+    };
+    assert!(failures(&[run(5.0, Some(3.0)), run(8.0, None)]).is_empty());
+    assert_eq!(failures(&[run(5.0, Some(3.0)), run(10.0, None)]), ["a.c:10-14"]);
+}
+
+#[test]
 fn several_old_runs_set_the_bar_and_one_bad_night_does_not() {
     let run = |seconds| report(&[made("f", "a.c", 1, 5, seconds)]);
     let then = |olds: &[f64], new| failures(&olds.iter().copied().chain([new]).map(run).collect::<Vec<_>>());
@@ -91,6 +106,8 @@ fn a_stability_report_sets_the_bar_by_its_spread() {
     let spread = Spread { min_s: 6.6, median_s: 6.7, mean_s: 6.8, max_s: 7.2 };
     stable.runs[0].loops[0].as_mut().unwrap().spread = Some(Box::new(spread));
     assert!(failures(&[stable.clone(), run(7.2)]).is_empty());
+    assert_eq!(failures(&[stable.clone(), run(8.04)]), ["wall", "a.c:1-5"]);
+    stable.runs[0].repetitions_s.push(20.0);
     assert_eq!(failures(&[stable, run(8.04)]), ["wall", "a.c:1-5"]);
 }
 

@@ -1,5 +1,6 @@
 //! A comparison in sentences, for pages, terminals and pull requests alike.
 
+use super::wall::Clock;
 use super::{Change, Comparison, Figures, FunctionChange, Side, Status};
 use crate::model::{Kind, Subject};
 use crate::text;
@@ -59,6 +60,7 @@ impl Comparison<'_> {
         let [old, new] = self.labels();
         let old = match self.old_runs {
             1 if self.old.report.kind == Kind::Stability => format!("the median of {old}"),
+            1 if self.has_history => format!("{old}, the latest level of the history"),
             1 => old,
             runs => format!("the median of {}", counted(runs, "run")),
         };
@@ -117,6 +119,12 @@ impl Comparison<'_> {
     pub fn notices(&self) -> Vec<Text> {
         let mut notices = self.conditions.warnings();
         notices.extend(self.conditions.build_note());
+        notices.extend((self.old.states_wall() != self.new.states_wall() && self.wall.ratio().is_some()).then(|| {
+            text!(
+                "One report gives only a lower bound of its wall time, so both runs count as long as their busiest \
+                 thread ran. I/O and sleeps are not compared."
+            )
+        }));
         if self.old.lists_functions() != self.new.lists_functions() {
             notices.push(match self.sums_loops {
                 true => {
@@ -128,6 +136,12 @@ impl Comparison<'_> {
             });
         }
         notices
+    }
+
+    /// What a gate cannot see between two tables.
+    pub(super) fn note_on_tables(&self) -> Option<Text> {
+        (!self.old.states_wall() && !self.new.states_wall())
+            .then(|| text!("The reports give only lower bounds of wall time, so I/O and sleeps are not judged."))
     }
 
     pub(super) fn working(&self) -> impl Iterator<Item = &FunctionChange> {
@@ -158,7 +172,8 @@ impl Comparison<'_> {
     /// Says so if the rows of the reports hold less than half of the gap.
     fn unseen(&self) -> Option<Text> {
         let gap_s = self.wall.delta_s();
-        let idle_s = |side: &Side<'_>| Some(side.run.wall_s? - side.run.profiled_s?);
+        let idle_s =
+            |side: &Side<'_>| Some(side.run.wall_s? - side.run.profiled_s?).filter(|_| self.clock == Clock::Elapsed);
         let idle_s = idle_s(&self.new).zip(idle_s(&self.old)).map_or(0.0, |(new_s, old_s)| new_s - old_s);
         let listed_s: f64 = self.working().map(FunctionChange::net_s).sum();
         (listed_s / gap_s < 0.5).then(|| match idle_s / gap_s >= 0.5 {

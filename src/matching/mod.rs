@@ -102,7 +102,9 @@ impl Matching {
             loops = with_shared_rows(&old.loops, &new.loops, loops);
         }
         Self {
-            is_related: share_loops(&old.loops, &new.loops, &loops) || share_names(&old.functions, &new.functions),
+            is_related: share_loops(&old.loops, &new.loops, &loops)
+                || share_names(&old.functions, &new.functions)
+                || share_files(old, new),
             functions: pairs(&old.functions, &new.functions, &functions),
             loops: pairs(&old.loops, &new.loops, &loops),
         }
@@ -151,7 +153,10 @@ fn is_own(unit: &Unit<'_>) -> bool {
 }
 
 fn share_loops(old: &[Unit<'_>], new: &[Unit<'_>], links: &[Link]) -> bool {
-    let shared = links.iter().filter(|&&(a, _, certainty)| certainty > Certainty::Probable && is_own(&old[a]));
+    // An inlined loop is in a function of another name, and still on its own lines.
+    let stayed = |a: usize, b: usize| old[a].place.is_some() && old[a].place == new[b].place;
+    let shared = links.iter().filter(|&&(a, b, certainty)| certainty > Certainty::Probable || stayed(a, b));
+    let shared = shared.filter(|&&(a, ..)| is_own(&old[a]));
     is_enough(shared.count(), [old, new].map(|units| units.iter().filter(|unit| is_own(unit)).count()))
 }
 
@@ -162,6 +167,20 @@ fn share_names<'a>(old: &[Unit<'a>], new: &[Unit<'a>]) -> bool {
         named.map(|unit| (unit.name.stem(), unit.module.filter(|_| unit.name.family == "main"))).collect::<HashSet<_>>()
     });
     is_enough(old.intersection(&new).count(), [old.len(), new.len()])
+}
+
+/// Inlining can take away every name, but leaves an executable of the same name built from the same files.
+fn share_files<'a>(old: &Outline<'a>, new: &Outline<'a>) -> bool {
+    // Headers and a `main.c` are in any program.
+    let is_telling = |file: &&str| {
+        file.rsplit_once('.').is_some_and(|(stem, kind)| stem != "main" && !kind.starts_with('h') && kind != "tcc")
+    };
+    let [old, new] = [old, new].map(|outline| {
+        let own = outline.functions.iter().chain(&outline.loops).filter(|unit| is_own(unit));
+        own.filter_map(|unit| unit.module.zip(unit.file().filter(is_telling))).collect::<HashSet<_>>()
+    });
+    let shared = old.intersection(&new).count();
+    shared > 0 && shared == old.len().min(new.len())
 }
 
 fn is_enough(shared: usize, [old, new]: [usize; 2]) -> bool {

@@ -23,7 +23,7 @@ use std::path::PathBuf;
 pub use arguments::ArgumentsHash;
 pub use code::*;
 pub use compiler_remark::*;
-pub use date::moment;
+pub use date::{DatedFile, doubt_of_order, moment, sort_by_date};
 pub use lookup::Lookup;
 pub use name::{Name, without_copy_marks};
 pub use row::Row;

@@ -197,7 +197,7 @@ fn a_series_keeps_its_addresses_and_gates_its_latest_run() {
         &["Over 5 runs", "30.0 s (2027-01-01) to 36.0 s", "median of 4 runs"],
     );
     assert_says(&words(&sandbox, &pages[0]), &["grid.c:45-49", "Over time"]);
-    assert_says(&sandbox.succeeds(&["diff", "history", "run.txt"]), &["median of 5 runs"]);
+    assert_says(&sandbox.succeeds(&["diff", "history", "run.txt"]), &["median of 4 runs", "is left out"]);
 }
 
 /// The snapshot of a table's only report.

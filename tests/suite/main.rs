@@ -6,6 +6,7 @@ mod chapters;
 mod commands;
 mod compare;
 mod docs;
+mod gate;
 mod inputs;
 mod notes;
 mod remarks;

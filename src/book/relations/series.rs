@@ -14,7 +14,7 @@ use crate::bench::timings::Timings;
 use crate::book::Book;
 use crate::error::{Error, InFile, Result};
 use crate::matching::Tracks;
-use crate::model::{Report, moment};
+use crate::model::{DatedFile, Report, doubt_of_order, moment, sort_by_date};
 use crate::{address, bench, files, read};
 
 /// A timing file shows what it is within these.
@@ -94,7 +94,7 @@ impl Book {
                 .push(self.blame(Error::new(format!("no file matches `{pattern}`")), span.clone()).to_string());
         }
         let found: Vec<Result<_>> = paths.par_iter().map(|path| read_one(path, entry)).collect();
-        let mut history = History::default();
+        let (mut history, mut timed) = (History::default(), Vec::new());
         for (path, found) in paths.iter().zip(found) {
             let (found, timings) = found?;
             for warning in found.warnings {
@@ -104,18 +104,19 @@ impl Book {
                 }
             }
             history.reports.extend(found.reports);
-            history.timings.extend(timings);
+            timed.extend(timings.map(|timings| (timings, path.clone())));
             history.paths.push(path.canonicalize().in_file(path)?);
         }
-        history.timings.sort_by_cached_key(|timings| timings.machine.date.as_deref().and_then(moment));
-        match history.reports.iter().find(|report| report.moment().is_none()) {
-            Some(undated) => self.warnings.push(format!(
-                "{} has no date like 2027-01-02, so the series `{}` is in the order of its file names; export with --date",
-                undated.origin.display(),
-                entry.name.get_ref()
-            )),
-            None => history.reports.sort_by_cached_key(Report::moment),
+        sort_by_date(&mut history.reports, Report::dated_file);
+        sort_by_date(&mut timed, dated_file);
+        let doubts = [
+            doubt_of_order(history.reports.iter().map(Report::dated_file)).map(|doubt| ("runs", doubt)),
+            doubt_of_order(timed.iter().map(dated_file)).map(|doubt| ("timings", doubt)),
+        ];
+        for (what, doubt) in doubts.into_iter().flatten() {
+            self.warnings.push(format!("the {what} of the series `{}` are {doubt}", entry.name.get_ref()));
         }
+        history.timings = timed.into_iter().map(|(timings, _)| timings).collect();
         Ok(history)
     }
 
@@ -140,6 +141,10 @@ struct History {
     paths: Vec<PathBuf>,
     reports: Vec<Report>,
     timings: Vec<Timings>,
+}
+
+fn dated_file((timings, path): &(Timings, PathBuf)) -> DatedFile<'_> {
+    (timings.machine.date.as_deref().and_then(moment), path)
 }
 
 fn lies_in(path: &Path, taken: &HashSet<PathBuf>) -> bool {

@@ -6,7 +6,7 @@ use crate::bench::timings::{KernelTiming, Timings};
 use crate::bench::words;
 use crate::book::relations;
 use crate::diff::wording::relative;
-use crate::diff::{Comparison, FLOOR_S, Side, baseline_for};
+use crate::diff::{Baseline, Comparison, FLOOR_S, Side};
 use crate::error::Result;
 use crate::model::{Report, Subject};
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
@@ -79,12 +79,16 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Says where the machine or the thread count changes.
+    /// Says where the machine, the thread count or the arguments change.
     fn breaks(&self) -> Text {
         let setting = |side: &Side<'a>| (&side.run.machine.cpu, &side.report.stated.cpu, side.run.threads);
-        let breaks = (1..self.runs.len()).rev().filter(|&at| setting(&self.runs[at]) != setting(&self.runs[at - 1]));
+        let differ = |a: &Side<'a>, b: &Side<'a>| {
+            let hashes = a.run.arguments_hash.as_ref().zip(b.run.arguments_hash.as_ref());
+            setting(a) != setting(b) || hashes.is_some_and(|(a, b)| a != b)
+        };
+        let breaks = (1..self.runs.len()).rev().filter(|&at| differ(&self.runs[at], &self.runs[at - 1]));
         let breaks = Text::list(breaks.take(5).map(|at| stamp(self.runs[at].report, at).into()));
-        (!breaks.is_empty()).then(|| text!("The machine or the thread count changes, most recently at {}. A step there is not the code's doing.", breaks)).into()
+        (!breaks.is_empty()).then(|| text!("The machine, the thread count or the arguments change, most recently at {}. A step there is not the code's doing.", breaks)).into()
     }
 
     /// The seconds of one of the latest run's loops or functions in each run.
@@ -150,10 +154,11 @@ impl<'a> History<'a> {
     }
 
     fn last_step(&self, frame: &Frame<'_>) -> Vec<Section> {
-        let (study, olds) = (frame.site.study, baseline_for(&self.runs[..self.runs.len() - 1], &self.latest, false));
-        let (Some(old), Some(latest)) = (olds.last(), self.series.latest) else { return Vec::new() };
-        let advice = advice::advise(old.report, &study.book.config.advice);
+        let (study, olds) =
+            (frame.site.study, Baseline::new(&self.runs[..self.runs.len() - 1], &self.latest, false).runs);
+        let Some(latest) = self.series.latest.filter(|_| !olds.is_empty()) else { return Vec::new() };
         let comparison = Comparison::new(&olds, self.latest, FLOOR_S, |_| ());
+        let advice = advice::advise(comparison.old.report, &study.book.config.advice);
         pair::sections(frame, &comparison, [&advice[0], &study.advice[latest][0]], "latest", false)
     }
 
