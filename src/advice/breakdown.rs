@@ -79,6 +79,14 @@ impl Tally {
         }
     }
 
+    /// Loops whose function is not known lie in some listed one, and so have been added twice.
+    fn take_out_unplaced_loops(&mut self, scene: Scene) {
+        let twice_s = scene.mean_s(scene.unplaced_coverage()).min(self.outside_s + self.libraries_s);
+        let in_program_s = twice_s.min(self.outside_s);
+        self.outside_s -= in_program_s;
+        self.loops_s = (self.loops_s - (twice_s - in_program_s)).max(0.0);
+    }
+
     fn add_row(&mut self, scene: Scene, row: Row) {
         let cost_s = scene.cost_s(row).max(0.0);
         match scene.library(row.subject) {
@@ -100,6 +108,7 @@ pub(super) fn of(scene: Scene) -> Vec<Slice> {
     };
     let mut tally = Tally::default();
     scene.report.function_ids().for_each(|id| tally.add_function(scene, id));
+    tally.take_out_unplaced_loops(scene);
     let counts_threads = scene.loops().any(|row| row.timing().is_some_and(|timing| timing.threads.is_some()));
     let mut parts = vec![
         (if scene.has_threads(2) && counts_threads { Spent::ParallelLoops } else { Spent::Loops }, tally.loops_s),

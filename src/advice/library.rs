@@ -1,6 +1,6 @@
 //! Tells the code of well-known runtimes and libraries from the program's own. No other name matters to a rule.
 
-use crate::model::{Function, Row, Timing};
+use crate::model::{Function, Row, Subject, Timing};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Library {
@@ -92,6 +92,11 @@ impl Library {
 /// MAQAO files the operating system's code under a made-up module.
 pub(super) fn is_kernel(function: &Function) -> bool {
     matches!(function.module.as_deref(), Some("kernel" | "SYSTEM CALL"))
+}
+
+/// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
+pub(super) fn is_nameless(row: Row) -> bool {
+    matches!(row.subject, Subject::Function(id) if row.report[id].is_unresolved() || row.report[id].is_stub())
 }
 
 /// `memcpy` or `memmove` in any of its builds, whoever calls it.

@@ -187,6 +187,12 @@ impl<'a> Scene<'a> {
         own.into_iter().chain(loops.iter().map(|&id| id.into())).map(move |subject| self.row(subject))
     }
 
+    /// The coverage of the loops that lie in some listed function, where the report does not say in which.
+    pub fn unplaced_coverage(self) -> f64 {
+        let unknown = self.report.function_ids().filter(|&id| self.run.timing(id).is_none());
+        total_coverage(unknown.filter(|&id| self.report[id].is_unresolved()).flat_map(|id| self.rows_of(id)))
+    }
+
     /// It holds the other threads up, and is the program's own work.
     pub fn is_bottleneck(self, row: Row) -> bool {
         row.is_under_threaded()

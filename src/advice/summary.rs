@@ -1,6 +1,7 @@
 //! A run in three sentences.
 
 use super::judge::Judgement;
+use super::library::is_nameless;
 use super::rules::no_static_data;
 use super::scene::{Scene, ranked, total_coverage};
 use super::{Group, Plan, RuleFindings, Slice, Spent};
@@ -91,7 +92,7 @@ fn blind_spot(scene: Scene, by_rule: &[RuleFindings]) -> Option<Text> {
 /// The longest piece of the program's own code if that is long, or else of any code.
 fn first_target(scene: Scene, wall_s: f64) -> Text {
     let longest = |is_eligible: &dyn Fn(&Row) -> bool| {
-        let rows = scene.loops().chain(scene.functions()).filter(|row| is_eligible(row));
+        let rows = scene.loops().chain(scene.functions()).filter(|row| is_eligible(row) && !is_nameless(*row));
         ranked(rows, |row| scene.cost_s(row)).into_iter().next().filter(|&(_, cost_s)| cost_s >= scene.cut_off_s())
     };
     let is_at_work = |row: &Row| !scene.library(row.subject).is_some_and(|library| library.is_idle());

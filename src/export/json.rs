@@ -97,6 +97,8 @@ impl<'a> Writer<'a> {
             profiled_s: run.profiled_s.filter(|_| run.profiled_s != run.wall_s),
             sampled_s: run.sampled_s,
             processes: run.processes,
+            started_threads: run.started_threads,
+            configured_threads: run.configured_threads,
             machine: run.machine.clone(),
             flags: run.flags.clone(),
             arguments_hash: run.arguments_hash.clone(),

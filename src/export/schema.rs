@@ -94,6 +94,10 @@ pub struct RunData {
     pub profiled_s: Option<f64>,
     pub sampled_s: Option<f64>,
     pub processes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_threads: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configured_threads: Option<u32>,
     pub flags: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments_hash: Option<ArgumentsHash>,

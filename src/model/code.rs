@@ -23,6 +23,19 @@ pub struct Function {
     pub loops: Vec<LoopId>,
 }
 
+impl Function {
+    /// The row stands for all the code of its module that has no symbol.
+    pub fn is_unresolved(&self) -> bool {
+        let name = self.name.to_ascii_lowercase().replace('_', " ");
+        matches!(name.as_str(), "unknown function" | "unknown functions" | "unknown kernel region")
+    }
+
+    /// The linker's jumps into shared libraries: `malloc@plt`, `.plt.sec@start`.
+    pub fn is_stub(&self) -> bool {
+        self.name.contains("@plt") || self.name.starts_with(".plt")
+    }
+}
+
 /// One binary loop.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Loop {

@@ -83,7 +83,7 @@ impl<'a> Row<'a> {
         if let Subject::Function(id) = self.subject
             && !self.report[id].listed
         {
-            let loops = self.report[id].loops.iter();
+            let loops = self.timing().map(|_| self.report[id].loops.iter())?;
             return loops.filter_map(|&id| self.report.row(self.run, id).elapsed_s()).reduce(|sum, s| sum + s);
         }
         if self.is_under_threaded() {

@@ -16,8 +16,12 @@ pub struct Run {
     pub profiled_s: Option<f64>,
     /// Sampled time summed over all threads.
     pub sampled_s: Option<f64>,
-    /// Threads that did work, over all processes.
+    /// Threads that did work at a time, over all processes.
     pub threads: Option<u32>,
+    /// Only where threads ran in turn: how many there were in all.
+    pub started_threads: Option<u32>,
+    /// The processes times the OpenMP threads that the profiler was told to start.
+    pub configured_threads: Option<u32>,
     pub processes: Option<u32>,
     pub machine: Machine,
     /// The compiler and options of the whole program, as recorded; or, in older reports, MAQAO's list of what is missing.

@@ -76,6 +76,12 @@ pub fn may_be_report(file: &Path) -> bool {
 
 /// The error for a path that holds no report.
 pub fn nothing_found(path: &Path) -> Error {
+    let is_page = |file: &Path| formats::Start::of(file).is_ok_and(|start| html::is_page(&start.text));
+    if is_page(path) || is_page(&path.join("index.html")) {
+        return Error::new("found a page of a ONE View report, but not the pages with its tables").in_file(path).help(
+            "give the whole folder that the page came from, `RESULTS/<program>_one_html`, or the experiment directory",
+        );
+    }
     Error::new("found no report").in_file(path).help(
         "looked for a MAQAO experiment directory or HTML folder; a loops, functions or comparison table with a \
          `Coverage (%)` column (HTML, Markdown, TSV, CSV, xlsx); a text report; the output of `maqao cqa`; \
@@ -90,6 +96,11 @@ fn gather(path: &Path, archives: usize) -> Result<Gathered> {
         Candidate::File(file) => Ok(named_after(file, formats::read(file)?)),
         Candidate::Folder(folder, layouts) => {
             Ok(named_after(folder, layouts.iter().map(experiment::read).collect::<Result<_>>()?))
+        }
+        Candidate::Unfinished(folder) => {
+            let error = Error::new("the experiment is unfinished: it has no RESULTS and no profile of a whole run");
+            let error = error.in_file(folder).help("run ONE View again, or copy the whole directory");
+            if folder == path { Err(error) } else { Ok(Gathered { warnings: vec![error], ..Gathered::default() }) }
         }
     };
     let candidates = walk::candidates(path)?;

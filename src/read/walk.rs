@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::experiment::Layout;
+use super::experiment::{self, Layout};
 use crate::error::{Error, InFile, Result};
 use crate::files;
 
@@ -13,6 +13,8 @@ pub enum Candidate {
     File(PathBuf),
     /// One of MAQAO's folders, and the reports that it is.
     Folder(PathBuf, Vec<Layout>),
+    /// An experiment directory that holds no report.
+    Unfinished(PathBuf),
 }
 
 pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
@@ -36,7 +38,7 @@ pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
             Err(error) => return Err(Error::new(error)),
         };
         let path = entry.path();
-        if entry.file_type().is_file() {
+        if entry.file_type().is_file() && (entry.depth() == 0 || !experiment::is_thread_file(path)) {
             found.push(Candidate::File(path.to_owned()));
         } else if entry.file_type().is_dir() {
             let real = path.canonicalize().in_file(path)?;
@@ -48,6 +50,9 @@ pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
             let layouts = Layout::detect(path);
             if !layouts.is_empty() {
                 found.push(Candidate::Folder(path.to_owned(), layouts));
+                entries.skip_current_dir();
+            } else if Layout::is_unfinished(path) {
+                found.push(Candidate::Unfinished(path.to_owned()));
                 entries.skip_current_dir();
             }
         }

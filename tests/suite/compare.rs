@@ -215,6 +215,7 @@ fn a_scaling_study_names_the_loop_that_stops_scaling() {
     let runs = [1, 2, 4].map(|threads| {
         let mut run = snapshot(&sandbox, program(0, 40.0 / f64::from(threads)))["runs"][0].take();
         (run["loops"][0]["threads"], run["name"]) = (json!(threads), json!(format!("t{threads}")));
+        run["threads"] = json!(threads);
         run
     });
     write_snapshot(&sandbox, "study.json", &json!({ "name": "study", "kind": "multi-run", "runs": runs }));

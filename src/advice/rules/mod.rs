@@ -37,9 +37,11 @@ pub(super) mod sparse_gather;
 pub(super) mod streaming;
 pub(super) mod struct_gather;
 pub(super) mod suspect_values;
+pub(super) mod threads_in_turn;
 pub(super) mod uneven_function;
 pub(super) mod unexplained_time;
 pub(super) mod unsampled_time;
+pub(super) mod unused_threads;
 pub(super) mod vectorization_refused;
 pub(super) mod waiting_threads;
 
@@ -79,12 +81,14 @@ pub static RULES: &[&super::Rule] = &[
     &at_limit::RULE,
     &address_arithmetic::RULE,
     &unsampled_time::RULE,
+    &threads_in_turn::RULE,
     &unexplained_time::RULE,
     &interpreter_time::RULE,
     &data_movement::RULE,
     &flat_profile::RULE,
     &short_run::RULE,
     &suspect_values::RULE,
+    &unused_threads::RULE,
     &poor_scaling::RULE,
     &run_difference::RULE,
 ];

@@ -1,6 +1,7 @@
 //! One thread works while all the others wait, and coverage hides it.
 
 use super::prelude::*;
+use crate::advice::library::is_nameless;
 
 pub static RULE: Rule = Rule {
     id: "serial-code",
@@ -12,7 +13,7 @@ pub static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Parallelize the serial code",
         when: "A loop or a function runs for 0.1 s or more on exactly one thread, in a run that has several. Waiting, \
-            MPI, interpreters and the kernel are left out.",
+            MPI, interpreters, the kernel and code without symbols are left out.",
         why: "Coverage is a share of the samples of all threads. On 64 threads, code that takes a sixth of the run on \
             one of them shows as 0.3 %, far down any list. It also grows in weight with every thread that is added.",
         fix: "First check whether it is set-up that a longer run would dwarf. If not, share the outermost loop among \
@@ -43,7 +44,7 @@ pub(super) const SHARING_OUT: Guide = Guide {
 
 /// The gain from spreading an under-threaded row over all threads.
 pub(super) fn idle_threads(case: &Case) -> Option<Estimate> {
-    if !case.scene.is_bottleneck(case.row) {
+    if !case.scene.is_bottleneck(case.row) || is_nameless(case.row) {
         return None;
     }
     let high = 1.0 - f64::from(case.row.threads()?) / f64::from(case.scene.run.threads?);
@@ -189,5 +190,12 @@ mod tests {
         assert!(!on(64).with(lasting(0.05).threads(1)).fires(&RULE));
         assert!(!on(64).function("poll", "libmpi.so.40", lasting(9.0).threads(1)).fires(&RULE));
         assert!(!on(64).function("schedule", "kernel", lasting(9.0).threads(1)).fires(&RULE));
+    }
+
+    #[test]
+    fn spares_rows_that_are_no_one_function() {
+        for name in ["unknown_function", "Unknown functions", ".plt.sec@start"] {
+            assert!(!on(64).function(name, "anon", lasting(9.0).threads(1)).fires(&RULE), "{name}");
+        }
     }
 }

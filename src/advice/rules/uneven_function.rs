@@ -2,6 +2,7 @@
 
 use super::load_imbalance::{EXAMPLES, lag, word};
 use super::prelude::*;
+use crate::advice::library::is_nameless;
 
 pub static RULE: Rule = Rule {
     id: "uneven-function",
@@ -33,7 +34,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn test(case: &Case) -> Option<Estimate> {
-    lag(case).filter(|_| case.code().is_none())
+    lag(case).filter(|_| case.code().is_none() && !is_nameless(case.row))
 }
 
 #[cfg(test)]
@@ -51,5 +52,6 @@ mod tests {
         let uneven = || lasting(12.0).balance(1.5);
         assert!(!on(16).function("flux", "app", uneven()).with(uneven()).fires(&RULE));
         assert!(!on(16).function("barrier", "libomp.so", uneven()).fires(&RULE));
+        assert!(!on(16).function("unknown_function", "anon", uneven()).fires(&RULE));
     }
 }

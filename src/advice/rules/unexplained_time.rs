@@ -40,9 +40,10 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
     if rest < FROM_COVERAGE {
         return None;
     }
+    let unplaced = scene.unplaced_coverage();
     let outside = |row: Row| {
         let id = scene.report.function_of(row.subject);
-        row.coverage().map_or(0.0, |coverage| coverage - explained(id))
+        row.coverage().map_or(0.0, |coverage| coverage - explained(id) - unplaced)
     };
     let mut hot = ranked(scene.functions(), outside);
     let has_functions = !hot.is_empty();
@@ -54,6 +55,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
         scene.library(row.subject).is_some() && !is_kernel(&scene.report[scene.report.function_of(row.subject)])
     });
     let place = match hot.len() {
+        0 if unplaced > 0.0 => "The report does not say in which functions.".into(),
         0 if has_functions => text!("No one function holds {}.", percent(NAMED_FROM_COVERAGE)),
         0 => possible_cause(scene, rest),
         _ => sentences([text!("It is led by {}.", names), has_library.then(|| MISNAMED.into()).into()]),
@@ -99,6 +101,11 @@ fn action(scene: Scene, hottest: Option<FunctionId>, has_functions: bool) -> Tex
         Some(id) if is_kernel(&scene.report[id]) => {
             text!("{} is in the kernel, so look at the program's input, output and other system calls.", name)
         }
+        Some(id) if scene.report[id].is_unresolved() && scene.library(id).is_none() => text!(
+            "{} is code without symbols: either its module is stripped, or it was generated at run time. Build it \
+             with `-g`, or use the profiler of the library that generates it.",
+            name
+        ),
         Some(id) if scene.library(id).is_some() => {
             let library = scene.report[id].module.as_ref().map_or(name.into(), code);
             text!("Find what calls {}, and call it less often.", library)
@@ -136,6 +143,12 @@ mod tests {
         let sample =
             on(1).function("sweep", "app", lasting(50.0)).with(lasting(50.0)).function("pivot", "app", lasting(44.0));
         assert_says(&sample.words(&RULE), &["pivot (44 %)", "inline"]);
+    }
+
+    #[test]
+    fn asks_for_the_symbols_of_unresolved_code() {
+        let words = on(1).with(lasting(50.0)).function("unknown_function", "anon", lasting(44.0)).words(&RULE);
+        assert!(words.contains("without symbols") && !words.contains("inline"), "{words}");
     }
 
     #[test]

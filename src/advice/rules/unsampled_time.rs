@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         why: "A sampling profiler sees only threads that run. No work on loops can win back time spent blocked or \
             asleep.",
         fix: "Look at input and output, sleeps, start-up, child processes, and whether there are more threads than \
-            cores.",
+            cores or threads that run one after another.",
         ..Guide::EMPTY
     },
     logic: Logic::Run(diagnose),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Draft, Fill};
+use super::{Draft, Fill, threads};
 use crate::model::{Kind, Place, Report, Run, Share, Timing, WallSource};
 use crate::read::Options;
 use crate::read::names::make_distinct;
@@ -18,9 +18,6 @@ impl Draft {
     pub fn finish(mut self, options: Options) -> Report {
         self.run(0);
         let mut report = self.report;
-        if report.kind == Kind::Profile && report.runs.len() > 1 {
-            report.kind = Kind::MultiRun;
-        }
         for (run, id, mean_s) in self.mean_times.into_iter().filter(|&(.., mean_s)| mean_s >= LEAST_MEAN_S) {
             if let Some(Some(timing)) = report.runs[run].loops.get_mut(id.0) {
                 timing.load_balance_speedup.fill(timing.exclusive.max_s.map(|max_s| max_s / mean_s));
@@ -33,6 +30,14 @@ impl Draft {
             let active = self.active_times.get(&index).zip(run.threads);
             run.sampled_s.fill(active.map(|(mean_s, threads)| mean_s * f64::from(threads)).filter(is_plausible));
             recover_totals(run);
+            threads::count(&report.functions, run);
+        }
+        // ONE View makes a folder for each run of its configuration, even if it profiles only the first.
+        if report.runs.iter().any(was_profiled) {
+            report.runs.retain(was_profiled);
+        }
+        if matches!(report.kind, Kind::Profile | Kind::MultiRun) {
+            report.kind = if report.runs.len() > 1 { Kind::MultiRun } else { Kind::Profile };
         }
         self.private.remove_from(&mut report, options);
         make_distinct(report.runs.iter_mut().map(|run| &mut run.name));
@@ -43,16 +48,29 @@ impl Draft {
     }
 }
 
+fn was_profiled(run: &Run) -> bool {
+    let mut timings = run.functions.iter().chain(&run.loops).flatten();
+    run.wall_s.is_some() || timings.any(|timing| timing.exclusive.coverage.or(timing.inclusive.coverage) > Some(0.0))
+}
+
 fn complete_functions(report: &mut Report) {
     let mut keys = HashSet::new();
+    let lists_functions =
+        |run: &Run| report.functions.iter().zip(&run.functions).any(|(it, timing)| it.listed && timing.is_some());
+    let lists_functions: Vec<bool> = report.runs.iter().map(lists_functions).collect();
     for (index, function) in report.functions.iter_mut().enumerate() {
         function.place.fill(span(function.loops.iter().filter_map(|id| report.loops[id.0].place.as_ref())));
         if let (false, Some(place)) = (keys.insert(function.key.clone()), &function.place) {
             function.key = format!("{}@{place}", function.key);
         }
-        for run in report.runs.iter_mut().filter(|run| !function.listed && run.functions[index].is_none()) {
-            let loops: Vec<&Timing> = function.loops.iter().filter_map(|id| run.loops[id.0].as_ref()).collect();
-            run.functions[index] = (!loops.is_empty()).then(|| sum_of(&loops));
+        for (run, &lists_functions) in report.runs.iter_mut().zip(&lists_functions).filter(|_| !function.listed) {
+            if lists_functions && function.is_unresolved() {
+                // Loops whose function is not named are counted in some listed one.
+                run.functions[index] = None;
+            } else {
+                let loops: Vec<&Timing> = function.loops.iter().filter_map(|id| run.loops[id.0].as_ref()).collect();
+                run.functions[index].fill((!loops.is_empty()).then(|| sum_of(&loops)));
+            }
         }
     }
     make_distinct(report.functions.iter_mut().map(|function| &mut function.key));
@@ -85,14 +103,13 @@ pub fn is_header(file: &str) -> bool {
     extension.is_none_or(|(_, extension)| matches!(extension, "h" | "hh" | "hpp" | "hxx" | "tcc" | "inc"))
 }
 
-/// Works out the run's elapsed, profiled and sampled time and its threads, where the report does not state them.
+/// Works out the run's elapsed, profiled and sampled time, where the report does not state them.
 fn recover_totals(run: &mut Run) {
     let functions = run.functions.iter().flatten().map(|timing| (timing.inclusive, timing));
     let loops = run.loops.iter().flatten().map(|timing| (timing.exclusive, timing));
     let rows: Vec<(Share, &Timing)> = functions.clone().chain(loops.clone()).collect();
     let recovered = profiled_time(functions.map(|row| row.0)).or_else(|| profiled_time(loops.map(|row| row.0)));
     let sampled = sampled_time(&rows).filter(is_plausible);
-    run.threads = rows.iter().filter_map(|(_, timing)| timing.threads).max().filter(|&n| n > 0).or(run.threads);
     if let (None, Some((seconds, source))) = (run.wall_s, recovered) {
         (run.wall_s, run.wall_source) = (Some(seconds), source);
     }

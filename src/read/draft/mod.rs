@@ -3,6 +3,7 @@
 mod facts;
 mod fill;
 mod finish;
+mod threads;
 
 use std::collections::{HashMap, HashSet};
 

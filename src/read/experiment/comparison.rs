@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::owners::Owners;
 use super::{Layout, read_page};
 use crate::error::Result;
 use crate::model::{Function, FunctionId, Loop, LoopId, Run, Timing};
 use crate::read::draft::{Draft, Fill};
-use crate::read::html::compared_loops::{self, ComparedLoop};
+use crate::read::html::compared;
 use crate::read::table::without_link_suffix;
 
 pub fn read_loops(layout: &Layout, draft: &mut Draft) -> Result<()> {
@@ -26,11 +27,13 @@ pub fn read_loops(layout: &Layout, draft: &mut Draft) -> Result<()> {
     if has_report.iter().all(|&has| has) {
         return Ok(());
     }
+    let mut functions = Vec::new();
+    read_page(layout, "functions.html", |page| compared::functions(page).map(|found| functions = found))?;
+    let mut owners = Owners::new(functions, draft);
     read_page(layout, "loops.html", |page| {
-        let loops = compared_loops::read(page)?.into_iter().filter(|found| has_report.get(found.run) == Some(&false));
-        for ComparedLoop { run, code, timing } in loops {
-            let function = draft.function_of_loop(None, "", None, None);
-            add_loop(Loop { function, ..code }, Some(timing), run, draft);
+        for found in compared::loops(page)?.into_iter().filter(|found| has_report.get(found.run) == Some(&false)) {
+            let function = owners.of(&found).unwrap_or_else(|| draft.function_of_loop(None, "", None, None));
+            add_loop(Loop { function, ..found.code }, Some(found.timing), found.run, draft);
         }
         Ok(())
     })

@@ -9,7 +9,7 @@ use super::layout::{Layout, list};
 use super::{advice, data};
 use crate::error::{Error, InFile, Result};
 use crate::files;
-use crate::model::{Analysis, Function, Listing, Loop, Place};
+use crate::model::{Analysis, Function, Listing, Loop, Place, Remark};
 use crate::read::draft::{Draft, Fill};
 use crate::read::html::{self, details::Details};
 use crate::read::listing;
@@ -42,6 +42,7 @@ pub fn read(layout: &Layout, draft: &mut Draft) -> Result<()> {
         let Found { analysis, listing, warnings } = found?;
         code.analysis.fill(analysis.unwrap_or_default());
         code.listing.fill(listing);
+        code.analysis.calls.fill(calls(&code.listing.remarks));
         draft.warnings.extend(warnings);
     }
     for (id, found) in functions {
@@ -50,6 +51,12 @@ pub fn read(layout: &Layout, draft: &mut Draft) -> Result<()> {
         draft.warnings.extend(warnings);
     }
     folders.sources.get("compilation_options.csv").map_or(Ok(()), |path| read_flags(path, draft))
+}
+
+/// Only newer CSV files count the functions that a loop calls, but CQA's remark always lists them.
+fn calls(remarks: &[Remark]) -> Option<f64> {
+    let listed = remarks.iter().find(|remark| remark.title == "CALL instructions")?.details.as_ref()?;
+    Some(listed.lines().filter(|line| line.contains(" occurrences")).count() as f64)
 }
 
 /// The first file named by one of the `patterns`, with one of the `stems` for its `*`.

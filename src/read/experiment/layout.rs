@@ -22,7 +22,7 @@ impl Layout {
             return vec![Self { root: None, pages: Some(folder.to_owned()) }];
         }
         let bare = Self { root: Some(folder.to_owned()), pages: None };
-        let has_profile = bare.profile(0).is_some();
+        let has_profile = bare.run_numbers().into_iter().any(|run| bare.profile(run).is_some());
         // Users have folders named RESULTS too.
         if !has_profile && !["shared", "static_data", "OTTER"].iter().any(|name| folder.join(name).is_dir()) {
             return Vec::new();
@@ -30,6 +30,14 @@ impl Layout {
         let pages = list(&folder.join("RESULTS")).into_values().filter(|path| holds_pages(path));
         let found: Vec<Self> = pages.map(|pages| Self { pages: Some(pages), ..bare.clone() }).collect();
         if found.is_empty() && has_profile { vec![bare] } else { found }
+    }
+
+    /// For a `folder` that is no report: whether ONE View began an experiment there, and wrote no table of a whole run.
+    pub fn is_unfinished(folder: &Path) -> bool {
+        let has = |path: &str| folder.join(path).exists();
+        (has("shared/lprof_npsu_run_0") || has("tools/lprof_npsu_run_0") || has("shared/lprof"))
+            && !has("shared/run_0/expert_loops.csv")
+            && list(&folder.join("RESULTS")).is_empty()
     }
 
     pub fn page(&self, name: &str) -> Option<PathBuf> {

@@ -2,16 +2,19 @@
 
 mod advice;
 mod comparison;
+mod configuration;
 mod data;
 mod details;
 mod hierarchy;
 mod layout;
+mod owners;
 mod runs;
 mod threads;
 
 use std::path::{Path, PathBuf};
 
 pub use layout::Layout;
+pub use threads::is_thread_file;
 
 use super::draft::{Draft, Fill, Section};
 use super::html::{Page, overview, summary};
@@ -66,7 +69,7 @@ pub fn read(layout: &Layout) -> Result<Draft> {
         });
         draft.warnings.extend(summary.err());
     }
-    runs::read_arguments(layout, &mut draft);
+    configuration::read(layout, &mut draft);
     if let Some(command) = layout.file("last_command.txt").and_then(|path| files::read_text(&path).ok()) {
         (0..draft.report.runs.len())
             .try_for_each(|run| draft.state(run, Section::Summary, "maqao command", &command))?;

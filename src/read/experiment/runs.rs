@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::layout::{Layout, list};
 use super::{data, threads};
 use crate::error::{InFile, Result};
-use crate::model::{ArgumentsHash, Kind};
+use crate::model::Kind;
 use crate::read::draft::{Draft, Section};
 use crate::read::limits;
 use crate::read::table::{Row, categories, cut_off};
@@ -37,15 +37,6 @@ pub fn read_facts(layout: &Layout, draft: &mut Draft) -> Result<()> {
     draft.run(0).repetitions_s = repetitions.report.runs.iter().filter_map(|run| run.wall_s).collect();
     draft.private.absorb(repetitions.private);
     Ok(())
-}
-
-/// The first page of several runs leaves out their commands. A configuration is a program, which may be past reading.
-pub fn read_arguments(layout: &Layout, draft: &mut Draft) {
-    for (index, run) in draft.report.runs.iter_mut().enumerate().filter(|(_, run)| run.arguments_hash.is_none()) {
-        let path = ["json", "lua"].iter().find_map(|kind| layout.file(&format!("shared/run_{index}/config.{kind}")));
-        let Some(file) = path.and_then(|path| data::value(&path).ok()) else { continue };
-        run.arguments_hash = file.get("config").unwrap_or(&file)["run_command"].as_str().map(ArgumentsHash::of_command);
-    }
 }
 
 fn facts_in(path: &Path) -> Result<Vec<(String, String)>> {

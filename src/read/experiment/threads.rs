@@ -36,6 +36,13 @@ pub fn read(files: &BTreeMap<String, PathBuf>, run: usize, draft: &mut Draft) ->
     Ok(())
 }
 
+/// Whether `file` lies in the profiler's folder and holds the profile of one thread.
+pub fn is_thread_file(file: &Path) -> bool {
+    let mut names = file.iter().rev().map(|name| name.to_string_lossy());
+    let (Some(name), Some(folder)) = (names.next(), names.next()) else { return false };
+    folder.starts_with("lprof") && name.starts_with("lprof_") && thread(&name).is_some()
+}
+
 /// `<host>_<process>_<thread>.csv`; the host may hold underscores.
 fn thread(name: &str) -> Option<(&str, u64, u64)> {
     let mut parts = name.strip_suffix(".csv")?.rsplitn(3, '_');

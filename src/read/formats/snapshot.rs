@@ -207,6 +207,8 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         sampled_s: data.sampled_s,
         threads: data.threads.filter(|&threads| threads > 0),
         processes: data.processes,
+        started_threads: data.started_threads,
+        configured_threads: data.configured_threads,
         machine: data.machine.clone(),
         flags: data.flags.clone(),
         arguments_hash: data.arguments_hash.clone(),

@@ -76,13 +76,21 @@ impl<'a> Details<'a> {
             let pairs = page.all("table").next().map_or_else(Vec::new, |table| page.rows(table));
             let column = |index| Row::new(None, pairs.iter().map(|pair| pair.cell(index).to_owned()));
             header = column(0);
+            put_divider_last(&mut header);
             paths.push(column(1));
             // Path 0 is the average of the others.
             if path.starts_with("0\"") {
                 break;
             }
         }
-        analysis::over_paths(&Header::plain(&header), &paths)
+        let analysis = analysis::over_paths(&Header::plain(&header), &paths)?;
+        Ok(Analysis { paths: analysis.paths.or_else(|| self.stated_paths()), ..analysis })
+    }
+
+    /// `This loop has 12 execution paths.`
+    fn stated_paths(&self) -> Option<f64> {
+        let (before, _) = self.panel("cqa").split_once(" execution paths.")?;
+        before.rsplit_once("This loop has ")?.1.parse::<u32>().ok().map(f64::from)
     }
 
     /// Those of the first run.
@@ -108,6 +116,17 @@ impl<'a> Details<'a> {
         });
         Ok(chains.filter(|chain| !chain.callers.is_empty()).collect())
     }
+}
+
+/// Some versions of MAQAO put the divider's label before those of the ports, but still write its figure after theirs.
+fn put_divider_last(labels: &mut Row) {
+    let Some(divider) = labels.cells.iter().position(|label| label == "DIV/SQRT cycles") else { return };
+    let is_port = |label: &str| {
+        let number = label.strip_prefix('P').and_then(|rest| rest.strip_suffix(" cycles"));
+        number.is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    let ports = labels.cells[divider + 1..].iter().take_while(|label| is_port(label)).count();
+    labels.cells[divider..=divider + ports].rotate_left(1);
 }
 
 /// That tab comes last, and holds most of a path's markup.

@@ -1,6 +1,6 @@
 //! MAQAO's web pages.
 
-pub mod compared_loops;
+pub mod compared;
 pub mod details;
 mod nesting;
 pub mod overview;

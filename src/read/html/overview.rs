@@ -1,4 +1,4 @@
-//! The pages about whole runs: `index.html` and `application.html`.
+//! The pages about whole runs: `index.html`, `application.html` and `config.html`.
 
 use scraper::ElementRef;
 
@@ -77,6 +77,11 @@ fn missing_options(rows: &[Row]) -> Option<Remark> {
         text: lines.join("\n"),
         ..Remark::default()
     })
+}
+
+/// Each setting's name, then its value in each run.
+pub fn settings(page: &Page) -> Vec<Row<'static>> {
+    page.by_id("config_table").map_or_else(Vec::new, |table| page.rows(table))
 }
 
 /// A tree of runs, nodes, processes in order of rank, and threads.

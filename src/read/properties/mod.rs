@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 use super::draft::Draft;
 use super::formats::Start;
 use super::html::details::Details;
-use super::html::{Page, compared_loops, overview, summary};
+use super::html::{Page, compared, overview, summary};
 use super::{Options, find, listing, lua};
 use crate::files;
 use crate::model::{Report, Subject, metric};
@@ -178,7 +178,7 @@ fn no_damaged_part_of_a_folder_panics() {
         ));
         let mut draft = Draft::default();
         if let Ok(page) = Page::parse(&text) {
-            drop((overview::read_index(&page, &mut draft), compared_loops::read(&page)));
+            drop((overview::read_index(&page, &mut draft), compared::loops(&page), compared::functions(&page)));
             summary::read(&page, &mut draft);
             overview::read_categories(&page, &mut draft);
         }

@@ -139,3 +139,110 @@ fn a_function_has_the_assembly_of_its_page() {
     let first = &report[loop_in(&report, 12).0.function].listing.assembly[0];
     assert_eq!((first.text.as_str(), first.file.as_deref(), first.line), ("PUSH %RBP", Some("grid.cpp"), Some(38)));
 }
+
+#[test]
+fn a_run_that_was_never_profiled_is_no_run() {
+    let sandbox = sandbox();
+    copy_folder("experiment", &sandbox, "xp");
+    sandbox.write("xp/shared/run_1/content.lua", "").write("xp/static_data/local_vars.txt", "architecture = \"arm64\"");
+    for _ in ["with pages", "without"] {
+        let report = report_at(&sandbox.path("xp"));
+        assert_eq!((report.kind, report.runs.len()), (Kind::Profile, 1));
+        sandbox.succeeds(&["diff", "xp", "xp", "--fail-above", "5"]);
+        fs::remove_dir_all(sandbox.path("xp/RESULTS")).ok();
+    }
+}
+
+#[test]
+fn the_files_of_single_threads_are_no_reports() {
+    let sandbox = sandbox();
+    copy_folder("experiment/shared/lprof_npsu_run_0", &sandbox, "all/xp/shared/lprof_npsu_run_0");
+    for table in ["functions", "loops"] {
+        fs::remove_file(sandbox.path(&format!("all/xp/shared/lprof_npsu_run_0/lprof_{table}.csv"))).unwrap();
+    }
+    sandbox.refuses(&["export", "all/xp"], &["unfinished", "run ONE View again"]);
+    sandbox.refuses(&["export", "all/xp/shared"], &["found no report"]);
+
+    let found = read::find(&sandbox.write("all/hot.md", text_of("loops.md")).path("all"), Options::default()).unwrap();
+    assert_eq!((found.reports.len(), found.warnings.len()), (1, 1));
+    assert!(found.warnings[0].contains("unfinished"));
+}
+
+#[test]
+fn a_page_without_tables_asks_for_its_folder() {
+    let sandbox = sandbox();
+    sandbox.write("saved/index.html", text_of(&format!("{PAGES}/index.html")));
+    sandbox.write("loop.html", text_of(&format!("{PAGES}/loops/heat_12.html")));
+    for path in ["saved/index.html", "saved", "loop.html"] {
+        sandbox.refuses(&["export", path], &["a page of a ONE View report", "whole folder"]);
+    }
+}
+
+/// The loop of the HTML folder, after one replacement in its page.
+fn loop_with(old: &str, new: &str) -> Loop {
+    let (sandbox, page) = (sandbox(), "xp/loops/heat_12.html");
+    copy_folder(PAGES, &sandbox, "xp");
+    sandbox.write(page, sandbox.read(page).replace(old, &format!("{new}{old}")));
+    loop_in(&report_at(&sandbox.path("xp")), 12).0.clone()
+}
+
+#[test]
+fn the_dividers_cycles_follow_those_of_the_ports_wherever_their_label_stands() {
+    for labels in [["P0", "P1", "DIV/SQRT"], ["DIV/SQRT", "P0", "P1"]] {
+        let rows = labels.iter().zip([1, 2, 9]).map(|(label, cycles)| format!("<tr><td>{label} cycles<td>{cycles}"));
+        assert_eq!(loop_with("<tr><td>Bottlenecks", &rows.collect::<String>()).analysis.divider_cycles, Some(9.0));
+    }
+}
+
+#[test]
+fn a_page_tells_of_calls_and_paths_in_its_remarks() {
+    let remark = "<div class=\"_fixed_box\"><h3 class=\"_header\">CALL instructions</h3><div class=\"_content\">Found.\
+        <div class=\"_fixed_box\"><h3 class=\"_header\">Details</h3><div class=\"_content\">Inline them.\
+        <ul><li>exp@plt: 3 occurrences<li>limit: 1 occurrences</ul></div></div></div></div>";
+    let first_remark = "<div class=\"_fixed_box\"><h3 class=\"_header\">Vectorization";
+    assert_eq!(loop_with(first_remark, remark).analysis.calls, Some(2.0));
+    assert_eq!(loop_with(first_remark, "This loop has 12 execution paths.").analysis.paths, Some(12.0));
+}
+
+/// A comparison without a report for each run. Its loops lie on lines 40 to 44 and take 60.5 % of the first run.
+fn bare_comparison(sources: &[(&str, u32)]) -> Sandbox {
+    let source = |(lines, coverage): &(&str, u32)| {
+        format!(
+            "<table id=\"fct_cmp_table\"><tr><td colspan=\"3\">Run gcc\
+             <tr><td><td colspan=\"2\"><ul><li>/home/ada/heat/src/grid.cpp: {lines}</ul>\
+             <tr><th>ASM Fct ID<th>Coverage (%)<th>Other<tr><td>2<td>{coverage}<td>1</table>"
+        )
+    };
+    let functions = format!(
+        "<html><title>OV - Compare Functions</title>{}<table>\
+         <tr><th>Name<th>Module<th>Coverage (%)<th>Inclusive Time w.r.t. Wall Time(s)<tr><th>gcc<th>icx<th>gcc<th>icx\
+         <tr><td>smooth<td>heat<td>70<td>100<td>7<td>5<tr><td>inlined<td>heat<td>30<td>NA<td>3<td>NA</table></html>",
+        sources.iter().map(source).collect::<String>()
+    );
+    let sandbox = sandbox();
+    sandbox.write("xp/functions.html", functions).write("xp/index.html", "<html></html>");
+    sandbox.write("xp/loops.html", text_of("comparison/loops.html"));
+    sandbox
+}
+
+#[test]
+fn a_compared_loop_goes_to_the_function_that_spans_it_and_has_its_time() {
+    let report = report_at(&bare_comparison(&[("39-45", 30), ("30-60", 70)]).path("xp"));
+    assert_eq!(report[report.loops[0].function].name, "smooth");
+}
+
+#[test]
+fn a_compared_loop_counts_once_even_if_its_function_is_unknown() {
+    let sandbox = bare_comparison(&[]);
+    sandbox.write("snapshot.json", sandbox.succeeds(&["export", "xp", "--format", "json"]));
+    for report in ["xp", "snapshot.json"].map(|path| report_at(&sandbox.path(path))) {
+        for run in &report.runs {
+            assert_near(Some(report.function_ids().filter_map(|id| report.row(run, id).coverage()).sum()), 100.0);
+        }
+        let unknown = report.loops[0].function;
+        assert_eq!((report.loops.len(), report.row(&report.runs[0], unknown).elapsed_s()), (3, None));
+    }
+    let words = sandbox.succeeds(&["advise", "xp"]).split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("61 % in loops and 40 % in the program's other code"), "{words}");
+    assert!(words.contains("led by smooth (9.5 %)."), "{words}");
+}

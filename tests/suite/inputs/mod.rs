@@ -5,6 +5,7 @@ mod finding;
 mod folders;
 mod saved;
 mod tables;
+mod threads;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,71 @@
+//! A run used far fewer threads than ONE View's configuration asks for.
+
+use super::prelude::*;
+use crate::model::Run;
+
+pub static RULE: Rule = Rule {
+    id: "unused-threads",
+    title: "Fewer threads than configured",
+    group: Group::Notice,
+    summary: "A run used far fewer threads than ONE View's configuration asks for.",
+    examples: &[],
+    speedup: None,
+    guide: Guide {
+        when: "The threads that worked are at most half of `number_processes` times `OMP_NUM_THREADS`. The first run \
+            of a report speaks for all its runs.",
+        why: "Such a run does not measure what its name promises, and a series of them says nothing about scaling.",
+        fix: "Set `mpi_command` and put `<number_processes>` in it: without that, ONE View starts one process. Build \
+            the program with OpenMP, and check that it does not set its own thread count.",
+        ..Guide::EMPTY
+    },
+    logic: Logic::Run(diagnose),
+};
+
+/// The run, with the threads that it was to have and those that it had.
+fn shortfall(run: &Run) -> Option<(&Run, u32, u32)> {
+    let (configured, used) = run.configured_threads.zip(run.threads)?;
+    (used <= configured / 2).then_some((run, configured, used))
+}
+
+fn diagnose(scene: Scene) -> Option<Diagnosis> {
+    let runs = &scene.report.runs;
+    let short: Vec<_> = runs.iter().filter_map(shortfall).collect();
+    let worst = short.iter().max_by_key(|(_, configured, _)| configured).copied().filter(|_| scene.survey.run == 0);
+    let (run, configured, used) = shortfall(scene.run).or(worst)?;
+    let others = match runs.len() {
+        1 => Text::default(),
+        all if runs.iter().all(|run| run.threads == Some(1)) => {
+            text!("All {} runs used one thread, so they say nothing about scaling.", all)
+        }
+        all => text!("Of the {} runs, {} fell short in this way.", all, short.len()),
+    };
+    Diagnosis::notice(Wording {
+        observation: sentences([
+            text!("The run {} was configured for {} threads, but used {}.", code(&run.name), configured, used),
+            others,
+        ]),
+        action: text!(
+            "Check that `mpi_command` is set and holds `<number_processes>`, and that the program was built with \
+             OpenMP. Then profile again."
+        ),
+        ..Wording::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::sample::*;
+
+    #[test]
+    fn fires_when_half_of_the_threads_or_more_are_missing() {
+        let then = |used, configured| {
+            let mut sample = on(1);
+            sample.report.runs.push(Run { configured_threads: Some(configured), ..run(50.0, used) });
+            sample
+        };
+        assert_says(&then(1, 8).words(&RULE), &["configured for 8 threads, but used 1", "All 2 runs used one thread"]);
+        assert_says(&then(2, 8).words(&RULE), &["Of the 2 runs, 1 fell short"]);
+        assert!(!then(7, 8).fires(&RULE) && !then(4, 1).fires(&RULE));
+    }
+}
