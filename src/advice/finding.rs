@@ -38,6 +38,8 @@ pub struct Explanation {
     pub stake: Text,
     /// How they were worked out.
     pub arithmetic: Text,
+    /// Why the plan counts less than that.
+    pub overlap: Text,
     /// How sure the diagnosis is, and why.
     pub confidence: Text,
     /// What to do first.

@@ -29,26 +29,12 @@ impl Planner<'_> {
             lead,
             observation: Text::join([words.observation, self.context(&by_rule[0], gain)], " "),
             action: words.action,
-            reconciliation: self.reconcile(by_rule[0][0], &members),
+            reconciliation: wording::overlap(&lead, counted[by_rule[0][0]]),
             members,
             alternatives: self.alternatives(&by_rule[1..], &batch),
             scope,
             batch,
         }
-    }
-
-    /// Why the item lists another gain for its lead than that finding has alone.
-    fn reconcile(self, index: usize, members: &Members) -> Text {
-        let (lead, counted) = (self.finding(index), self.ledger.counted[index]);
-        let source = |subject| source_of(self.scene.report, subject);
-        let member = members.all.iter().find(|member| Some(source(member.subject)) == lead.subject.map(source));
-        let differs = |a: Gain, b: Gain| a.text().to_string() != b.text().to_string();
-        let overlap = differs(lead.worth(), counted)
-            .then(|| text!("Other changes shorten the same seconds, so the plan counts {}.", counted.text()));
-        let more = member
-            .filter(|member| differs(member.gain, counted))
-            .map(|member| text!("With its other versions and fixes, that makes {}.", member.gain.text()));
-        wording::sentences([overlap.into(), more.into()])
     }
 
     /// What follows the remedy in an item's title.
@@ -93,7 +79,8 @@ impl Planner<'_> {
             let gain = Some(sum(gains, batch)).filter(|gain| gain.high_s >= self.scene.cut_off_s())?;
             let (rule, members) = (self.finding(batch[0]).rule, self.members(batch, gains));
             let place = match members.all.as_slice() {
-                [only] => mention(self.scene.report, only.subject),
+                [only] if batch.len() == 1 => mention(self.scene.report, only.subject),
+                [only] => text!("{} versions of {}", batch.len(), mention(self.scene.report, only.subject)),
                 _ => members.count().into(),
             };
             let remedy = Text::from(rule.guide.clause()).linked(Target::Rule(rule.id));
@@ -118,10 +105,11 @@ impl Planner<'_> {
             })
             .collect();
         parts.sort_by(|a, b| a.0.gain.rank(b.0.gain).then(b.1.total_cmp(&a.1)));
+        let parts: Vec<Member> = parts.into_iter().map(|(part, _)| part).collect();
 
         let mut all: Vec<Member> = Vec::new();
         let mut positions = HashMap::with_capacity(parts.len());
-        for (part, _) in parts {
+        for &part in &parts {
             let position = *positions.entry(source_of(self.scene.report, part.subject)).or_insert(all.len());
             match all.get_mut(position) {
                 Some(member) => member.gain = member.gain + part.gain,
@@ -131,8 +119,8 @@ impl Planner<'_> {
         all.sort_by(|a, b| a.gain.rank(b.gain));
         // Where nothing is to gain, the time taken tells what is worth naming.
         let size_s =
-            |member: &Member| if all[0].gain.is_nothing() { elapsed_s(member.subject) } else { member.gain.high_s };
-        let large = all.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.scene.cut_off_s());
-        Members { listed: large.count().max(1).min(all.len()), all }
+            |member: &Member| if parts[0].gain.is_nothing() { elapsed_s(member.subject) } else { member.gain.high_s };
+        let large = parts.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.scene.cut_off_s());
+        Members { listed: large.count().max(1).min(parts.len()), all, parts }
     }
 }

@@ -28,6 +28,7 @@ mod temptations;
 #[cfg(test)]
 mod tests;
 mod usage;
+mod verdict;
 mod wording;
 
 use rayon::prelude::*;
@@ -47,7 +48,8 @@ pub use self::rule::{Example, Group, Rule};
 pub use self::rules::RULES;
 use self::scene::{Scene, Survey};
 pub use self::settings::Settings;
-use crate::model::{FunctionId, Report, Subject};
+pub use self::verdict::Verdict;
+use crate::model::{Report, Subject};
 use crate::text::Text;
 
 /// The advice on one run. Its methods take the report that it was made from.
@@ -67,6 +69,8 @@ pub struct Advice {
     ledger: Ledger,
     /// For each slot of the judgement, a position in the plan.
     items: Vec<Option<usize>>,
+    /// The same for each of its findings.
+    items_of_findings: Vec<Option<usize>>,
 }
 
 /// One [`Advice`] for each of the report's runs.
@@ -87,6 +91,10 @@ impl Advice {
         let ledger = Ledger::new(scene, &judgement);
         let planner = Planner { scene, judgement: &judgement, ledger: &ledger };
         let ((plan, items), by_rule) = (planner::plan(planner), planner::by_rule(planner));
+        let mut items_of_findings = vec![None; judgement.findings.len()];
+        for (position, item) in plan.items.iter().enumerate() {
+            item.batch.iter().for_each(|&index| items_of_findings[index] = Some(position));
+        }
         let breakdown = breakdown::of(scene);
         Self {
             summary: summary::of(scene, &judgement, &plan, &by_rule, &breakdown),
@@ -99,35 +107,24 @@ impl Advice {
             judgement,
             ledger,
             items,
+            items_of_findings,
         }
     }
 
-    /// What applies to a loop or to a function itself: its verdict first. May be empty.
+    /// What the rules found on a loop or on a function itself, whatever the plan makes of it. May be empty.
     pub fn findings(&self, subject: impl Into<Subject>) -> &[Finding] {
         self.judgement.on(subject)
     }
 
-    /// The findings with a gain on a function and on its loops, the largest first.
-    pub fn findings_within(&self, report: &Report, function: FunctionId) -> Vec<&Finding> {
-        let of_loops = report[function].loops.iter().flat_map(|&id| self.findings(id));
-        let all = self.findings(function).iter().chain(of_loops);
-        let mut findings: Vec<&Finding> = all.filter(|finding| !finding.worth().is_nothing()).collect();
-        findings.sort_by(|a, b| a.worth().rank(b.worth()));
-        findings
-    }
-
-    /// The piece of the plan that a loop or a function belongs to.
-    pub fn item_of(&self, subject: impl Into<Subject>) -> Option<&WorkItem> {
-        self.plan.all_items().nth(self.items[self.judgement.slot(subject.into())]?)
-    }
-
     /// What can be said of any loop or function, with or without findings.
     pub fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
-        wording::overview(Scene::new(report, &self.survey), &self.judgement, subject.into())
+        wording::overview(Scene::new(report, &self.survey), self, subject.into())
     }
 
     /// Puts a finding into words.
     pub fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
-        wording::explain(Scene::new(report, &self.survey), &self.judgement, finding)
+        let verdicts = finding.subject.map(|subject| self.verdicts(subject)).unwrap_or_default();
+        let gain = verdicts.iter().find(|it| it.finding.rule == finding.rule).map_or(finding.gain, Verdict::gain);
+        wording::explain(Scene::new(report, &self.survey), &self.judgement, finding, gain)
     }
 }

@@ -1,5 +1,7 @@
 //! The work list.
 
+use std::collections::HashSet;
+
 use super::planner::{Batch, Scope};
 use super::{Confidence, Finding, Gain, Identity, Rule};
 use crate::model::Subject;
@@ -36,7 +38,7 @@ pub struct WorkItem {
     pub observation: Text,
     /// What to do first.
     pub action: Text,
-    /// Leads from the arithmetic of `lead` to the gain of its member; empty if they agree.
+    /// Leads from the arithmetic of `lead` to what the plan counts for it; empty if they agree.
     pub reconciliation: Text,
     pub members: Members,
     /// The other fixes for the same code.
@@ -49,7 +51,9 @@ pub struct WorkItem {
 #[derive(Debug, Clone, Default)]
 pub struct Members {
     pub all: Vec<Member>,
-    /// How many are large enough to list.
+    /// One for each finding on each binary version. A plan lists these, since each has its gain on a page.
+    pub parts: Vec<Member>,
+    /// How many of the parts are large enough to list.
     pub listed: usize,
 }
 
@@ -105,7 +109,7 @@ impl Plan {
 
 impl Members {
     pub fn shown(&self) -> &[Member] {
-        &self.all[..self.listed]
+        &self.parts[..self.listed]
     }
 
     /// `and 41 smaller loops (up to 0.9 s)`; empty when all are shown.
@@ -115,9 +119,11 @@ impl Members {
 
     /// The same, where there is room for no more than `most` members.
     pub fn folded_after(&self, most: usize) -> Text {
-        let folded = &self.all[self.listed.min(most)..];
+        let folded = &self.parts[self.listed.min(most)..];
         let gain: Gain = folded.iter().map(|member| member.gain).sum();
-        let count = counted(folded.len(), &format!("smaller {}", noun(folded)));
+        let places = self.parts.iter().map(|part| part.subject).collect::<HashSet<_>>().len();
+        let noun = if places < self.parts.len() { "change" } else { noun(folded) };
+        let count = counted(folded.len(), &format!("smaller {noun}"));
         match folded.len() {
             0 => Text::default(),
             _ if gain.is_nothing() => text!("and {} more", number::grouped(folded.len())),

@@ -37,7 +37,8 @@ impl Advice {
         plan.items.sort_by(|a, b| a.gain.rank(b.gain));
 
         let positions: HashMap<&String, usize> = plan.all_items().map(|item| &item.id).zip(0..).collect();
-        self.items.iter_mut().flatten().for_each(|position| *position = positions[&ids[*position]]);
+        let known = self.items.iter_mut().chain(&mut self.items_of_findings).flatten();
+        known.for_each(|position| *position = positions[&ids[*position]]);
         self.summary = summary::of(scene, &self.judgement, &self.plan, &self.by_rule, &self.breakdown);
         if self.plan.items.is_empty() && !self.plan.closed.is_empty() {
             self.summary[2] = "The review has closed every item of the plan.".into();

@@ -4,9 +4,8 @@ use super::case::Case;
 use super::estimate::Estimate;
 use super::judge::{Judgement, has_few_samples};
 use super::rule::Wording;
-use super::rules::build_flags;
 use super::scene::{Scene, total_coverage};
-use super::{Confidence, Example, Explanation, Finding, Group, Overview};
+use super::{Advice, Confidence, Example, Explanation, Finding, Gain, Group, Overview};
 use crate::model::metric::{COVERAGE, ELAPSED, Metric};
 use crate::model::{Evidence, Kind, Subject};
 use crate::text;
@@ -44,10 +43,11 @@ pub(super) fn word(scene: Scene, judgement: &Judgement, finding: &Finding, is_na
 /// `amg-aocc, loop 220`, with a link.
 pub(super) fn link_to_evidence(evidence: &Evidence) -> Text {
     let label = text!("{}, loop {}", evidence.report_name.clone(), evidence.source_id);
-    label.linked(Target::Elsewhere(evidence.report, evidence.source.into()))
+    label.linked(Target::Elsewhere { report: evidence.report, run: 0, subject: evidence.source.into() })
 }
 
-pub(super) fn explain(scene: Scene, judgement: &Judgement, finding: &Finding) -> Explanation {
+/// `gain` is that of the finding's verdict.
+pub(super) fn explain(scene: Scene, judgement: &Judgement, finding: &Finding, gain: Option<Gain>) -> Explanation {
     let (rule, wording) = (finding.rule, word(scene, judgement, finding, false));
     let tools = finding.subject.map_or(scene.survey.tools.program(), |subject| scene.survey.tools.of(subject));
     let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| scene.row(subject).elapsed_s());
@@ -55,8 +55,9 @@ pub(super) fn explain(scene: Scene, judgement: &Judgement, finding: &Finding) ->
         headline: wording.headline_for(rule),
         observation: wording.observation,
         columns: rule.row_logic().map_or(&TIME_COLUMNS, |logic| logic.columns),
-        stake: stake(scene, finding),
+        stake: stake(scene, finding, gain),
         arithmetic: finding.estimate.arithmetic(elapsed_s),
+        overlap: overlap(finding, gain.unwrap_or_default()),
         confidence: confidence(scene, finding),
         action: wording.action,
         next: wording.next,
@@ -66,8 +67,14 @@ pub(super) fn explain(scene: Scene, judgement: &Judgement, finding: &Finding) ->
     }
 }
 
-fn stake(scene: Scene, finding: &Finding) -> Text {
-    let Some((gain, wall_s)) = finding.gain.zip(scene.wall_s()) else {
+/// Leads from the arithmetic of a finding to what the plan counts for it; empty if they agree.
+pub(super) fn overlap(finding: &Finding, counted: Gain) -> Text {
+    let differs = finding.worth() != counted && finding.worth().text().to_string() != counted.text().to_string();
+    differs.then(|| text!("Other changes shorten the same seconds, so the plan counts {}.", counted.text())).into()
+}
+
+fn stake(scene: Scene, finding: &Finding, gain: Option<Gain>) -> Text {
+    let Some((gain, wall_s)) = gain.zip(scene.wall_s()) else {
         let has_remedy = finding.estimate != Estimate::Nothing;
         return has_remedy.then(|| "The report has no time for it, so the gain is unknown.".into()).into();
     };
@@ -104,13 +111,12 @@ fn confidence(scene: Scene, finding: &Finding) -> Text {
     text!("Confidence is {}: {}{}.", finding.confidence.name(), grounds, doubt)
 }
 
-pub(super) fn overview(scene: Scene, judgement: &Judgement, subject: Subject) -> Overview {
+pub(super) fn overview(scene: Scene, advice: &Advice, subject: Subject) -> Overview {
     let row = scene.row(subject);
     let is_sampled = [row.coverage(), row.longest_s()].iter().flatten().any(|&figure| figure > 0.0);
-    // The flags concern the whole build, and say nothing of this row.
-    let verdict = judgement.on(subject).iter().find(|finding| *finding.rule != build_flags::RULE);
+    let verdict = advice.verdict(subject).map(|verdict| verdict.finding);
     let headline = match (verdict, subject) {
-        (Some(finding), _) => word(scene, judgement, finding, false).headline_for(finding.rule),
+        (Some(finding), _) => word(scene, &advice.judgement, finding, false).headline_for(finding.rule),
         (None, Subject::Loop(id)) if scene.inner_coverage(id) > row.coverage().unwrap_or(0.0) => {
             "Its inner loops take the time".into()
         }
@@ -119,7 +125,7 @@ pub(super) fn overview(scene: Scene, judgement: &Judgement, subject: Subject) ->
             "An outer loop, with no verdict of its own".into()
         }
         (None, Subject::Loop(_)) => "No rule that is switched on applies".into(),
-        (None, Subject::Function(id)) => function_headline(scene, judgement, id),
+        (None, Subject::Function(id)) => function_headline(scene, advice, id),
     };
     let standing = match row.elapsed_s().filter(|&elapsed_s| is_sampled && elapsed_s > 0.0) {
         Some(elapsed_s) => standing(scene, subject, elapsed_s),
@@ -131,19 +137,19 @@ pub(super) fn overview(scene: Scene, judgement: &Judgement, subject: Subject) ->
     Overview { headline, standing: sentences([standing, inner_loops(scene, subject)]) }
 }
 
-fn function_headline(scene: Scene, judgement: &Judgement, id: crate::model::FunctionId) -> Text {
+fn function_headline(scene: Scene, advice: &Advice, id: crate::model::FunctionId) -> Text {
     let loops = &scene.report[id].loops;
-    let best = loops.iter().flat_map(|&id| judgement.on(id)).min_by(|a, b| a.worth().rank(b.worth()));
+    let best = advice.verdicts_within(scene.report, id).first().map(|verdict| verdict.finding);
     let in_loops = total_coverage(loops.iter().map(|&id| scene.row(id)));
     let is_mostly_outside = scene.is_listed(id) && scene.row(id).coverage() > Some(4.0 * in_loops);
     match best.and_then(|finding| Some((finding, finding.subject?))) {
         _ if scene.library(id).is_some() => "Library code: only its callers can change its cost".into(),
         _ if loops.is_empty() => "The report lists no loop in it".into(),
         _ if is_mostly_outside => "Most of its time lies outside its listed loops".into(),
-        Some((finding, subject)) if !finding.worth().is_nothing() => {
+        Some((finding, subject)) => {
             text!("{} ({})", finding.rule.title, mention(scene.report, subject))
         }
-        _ => "No gain can be estimated for its loops".into(),
+        None => "No gain can be estimated for its loops".into(),
     }
 }
 

@@ -49,8 +49,9 @@ impl Advise {
         let most_runs = if self.all_runs { usize::MAX } else { 1 };
         let mut parts = Vec::new();
         for (position, report) in book.reports.iter().enumerate() {
-            let address = |target| site_url::absolute(site, &address::of_target(&study.addresses, position, target));
             for run in 0..report.runs.len().min(most_runs) {
+                let address =
+                    |target| site_url::absolute(site, &address::of_target(&study.addresses, position, run, target));
                 let blocks = plan::blocks(&study, position, run);
                 parts.push(match self.format {
                     Format::Text => document::terminal(&blocks, has_colour),

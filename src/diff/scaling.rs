@@ -3,6 +3,10 @@
 use super::{Change, Comparison, FLOOR_S, Side};
 use crate::model::{Kind, Report};
 
+/// Code stalls where a third more threads, or more, do not make it a tenth faster.
+const LEAST_GROWTH: f64 = 1.33;
+const LEAST_SPEEDUP: f64 = 1.1;
+
 /// A run with a known size and length.
 #[derive(Debug, Clone, Copy)]
 pub struct Size<'a> {
@@ -43,6 +47,22 @@ pub fn sizes(reports: &[Report], position: usize) -> Option<Vec<Size<'_>>> {
     (report.kind == Kind::MultiRun && sizes.first()?.threads < sizes.last()?.threads).then_some(sizes)
 }
 
+/// The stretches over which more threads gain next to nothing, each as its first and last threads and seconds.
+/// Of runs of one size, the fastest counts.
+pub fn stalls(times: impl IntoIterator<Item = (u32, f64)>) -> Vec<[(u32, f64); 2]> {
+    let mut times: Vec<(u32, f64)> = times.into_iter().collect();
+    times.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    times.dedup_by_key(|&mut (threads, _)| threads);
+    let (mut stalls, mut rest) = (Vec::new(), times.as_slice());
+    while let Some((&first, later)) = rest.split_first() {
+        let flat = later.iter().take_while(|&&(_, seconds)| first.1 < LEAST_SPEEDUP * seconds).count();
+        let is_stall = f64::from(rest[flat].0) >= LEAST_GROWTH * f64::from(first.0);
+        stalls.extend(is_stall.then_some([first, rest[flat]]));
+        rest = if is_stall { &later[flat..] } else { later };
+    }
+    stalls
+}
+
 /// The loops, and the functions that their loops do not account for, which in the new run take longer than
 /// `ideal` times the old run's speed would have them. The most seconds lost come first.
 pub fn laggards<'c>(comparison: &'c Comparison<'_>, ideal: f64) -> Vec<(&'c Change, f64)> {
@@ -61,4 +81,26 @@ pub fn laggards<'c>(comparison: &'c Comparison<'_>, ideal: f64) -> Vec<(&'c Chan
     });
     lagging.sort_by(|a, b| b.1.total_cmp(&a.1));
     lagging
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stretches(times: &[(u32, f64)]) -> Vec<[u32; 2]> {
+        stalls(times.iter().copied()).into_iter().map(|ends| ends.map(|(threads, _)| threads)).collect()
+    }
+
+    #[test]
+    fn a_small_step_in_threads_is_no_stall() {
+        let steady: Vec<_> = (1..=64).map(|threads| (threads, 0.02 + 25.0 / f64::from(threads))).collect();
+        assert!(stretches(&steady).is_empty());
+    }
+
+    #[test]
+    fn a_stall_is_found_in_the_middle_and_at_either_end() {
+        assert_eq!(stretches(&[(4, 28.0), (7, 20.0), (8, 14.1), (12, 14.4), (15, 13.8), (16, 8.0)]), [[8, 15]]);
+        assert_eq!(stretches(&[(1, 9.0), (2, 9.0), (4, 4.0), (8, 3.9), (16, 7.0)]), [[1, 2], [4, 16]]);
+        assert!(stretches(&[(1, 9.0), (2, 9.0), (2, 4.6)]).is_empty());
+    }
 }

@@ -78,6 +78,7 @@ impl<'a> Side<'a> {
 
     pub fn mention(&self, subject: Subject) -> Text {
         let name = code(self.name(subject));
-        self.position.into_iter().fold(name, |name, position| name.linked(Target::Elsewhere(position, subject)))
+        let target = self.position.map(|report| Target::Elsewhere { report, run: self.run_position(), subject });
+        target.into_iter().fold(name, Text::linked)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::advice::{Advice, Finding};
+use crate::advice::{Advice, Verdict};
 use crate::model::{Loop, Row, metric};
 use crate::notes::Note;
 use crate::study::Study;
@@ -13,6 +13,7 @@ struct Line<'a> {
     row: Row<'a>,
     code: &'a Loop,
     advice: &'a Advice,
+    verdict: Option<Verdict<'a>>,
     note: Option<&'a Note>,
     page: &'a str,
 }
@@ -30,13 +31,15 @@ const COLUMNS: &[Column] = &[
     ("first_line", |line| Some(line.code.place.as_ref()?.first.to_string().into())),
     ("last_line", |line| Some(line.code.place.as_ref()?.last.to_string().into())),
     ("level", |line| words(line.code.level?.name())),
-    ("verdict", |line| words(line.findings().first()?.rule.id)),
-    ("confidence", |line| words(line.findings().first()?.confidence.name())),
-    ("saved_s", |line| number(line.findings().first()?.gain?.middle_s())),
-    ("saved_low_s", |line| number(line.findings().first()?.gain?.low_s)),
-    ("saved_high_s", |line| number(line.findings().first()?.gain?.high_s)),
+    ("verdict", |line| words(line.verdict?.finding.rule.id)),
+    ("confidence", |line| words(line.verdict?.finding.confidence.name())),
+    ("saved_s", |line| number(line.verdict?.gain()?.middle_s())),
+    ("saved_low_s", |line| number(line.verdict?.gain()?.low_s)),
+    ("saved_high_s", |line| number(line.verdict?.gain()?.high_s)),
     ("other_findings", |line| {
-        Some(line.findings().iter().skip(1).map(|it| it.rule.id).collect::<Vec<_>>().join(" ").into())
+        let rules = line.advice.findings(line.row.subject).iter().map(|finding| finding.rule);
+        let others = rules.filter(|&rule| line.verdict.is_none_or(|verdict| verdict.finding.rule != rule));
+        Some(others.map(|rule| rule.id).collect::<Vec<_>>().join(" ").into())
     }),
     ("work_item", |line| words(&line.advice.item_of(line.row.subject)?.id)),
     ("status", |line| words(line.note?.status.name())),
@@ -44,22 +47,17 @@ const COLUMNS: &[Column] = &[
     ("page", |line| words(line.page)),
 ];
 
-impl<'a> Line<'a> {
-    fn findings(&self) -> &'a [Finding] {
-        self.advice.findings(self.row.subject)
-    }
-}
-
 /// A missing value is an empty cell.
 pub fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let figures = metric::all().map(|metric| metric.id.replace('-', "_"));
     table.write_record(COLUMNS.iter().map(|&(name, _)| name.to_owned()).chain(figures)).map_err(io_error)?;
     for (position, (report, addresses)) in study.book.reports.iter().zip(&study.addresses).enumerate() {
-        for (run, advice) in report.runs.iter().zip(&study.advice[position]) {
+        for (index, (run, advice)) in report.runs.iter().zip(&study.advice[position]).enumerate() {
             for id in report.loop_ids().filter(|&id| run.timing(id).is_some()) {
                 let note = study.review.covering(position, advice, id.into());
-                let line = Line { row: report.row(run, id), code: &report[id], advice, note, page: addresses.of(id) };
+                let (verdict, page) = (advice.verdict(id), &*addresses.in_run(index, id));
+                let line = Line { row: report.row(run, id), code: &report[id], advice, verdict, note, page };
                 let figures = metric::all().map(|metric| number((metric.read)(&line.row)?));
                 for cell in COLUMNS.iter().map(|(_, read)| read(&line)).chain(figures) {
                     table.write_field(cell.unwrap_or_default().as_bytes()).map_err(io_error)?;

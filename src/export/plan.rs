@@ -103,7 +103,9 @@ fn details(
     let members = &item.members;
     let places = members.shown().iter().take(MOST_MEMBERS).map(|member| {
         let own = study.review.of_member(position, item, member).filter(|&own| Some(own) != note);
-        text!("{}{}", place(report, member, members.all.len() > 1), own.map(|own| text!(" [{}]", own.summary())))
+        let rule = (member.rule != item.lead.rule).then(|| text!(", {}", link(member.rule)));
+        let gain = (members.parts.len() > 1).then(|| text!(" ({}{})", member.gain.text(), rule));
+        text!("{}{}{}", place(report, member), gain, own.map(|own| text!(" [{}]", own.summary())))
     });
     let places = Text::join(places.chain([members.folded_after(MOST_MEMBERS)]), "; ");
     let labelled = |label: &'static str, text: Text| if text.is_empty() { text } else { text!("{}: {}", label, text) };
@@ -128,14 +130,14 @@ fn details(
     lines.into_iter().filter(|line| !line.is_empty()).chain(alternatives).collect()
 }
 
-fn place(report: &Report, member: &Member, with_gain: bool) -> Text {
+fn place(report: &Report, member: &Member) -> Text {
     let is_loop = matches!(member.subject, Subject::Loop(_));
     let lines = report.place(member.subject).filter(|_| is_loop).map(|place| text!(" at {}", code(place.to_string())));
-    text!("{}{}{}", mention(report, member.subject), lines, with_gain.then(|| text!(" ({})", member.gain.text())))
+    text!("{}{}", mention(report, member.subject), lines)
 }
 
 fn unranked(report: &Report, entry: &RuleFindings) -> Text {
-    let first = entry.members.all.first().map(|member| text!(", such as {}", place(report, member, false)));
+    let first = entry.members.all.first().map(|member| text!(", such as {}", place(report, member)));
     text!("{} ({}): {}{}.", entry.rule.title, link(entry.rule), counted(entry.subjects.len(), "loop"), first)
 }
 

@@ -77,6 +77,12 @@ impl<'a> Outline<'a> {
         Self { report, functions: functions.finish(report), loops: loops.finish(report) }
     }
 
+    /// Every binary copy of a loop or a function, which a comparison adds up; the hottest first.
+    pub fn copies(&self, subject: Subject) -> &[Subject] {
+        let units = if subject.as_loop().is_some() { &self.loops } else { &self.functions };
+        units.iter().find(|unit| unit.members.contains(&subject)).map_or(&[], |unit| &unit.members)
+    }
+
     /// The loop that lay at `place` in `function` when an earlier profile was taken; of its versions, the hottest.
     pub fn find_loop(&self, function: &str, place: &Place) -> Option<(LoopId, Certainty)> {
         let name = Name::of(function);

@@ -49,7 +49,7 @@ fn describe<'a>(study: &'a Study<'_>, position: usize, run: usize) -> Run<'a> {
     let (report, advice) = (&study.book.reports[position], &study.advice[position][run]);
     let href = |page: String| site_url::absolute(study.book.config.output.html.site_url.as_deref(), &page);
     let html = |text: &Text| {
-        Value::safe_string(&text.html(&|target| href(address::of_target(&study.addresses, position, target))))
+        Value::safe_string(&text.html(&|target| href(address::of_target(&study.addresses, position, run, target))))
     };
     let item = |item: &'a WorkItem| Item {
         gist: Gist::new(&advice.plan, item, html),

@@ -5,9 +5,9 @@ use tera::{Context, Value};
 
 use super::Site;
 use crate::address::{self, Addresses};
-use crate::advice::Advice;
+use crate::advice::{Advice, WorkItem};
 use crate::error::Result;
-use crate::model::{Report, Row, Subject};
+use crate::model::{Report, Row, Run, Subject};
 use crate::text::Text;
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,6 +41,8 @@ pub(super) struct Frame<'a> {
     pub site: &'a Site<'a>,
     /// The position of the report that sentences on these pages are about.
     pub position: usize,
+    /// The position of that report's run. Links to its loops, functions and files stay within it.
+    pub run: usize,
     root: String,
     entry: String,
     sidebar: Value,
@@ -54,17 +56,30 @@ impl<'a> Site<'a> {
 
     /// The same for pages that reach the site's root through `root`.
     pub(super) fn frame_from(&'a self, root: String, entry: &str) -> Result<Frame<'a>> {
-        let position = self.navigation.report_of(entry).unwrap_or_default();
-        let mut frame = Frame { site: self, position, root, entry: entry.to_owned(), sidebar: Value::none() };
-        frame.sidebar = frame.fragment("parts/sidebar.html", &self.navigation.sidebar(entry))?;
+        self.frame_of(root, entry, self.navigation.report_of(entry).unwrap_or_default(), 0)
+    }
+
+    /// The frame for the pages of one run. `entry` is the address that they lie beside in the report's first run.
+    pub(super) fn run_frame(&'a self, entry: &str, position: usize, run: usize) -> Result<Frame<'a>> {
+        self.frame_of(address::root_from(entry), entry, position, run)
+    }
+
+    fn frame_of(&'a self, root: String, entry: &str, position: usize, run: usize) -> Result<Frame<'a>> {
+        let mut frame = Frame { site: self, position, run, root, entry: entry.to_owned(), sidebar: Value::none() };
+        frame.sidebar = frame.fragment("parts/sidebar.html", &self.navigation.sidebar(entry, run))?;
         Ok(frame)
     }
 }
 
 impl<'a> Frame<'a> {
-    /// The same frame, for sentences about the report at `position`.
+    /// The same frame, for sentences about the first run of the report at `position`.
     pub fn about(&self, position: usize) -> Self {
-        Self { position, root: self.root.clone(), entry: self.entry.clone(), sidebar: self.sidebar.clone(), ..*self }
+        self.about_run(position, 0)
+    }
+
+    pub fn about_run(&self, position: usize, run: usize) -> Self {
+        let (root, entry, sidebar) = (self.root.clone(), self.entry.clone(), self.sidebar.clone());
+        Self { site: self.site, position, run, root, entry, sidebar }
     }
 
     pub fn report(&self) -> &'a Report {
@@ -75,9 +90,41 @@ impl<'a> Frame<'a> {
         &self.site.study.addresses[self.position]
     }
 
+    pub fn run(&self) -> &'a Run {
+        &self.report().runs[self.run]
+    }
+
     /// The advice on the run that a row belongs to.
     pub fn advice(&self, row: &Row<'_>) -> &'a Advice {
         &self.site.study.advice[self.position][row.run_position()]
+    }
+
+    pub fn run_advice(&self) -> &'a Advice {
+        &self.site.study.advice[self.position][self.run]
+    }
+
+    pub fn row(&self, subject: impl Into<Subject>) -> Row<'a> {
+        self.report().row(self.run(), subject)
+    }
+
+    /// Whether the run's tables list it.
+    pub fn shows(&self, subject: impl Into<Subject>) -> bool {
+        self.addresses().is_in_run(self.run, subject)
+    }
+
+    pub fn has_page(&self, subject: impl Into<Subject>) -> bool {
+        self.addresses().has_page(self.run, subject)
+    }
+
+    /// The run's plan, under the report's title and, if it has several runs, this one's name.
+    pub fn link_to_plan(&self) -> Link {
+        let report = self.report();
+        let run = if report.runs.len() > 1 { format!(": {}", self.run().name) } else { String::new() };
+        self.link(report.title.clone() + &run, &self.addresses().run(self.run))
+    }
+
+    pub fn link_to_item(&self, item: &WorkItem) -> Link {
+        self.link(&item.id, &format!("{}#{}", self.addresses().run(self.run), item.id))
     }
 
     pub fn href(&self, address: &str) -> String {
@@ -94,13 +141,13 @@ impl<'a> Frame<'a> {
             Subject::Function(id) => self.site.navigation.function_titles[self.position][id.0].clone(),
             Subject::Loop(id) => self.report()[id].title(),
         };
-        self.link(title, self.addresses().of(subject))
+        self.link(title, &self.addresses().in_run(self.run, subject))
     }
 
     /// A sentence as HTML that templates do not escape again.
     pub fn html(&self, text: &Text) -> Value {
-        let addresses = &self.site.study.addresses;
-        Value::safe_string(&text.html(&|target| Some(self.href(&address::of_target(addresses, self.position, target)))))
+        let address = |target| address::of_target(&self.site.study.addresses, self.position, self.run, target);
+        Value::safe_string(&text.html(&|target| Some(self.href(&address(target)))))
     }
 
     /// Renders a part of a page. The template sees `view` as `part`.
@@ -114,8 +161,8 @@ impl<'a> Frame<'a> {
     /// Renders a page and hands it to the site. The template sees `view` as `page`.
     pub fn write(&self, address: &str, template: &str, heading: Heading, view: &impl Serialize) -> Result<()> {
         let [previous, next] = heading.neighbours.unwrap_or_else(|| {
-            let entries = self.site.navigation.neighbours(&self.entry);
-            entries.map(|entry| entry.map(|entry| self.link(&entry.label, &entry.address)))
+            let entries = self.site.navigation.neighbours(&self.entry, self.run);
+            entries.map(|entry| entry.map(|entry| self.link(entry.label, &entry.address)))
         });
         let mut context = Context::new();
         context.insert("root", &self.root);

@@ -31,6 +31,12 @@ impl Entry {
     fn shows_from(&self, report: Option<usize>) -> bool {
         self.depth == 0 || self.report.is_none() || self.report == report
     }
+
+    /// As seen from a run of `report`, whose entries lead to the pages of that run.
+    fn seen_from(&self, report: Option<usize>, run: usize) -> Self {
+        let run = if self.report == report { run } else { 0 };
+        Self { address: address::numbered(&self.address, run), ..self.clone() }
+    }
 }
 
 pub(super) struct Navigation {
@@ -40,15 +46,17 @@ pub(super) struct Navigation {
 }
 
 #[derive(Serialize)]
-pub(super) struct Sidebar<'a> {
-    current: &'a str,
-    groups: Vec<Group<'a>>,
+pub(super) struct Sidebar {
+    current: String,
+    /// The positions of the page's report and run, if that is not the first. Search stays within it.
+    later_run: Option<[usize; 2]>,
+    groups: Vec<Group>,
 }
 
 #[derive(Serialize)]
-struct Group<'a> {
+struct Group {
     title: &'static str,
-    entries: Vec<&'a Entry>,
+    entries: Vec<Entry>,
     /// How many entries are left out. The home page lists them.
     more: usize,
 }
@@ -80,14 +88,15 @@ impl Navigation {
     }
 
     /// The entries before and after the one at `address`.
-    pub fn neighbours(&self, address: &str) -> [Option<&Entry>; 2] {
+    pub fn neighbours(&self, address: &str, run: usize) -> [Option<Entry>; 2] {
         let report = self.report_of(address);
         let entries = || self.entries().filter(|entry| entry.shows_from(report));
         let is_other = |entry: &&Entry| entry.address != address;
         [entries().take_while(is_other).last(), entries().skip_while(is_other).nth(1)]
+            .map(|entry| Some(entry?.seen_from(report, run)))
     }
 
-    pub fn sidebar<'a>(&'a self, current: &'a str) -> Sidebar<'a> {
+    pub fn sidebar(&self, current: &str, run: usize) -> Sidebar {
         let report = self.report_of(current);
         let groups = self.groups.iter().filter(|(_, entries)| !entries.is_empty()).map(|(title, entries)| {
             let shown: Vec<&Entry> = entries.iter().filter(|entry| entry.shows_from(report)).collect();
@@ -95,9 +104,11 @@ impl Navigation {
             let room = if title.is_empty() { shown.len() } else { shown.len().min(LONGEST_GROUP) };
             let here = shown.iter().position(|entry| entry.address == current).unwrap_or(0);
             let first = here.saturating_sub(room / 2).min(shown.len() - room);
-            Group { title, more: shown.len() - room, entries: shown[first..first + room].to_vec() }
+            let entries = shown[first..first + room].iter().map(|entry| entry.seen_from(report, run)).collect();
+            Group { title, more: shown.len() - room, entries }
         });
-        Sidebar { current, groups: groups.collect() }
+        let later_run = report.filter(|_| run > 0).map(|report| [report, run]);
+        Sidebar { current: address::numbered(current, run), later_run, groups: groups.collect() }
     }
 }
 
@@ -106,7 +117,7 @@ fn report_entries(study: &Study<'_>, position: usize) -> Vec<Entry> {
     let listings = [
         ("Loops", "loops", !report.loops.is_empty()),
         ("Functions", "functions", !report.functions.is_empty()),
-        ("Source files", "files", !addresses.files().is_empty()),
+        ("Source files", "files", addresses.files().next().is_some()),
     ];
     let listings = listings.into_iter().filter(|&(_, _, exists)| exists);
     let listings = listings.map(|(label, kind, _)| Entry { depth: 1, ..Entry::new(label, addresses.listing(kind, 0)) });

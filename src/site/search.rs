@@ -6,7 +6,7 @@ use super::{Site, chapters, compare, kernels};
 use crate::address::{self, Addresses};
 use crate::advice::RULES;
 use crate::error::{Error, Result};
-use crate::model::{Report, Subject, metric};
+use crate::model::{Report, Row, Subject, metric};
 
 /// A page that is not about a function or a loop: its title, its kind, its address, and more words to find it by.
 pub(super) type Document = (String, &'static str, String, String);
@@ -26,6 +26,17 @@ struct ReportIndex<'a> {
     files: Vec<(&'a str, &'a str)>,
     functions: Vec<(String, &'a str, &'a str, f32)>,
     loops: Vec<LoopEntry<'a>>,
+    /// One for each run after the first.
+    later_runs: Vec<RunIndex>,
+}
+
+/// What a run has in place of a first page. Its lists follow those of the report.
+#[derive(Serialize)]
+struct RunIndex {
+    files: Vec<bool>,
+    /// The seconds of each that has a page for this run.
+    functions: Vec<Option<f32>>,
+    loops: Vec<Option<f32>>,
 }
 
 #[derive(Serialize)]
@@ -56,8 +67,8 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
 
 fn index<'a>(report: &'a Report, addresses: &'a Addresses) -> ReportIndex<'a> {
     let within = |address: &'a str| &address[addresses.folder.len()..];
-    let seconds = |subject: Subject| (report.first_row(subject).elapsed_s().unwrap_or(0.0) * 1e4).round() as f32 / 1e4;
-    let files: Vec<_> = addresses.files().iter().map(|(file, page)| (file.as_str(), within(page))).collect();
+    let seconds = |subject: Subject| rounded_s(report.first_row(subject));
+    let files: Vec<_> = addresses.files().map(|(file, page)| (file, within(page))).collect();
     let functions = report
         .function_ids()
         .map(|id| (report[id].title(), report[id].name.as_str(), within(addresses.of(id)), seconds(id.into())));
@@ -70,5 +81,25 @@ fn index<'a>(report: &'a Report, addresses: &'a Addresses) -> ReportIndex<'a> {
         LoopEntry(code.id, within(addresses.of(id)), seconds(id.into()), code.function.0, lines)
     });
     let (functions, loops) = (functions.collect(), loops.collect());
-    ReportIndex { title: &report.title, folder: &addresses.folder, files, functions, loops }
+    let later_runs = (1..report.runs.len()).map(|run| later_run(report, addresses, run)).collect();
+    ReportIndex { title: &report.title, folder: &addresses.folder, files, functions, loops, later_runs }
+}
+
+fn later_run(report: &Report, addresses: &Addresses, run: usize) -> RunIndex {
+    let seconds = |subject: Subject| {
+        (addresses.has_page(run, subject) && addresses.in_run(run, subject) != addresses.of(subject))
+            .then(|| rounded_s(report.row(&report.runs[run], subject)))
+    };
+    RunIndex {
+        files: addresses
+            .files()
+            .map(|(file, first)| addresses.file(run, file).is_some_and(|page| page != first))
+            .collect(),
+        functions: report.function_ids().map(|id| seconds(id.into())).collect(),
+        loops: report.loop_ids().map(|id| seconds(id.into())).collect(),
+    }
+}
+
+fn rounded_s(row: Row<'_>) -> f32 {
+    (row.elapsed_s().unwrap_or(0.0) * 1e4).round() as f32 / 1e4
 }

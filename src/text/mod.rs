@@ -53,10 +53,14 @@ pub enum Basis {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Target {
-    /// In the report that the sentence is about.
+    /// In the run that the sentence is about.
     Subject(Subject),
-    /// In the report at this position in the book.
-    Elsewhere(usize, Subject),
+    /// In the report and the run at these positions.
+    Elsewhere {
+        report: usize,
+        run: usize,
+        subject: Subject,
+    },
     Rule(&'static str),
     /// A column's entry in the glossary.
     Metric(&'static str),

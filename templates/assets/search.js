@@ -6,7 +6,9 @@
    * @typedef {[title: string, name: string, address: string, seconds: number]} FunctionEntry
    * @typedef {[file: number, first: number, last: number]} Lines
    * @typedef {[id: number, address: string, seconds: number, fn: number, lines: Lines | null]} LoopEntry
-   * @typedef {{title: string, folder: string, files: FileEntry[], functions: FunctionEntry[], loops: LoopEntry[]}} Report
+   * @typedef {{files: boolean[], functions: (number | null)[], loops: (number | null)[]}} Run
+   * @typedef {{files: FileEntry[], functions: FunctionEntry[], loops: LoopEntry[]}} Code
+   * @typedef {Code & {title: string, folder: string, later_runs: Run[]}} Report
    * @typedef {{documents: DocumentEntry[], reports: Report[]}} Index
    * @typedef {object} Hit
    * @property {string} title
@@ -23,12 +25,36 @@
   /** @type {Promise<Index> | undefined} */
   let loading;
 
+  /**
+   * On the page of a later run, turns the entries of its report into those of that run, where it has them.
+   * @param {Index} index
+   * @returns {Index}
+   */
+  function inThisRun(index) {
+    const place = document.getElementById("page-sidebar")?.dataset;
+    const report = index.reports[Number(place?.report)];
+    const run = report?.later_runs[Number(place?.run) - 1];
+    if (!run) return index;
+    /** @type {(address: string) => string} */
+    const page = (address) => address.replace(/\.html$/, `.run-${Number(place?.run) + 1}.html`);
+    for (const [at, file] of report.files.entries()) {
+      if (run.files[at]) file[1] = page(file[1]);
+    }
+    for (const [at, seconds] of run.functions.entries()) {
+      if (seconds !== null) report.functions[at].splice(2, 2, page(report.functions[at][2]), seconds);
+    }
+    for (const [at, seconds] of run.loops.entries()) {
+      if (seconds !== null) report.loops[at].splice(1, 2, page(report.loops[at][1]), seconds);
+    }
+    return index;
+  }
+
   /** @returns {Promise<Index>} */
   function loadIndex() {
     loading ??= new Promise((resolve, reject) => {
       const script = document.createElement("script");
       script.src = new URL("assets/search-index.js", root).href;
-      script.onload = () => resolve(Reflect.get(window, "loopbookIndex"));
+      script.onload = () => resolve(inThisRun(Reflect.get(window, "loopbookIndex")));
       script.onerror = reject;
       document.head.append(script);
     });

@@ -16,6 +16,15 @@ for (const from of ORIGINS) {
       await expect(page.locator("h1")).toHaveText("hypre_CSRMatrixMatvecOutOfPlace, region 6");
     });
 
+    test("stays within the run of the page", async ({ page, visit }) => {
+      for (const [plan, lasts] of Object.entries({ index: "18.0 s", "index-2": "8.80 s" })) {
+        await visit(`runs/multi-run/${plan}.html`);
+        await page.getByRole("searchbox", { name: "Search" }).fill("grid.c:41");
+        await results(page).first().click();
+        await expect(page.locator(".verdict")).toContainText(`It lasts ${lasts}`);
+      }
+    });
+
     test("finds loops by a line inside them and by id, and files and rules", async ({ page, visit }) => {
       await visit("loops/index.html");
       const expected = {

@@ -1,6 +1,7 @@
 //! Runs the built program the way users do.
 
 mod advice;
+mod agreement;
 mod bench;
 mod chapters;
 mod commands;

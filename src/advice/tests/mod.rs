@@ -56,7 +56,10 @@ fn borrowed_strides_give_a_verdict_that_links_its_source() {
         let advice = sample.advice();
         let finding = &advice.findings(LoopId(0))[0];
         assert_eq!((finding.rule.id, finding.confidence.name()), ("sparse-gather", "low"));
-        let address = |target| (target == Target::Elsewhere(3, Subject::Loop(LoopId(7)))).then(|| "there".to_owned());
+        let address = |target| {
+            (target == Target::Elsewhere { report: 3, run: 0, subject: Subject::Loop(LoopId(7)) })
+                .then(|| "there".to_owned())
+        };
         assert_says(
             &advice.explain(&sample.report, finding).observation.markdown(&address),
             &["[other, loop 220](<there>)"],

@@ -40,7 +40,9 @@ fn versions_of_a_source_loop_are_one_member_and_small_ones_are_folded() {
     let small = |line| lasting(1.0).vector(0.0, 25.0, 4.0).lines(line, line);
     let advice = on(1).with(scalar()).with(scalar()).with(small(30)).with(small(40)).advice();
     let members = &advice.plan.items[0].members;
-    assert_eq!(members.shown().iter().map(|it| it.gain.text().to_string()).collect::<Vec<_>>(), ["up to 18.5 s"]);
+    assert_eq!((members.count(), members.all[0].gain.text().to_string()), ("3 loops".into(), "up to 18.5 s".into()));
+    let own_gains = [0, 1].map(|id| advice.verdict(LoopId(id)).unwrap().gain().unwrap());
+    assert_eq!(members.shown().iter().map(|it| it.gain).collect::<Vec<_>>(), own_gains);
     assert_eq!(members.folded().to_string(), "and 2 smaller loops (up to 0.46 s)");
 }
 
@@ -122,7 +124,6 @@ fn an_item_leads_with_what_is_still_open() {
 fn an_item_says_why_it_counts_other_seconds_than_its_arithmetic() {
     let said = |mut sample: Sample| sample.advice().plan.items[0].reconciliation.to_string();
     assert_eq!(said(on(1).with(scalar())), "");
-    assert_says(&said(on(1).with(scalar()).with(scalar())), &["other versions", "up to 18.5 s"]);
     assert_says(
         &said(on(64).with(lasting(60.0).threads(1)).with(lasting(39.0).threads(1).lines(1, 2))),
         &["the plan counts"],

@@ -42,15 +42,16 @@ pub(super) fn embed(scope: &Scope<'_, '_>, reference: &Reference) -> Result<Valu
     let (frame, word) = (&scope.frame, reference.word.as_str());
     let embed = match (word, reference.of.as_ref().map(|(kind, name)| (kind.as_str(), name))) {
         ("plan", None) => {
-            let plan = PlanView::new(frame, scope.advice(), &scope.page());
+            let plan = PlanView::new(frame, &scope.page());
             Embed::Plan(plan.first(count(reference, MOST_ROWS)?))
         }
         ("chart", None) => Embed::Chart(chart(scope, &reference.argument)?),
         ("functions", None) => table(scope, reference, all_functions(scope))?,
         ("loops", None) => table(scope, reference, scope.rows(frame.report().loop_ids()))?,
         ("loops", Some((kind @ "function", name))) => {
-            let function = frame.report().function_of(scope.subject(kind, name)?);
-            table(scope, reference, scope.rows(frame.report()[function].loops.iter().copied()))?
+            let (report, copies) = (frame.report(), scope.copies(kind, name)?);
+            let loops = copies.iter().flat_map(|&copy| &report[report.function_of(copy)].loops);
+            table(scope, reference, scope.rows(loops.copied()))?
         }
         ("loops", Some(("rule", id))) => {
             let subjects = super::figures::fired(scope, id)?.subjects.iter();
@@ -80,7 +81,7 @@ fn count(reference: &Reference, usual: usize) -> Result<usize> {
 }
 
 fn all_functions<'r>(scope: &Scope<'r, '_>) -> Vec<Row<'r>> {
-    let rows = scope.frame.report().function_ids().map(|id| scope.row(id));
+    let rows = scope.frame.report().function_ids().map(|id| scope.frame.row(id));
     rows.filter(|row| row.timing().is_some() || row.elapsed_s().is_some()).collect()
 }
 
@@ -95,12 +96,12 @@ fn table(scope: &Scope<'_, '_>, reference: &Reference, rows: Vec<Row<'_>>) -> Re
 }
 
 fn chart(scope: &Scope<'_, '_>, name: &str) -> Result<Chart> {
-    let (frame, advice) = (&scope.frame, scope.advice());
+    let (frame, advice) = (&scope.frame, scope.frame.run_advice());
     let chart = match name {
         "plan" => plan::chart(&advice.plan, &scope.page()),
         "what-if" => plan::what_if(&advice.plan, &scope.page()),
         "wall-time" => report::breakdown_chart(&advice.breakdown),
-        "functions" => icicle(frame, &forest(&all_functions(scope))),
+        "functions" => icicle(frame, &forest(frame, &all_functions(scope))),
         "vectorization" => {
             loops::time_against_vectorization(frame, &hottest_first(scope.rows(frame.report().loop_ids())))
         }

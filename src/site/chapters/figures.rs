@@ -11,6 +11,8 @@ use crate::model::{Row, Subject};
 use crate::text::{self, Basis, Text, counted, number};
 
 const OWNERS: [&str; 5] = ["loop", "function", "loops", "item", "rule"];
+/// The columns in which the binary copies of a loop or a function add up.
+const OF_ALL_COPIES: [&str; 4] = ["elapsed", "coverage", "inclusive-coverage", "wall-share"];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     ["wall", "gain", "gain-share", "count"].into_iter().chain(metric::all().map(|metric| metric.id))
@@ -30,10 +32,10 @@ pub(super) fn quote(scope: &Scope<'_, '_>, reference: &Reference) -> Result<Text
         }
         ("gain" | "gain-share", of) if of.is_none_or(|(kind, _)| kind != "loops") => match (word, gain(scope, of)?) {
             ("gain", gain) => gain.map(Gain::text),
-            (_, gain) => gain.zip(scope.run().wall_s).map(|(gain, wall_s)| gain.share_of(wall_s)),
+            (_, gain) => gain.zip(scope.frame.run().wall_s).map(|(gain, wall_s)| gain.share_of(wall_s)),
         },
-        ("wall", None) => scope.run().wall_s.map(text::seconds),
-        (_, None) if word == THREADS.id => scope.run().threads.map(|threads| text::amount(threads.into())),
+        ("wall", None) => scope.frame.run().wall_s.map(text::seconds),
+        (_, None) if word == THREADS.id => scope.frame.run().threads.map(|threads| text::amount(threads.into())),
         ("count", Some(("loops", ""))) => Some(counted(all_loops(scope).len(), "loop").into()),
         ("count", Some(("item", id))) => Some(scope.item(id)?.members.count().into()),
         ("count", Some(("rule", id))) => Some(fired(scope, id)?.members.count().into()),
@@ -41,7 +43,10 @@ pub(super) fn quote(scope: &Scope<'_, '_>, reference: &Reference) -> Result<Text
             let metric = column(word).map_err(|_| usage())?;
             let adds_up = [ELAPSED.id, COVERAGE.id].contains(&word);
             let rows = match of {
-                (kind @ ("loop" | "function"), name) => vec![scope.row(scope.subject(kind, name)?)],
+                (kind @ ("loop" | "function"), name) => {
+                    let count = if OF_ALL_COPIES.contains(&word) { usize::MAX } else { 1 };
+                    scope.copies(kind, name)?.into_iter().take(count).map(|copy| scope.frame.row(copy)).collect()
+                }
                 ("loops", "") if adds_up => all_loops(scope),
                 ("rule", id) if adds_up => apart(scope, &fired(scope, id)?.subjects),
                 _ => return Err(usage()),
@@ -66,23 +71,23 @@ fn usage(word: &str) -> String {
 }
 
 fn gain(scope: &Scope<'_, '_>, of: Option<(&str, &str)>) -> Result<Option<Gain>> {
-    let advice = scope.advice();
+    let advice = scope.frame.run_advice();
     Ok(match of {
         None => advice.plan.total(),
         Some(("item", id)) => Some(scope.item(id)?.gain),
         Some(("rule", id)) => fired(scope, id)?.gain,
         Some((kind, name)) => {
-            let findings = match scope.subject(kind, name)? {
-                Subject::Function(id) => advice.findings_within(scope.frame.report(), id),
-                subject => advice.findings(subject).iter().collect(),
+            let gain = |copy| match copy {
+                Subject::Function(id) => advice.verdicts_within(scope.frame.report(), id).first()?.gain(),
+                Subject::Loop(id) => advice.verdict(id)?.gain(),
             };
-            findings.iter().filter_map(|finding| finding.gain).min_by(|a, b| a.rank(*b))
+            scope.copies(kind, name)?.into_iter().filter_map(gain).reduce(|sum, gain| sum + gain)
         }
     })
 }
 
 pub(super) fn fired<'r>(scope: &Scope<'r, '_>, id: &str) -> Result<&'r RuleFindings> {
-    let (rule, all) = (Rule::named(id)?, &scope.advice().by_rule);
+    let (rule, all) = (Rule::named(id)?, &scope.frame.run_advice().by_rule);
     let missing = || scope.lacks(format!("finding of rule `{id}`")).suggest(id, all.iter().map(|found| found.rule.id));
     all.iter().find(|found| found.rule.id == rule.id).ok_or_else(missing)
 }

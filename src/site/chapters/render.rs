@@ -7,10 +7,10 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use tera::Value;
 
 use super::links::Destinations;
-use super::scope::{KINDS, Scope, link};
+use super::scope::{Indexes, KINDS, Scope, link};
 use super::{embeds, figures};
+use crate::book::Book;
 use crate::book::chapters::{Chapter, Piece, Reference};
-use crate::book::{Book, Lookups};
 use crate::error::{Error, Result};
 use crate::site::{Frame, kernels, markdown};
 use crate::text::Text;
@@ -23,7 +23,7 @@ const TIMINGS: &str = "timings";
 /// What the chapters of a book share.
 pub(super) struct Renderer<'a> {
     destinations: Destinations<'a>,
-    lookups: Lookups<'a>,
+    indexes: Indexes<'a>,
 }
 
 pub(super) struct Page<'a> {
@@ -48,7 +48,7 @@ struct Draft<'a, 'r> {
 
 impl<'a> Renderer<'a> {
     pub fn new(book: &'a Book) -> Self {
-        Self { destinations: Destinations::new(book), lookups: Lookups::new(book) }
+        Self { destinations: Destinations::new(book), indexes: Indexes::new(book) }
     }
 
     pub fn render(&self, frame: &Frame<'_>, chapter: &'a Chapter) -> Page<'a> {
@@ -113,7 +113,7 @@ impl<'a, 'r> Draft<'a, 'r> {
     fn scope(&self, reference: &Reference) -> Result<Scope<'r, 'a>> {
         let names_report = ["report", "comparison"].contains(&reference.word.as_str());
         let argument = Some(reference.argument.as_str()).filter(|name| names_report && !name.is_empty());
-        Scope::new(self.frame, &self.renderer.lookups, argument.or(reference.report.as_deref()).or(self.report))
+        Scope::new(self.frame, &self.renderer.indexes, argument.or(reference.report.as_deref()).or(self.report))
     }
 
     fn fill_in(&mut self, reference: &'r Reference) -> Result<()> {

@@ -1,30 +1,49 @@
 //! Finds the run and the thing that a reference is about.
 
+use std::sync::OnceLock;
+
 use crate::address;
-use crate::advice::{Advice, Rule, WorkItem};
+use crate::advice::{Rule, WorkItem};
 use crate::bench::catalog;
-use crate::book::Lookups;
 use crate::book::chapters::Reference;
+use crate::book::{Book, Lookups};
 use crate::error::{Error, Result};
+use crate::matching::Outline;
 use crate::model::metric::{self, Metric};
-use crate::model::{Report, Row, Run, Subject};
+use crate::model::{Report, Row, Subject, without_copy_marks};
 use crate::site::{Frame, compare};
 use crate::text::{self, Text};
 
 /// What a reference can link to.
 pub(super) const KINDS: [&str; 8] = ["loop", "function", "item", "report", "comparison", "rule", "column", "kernel"];
 
+/// What finds code in each report, built when a reference first needs it.
+pub(super) struct Indexes<'a> {
+    lookups: Lookups<'a>,
+    outlines: Vec<(&'a Report, OnceLock<Outline<'a>>)>,
+}
+
+impl<'a> Indexes<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        Self { lookups: Lookups::new(book), outlines: book.reports.iter().map(|it| (it, OnceLock::new())).collect() }
+    }
+
+    fn outline(&self, position: usize) -> &Outline<'a> {
+        let (report, outline) = &self.outlines[position];
+        outline.get_or_init(|| Outline::new(report))
+    }
+}
+
 /// One run of one report.
 pub(super) struct Scope<'r, 'a> {
-    /// About that report.
+    /// About that run.
     pub frame: Frame<'r>,
-    pub position: usize,
-    lookups: &'r Lookups<'a>,
+    indexes: &'r Indexes<'a>,
 }
 
 impl<'r, 'a> Scope<'r, 'a> {
     /// `name` is `REPORT` or `REPORT/RUN`. Without one, it is the first run of the latest report.
-    pub fn new(frame: &Frame<'r>, lookups: &'r Lookups<'a>, name: Option<&str>) -> Result<Self> {
+    pub fn new(frame: &Frame<'r>, indexes: &'r Indexes<'a>, name: Option<&str>) -> Result<Self> {
         let book = frame.site.study.book;
         let latest_of = |name: &str| book.select(name).map(|positions| positions[positions.len() - 1]);
         let (report, run) = match name {
@@ -35,39 +54,43 @@ impl<'r, 'a> Scope<'r, 'a> {
             },
         };
         let position = run.map_or(Ok(0), |run| find_run(&book.reports[report], run))?;
-        Ok(Self { frame: frame.about(report), position, lookups })
-    }
-
-    pub fn run(&self) -> &'r Run {
-        &self.frame.report().runs[self.position]
-    }
-
-    pub fn advice(&self) -> &'r Advice {
-        &self.frame.site.study.advice[self.frame.position][self.position]
-    }
-
-    pub fn row(&self, subject: impl Into<Subject>) -> Row<'r> {
-        self.frame.report().row(self.run(), subject)
+        Ok(Self { frame: frame.about_run(report, position), indexes })
     }
 
     /// The rows of `subjects` that this run measured.
     pub fn rows(&self, subjects: impl IntoIterator<Item = impl Into<Subject>>) -> Vec<Row<'r>> {
-        subjects.into_iter().map(|subject| self.row(subject)).filter(|row| row.timing().is_some()).collect()
+        subjects.into_iter().map(|subject| self.frame.row(subject)).filter(|row| row.timing().is_some()).collect()
     }
 
     /// The run's page, as a link from this one.
     pub fn page(&self) -> String {
-        self.frame.href(&self.frame.addresses().run(self.position))
+        self.frame.link_to_plan().href
     }
 
-    /// `kind` is `loop` or `function`.
+    /// `kind` is `loop` or `function`. Of its binary copies, this is the one that a link leads to.
     pub fn subject(&self, kind: &str, name: &str) -> Result<Subject> {
-        let lookup = self.lookups.of(self.frame.position);
-        if kind == "loop" { lookup.find_loop(name).map(Into::into) } else { lookup.find_function(name).map(Into::into) }
+        Ok(self.copies(kind, name)?[0])
+    }
+
+    /// The binary copies of a loop or a function in this run, unless `name` is that of one copy. Never empty.
+    pub fn copies(&self, kind: &str, name: &str) -> Result<Vec<Subject>> {
+        let (frame, name) = (&self.frame, name.trim());
+        let (report, lookup) = (frame.report(), self.indexes.lookups.of(frame.position));
+        let (found, is_one_copy) = if kind == "loop" {
+            let id = lookup.find_loop(name)?;
+            (id.into(), name == report[id].key || name == report[id].id.to_string())
+        } else {
+            let id = lookup.find_function(name)?;
+            (id.into(), name == report[id].name && without_copy_marks(name) != name)
+        };
+        let all = if is_one_copy { &[] } else { self.indexes.outline(frame.position).copies(found) };
+        let mut copies: Vec<Subject> = all.iter().copied().filter(|&copy| frame.shows(copy)).collect();
+        copies.sort_by_key(|&copy| copy != found);
+        Ok(if copies.is_empty() { vec![found] } else { copies })
     }
 
     pub fn item(&self, id: &str) -> Result<&'r WorkItem> {
-        let items = || self.advice().plan.all_items();
+        let items = || self.frame.run_advice().plan.all_items();
         items().find(|item| item.id == id).ok_or_else(|| {
             Error::new(format!("the plan of report `{}` has no item `{id}`", self.frame.report().name))
                 .suggest(id, items().map(|item| item.id.as_str()))

@@ -58,18 +58,20 @@ fn certainty(frame: &Frame<'_>, track: &[Sighting], here: usize, there: usize) -
 }
 
 fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> TableRow {
-    let (there, hottest) = (frame.site.study, sighting.members[0]);
+    let there = frame.site.study;
     let (report, addresses) = (&there.book.reports[sighting.report], &there.addresses[sighting.report]);
-    let row = report.first_row(hottest);
+    let is_here = sighting.report == frame.position;
+    let run = if is_here { frame.run } else { report.first_row(sighting.members[0]).run_position() };
+    let members: Vec<Subject> = sighting.members.iter().copied().filter(|&it| addresses.is_in_run(run, it)).collect();
+    let hottest = *members.first().unwrap_or(&sighting.members[0]);
+    let row = report.row(&report.runs[run], hottest);
     let side = Side { report, run: row.run, position: Some(sighting.report) };
-    let versions =
-        if sighting.members.len() > 1 { format!(", +{}", sighting.members.len() - 1) } else { String::new() };
-    let verdict =
-        there.advice[sighting.report][row.run_position()].findings(hottest).first().map_or("", |it| it.rule.title);
+    let versions = if members.len() > 1 { format!(", +{}", members.len() - 1) } else { String::new() };
+    let verdict = there.advice[sighting.report][run].verdict(hottest).map_or("", |it| it.finding.rule.title);
 
     let mut cells = TableRow::default();
-    cells.text(&report.title).link(&frame.link(report.title_of(hottest) + &versions, addresses.of(hottest)));
-    cells.number("", &figure(side.seconds(&sighting.members), 2)).metric(&metric::THREADS, &row);
+    cells.text(&report.title).link(&frame.link(report.title_of(hottest) + &versions, &addresses.in_run(run, hottest)));
+    cells.number("", &figure(side.seconds(&members), 2)).metric(&metric::THREADS, &row);
     if hottest.as_loop().is_some() {
         cells.metric(&metric::VECTORIZATION, &row);
     }
@@ -79,7 +81,8 @@ fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> 
 
 fn trend(frame: &Frame<'_>, subject: Subject) -> Option<Section> {
     let series = frame.site.study.book.relations.series.iter().find(|series| series.latest == Some(frame.position))?;
-    let row = frame.report().row(&frame.report().runs[0], subject);
+    // A series follows the first run of each report.
+    let row = (frame.run == 0).then(|| frame.row(subject))?;
     let history = (row.elapsed_s()? >= TREND_SHARE * row.run.wall_s?).then(|| History::new(frame, series))??;
     let chart = history.chart("Elapsed, s", vec![(String::new(), history.seconds(subject))])?;
     Some(Section::new("trend", "Over time").with_chart(Some(chart), ""))

@@ -113,7 +113,7 @@ fn table(
 }
 
 fn href(frame: &Frame<'_>, side: &Side<'_>, subject: Subject) -> Option<String> {
-    Some(frame.href(frame.site.study.addresses[side.position?].of(subject)))
+    Some(frame.href(&frame.site.study.addresses[side.position?].in_run(side.run_position(), subject)))
 }
 
 /// A row that starts with a loop's or a function's name, linked to its page if it has one.

@@ -4,7 +4,7 @@ use super::across::{Across, by_identity, identity};
 use super::overview::MOST_COLUMNS;
 use super::{Section, figure, html, named_row, run_row, table};
 use crate::diff::Comparison;
-use crate::diff::scaling::{Size, laggards};
+use crate::diff::scaling::{Size, laggards, stalls};
 use crate::site::Frame;
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::table::{Column, Table};
@@ -20,10 +20,14 @@ pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], comparisons: &[Com
     let (Some(base), Some(largest), Some(last)) = (sizes.first(), sizes.last(), comparisons.last()) else {
         return Vec::new();
     };
-    let rows = by_identity(frame, comparisons);
+    let mut rows = by_identity(frame, comparisons);
     let lagging = laggards(last, largest.ideal_over(base)).into_iter().take(MOST_LAGGARDS);
-    let lagging: Vec<(&Across<'_>, f64)> =
-        lagging.map(|(change, lost_s)| (&rows[&identity(frame, last, change)], lost_s)).collect();
+    let lagging = lagging.filter_map(|(change, lost_s)| {
+        // Its link leads to the largest run, where the time is lost.
+        let (side, subject) = last.locate(change);
+        Some((Across { side, subject, ..rows.remove(&identity(frame, last, change))? }, lost_s))
+    });
+    let lagging: Vec<(Across<'_>, f64)> = lagging.collect();
 
     let notice = match sizes.iter().find(|size| size.efficiency_over(base) > SUPERLINEAR_PERCENT) {
         Some(size) => text!(
@@ -59,7 +63,7 @@ fn threads(size: &Size<'_>) -> String {
     counted(size.threads as usize, "thread")
 }
 
-fn verdict(sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> [Text; 3] {
+fn verdict(sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> [Text; 4] {
     let (base, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     let fastest = sizes.iter().min_by(|a, b| a.wall_s.total_cmp(&b.wall_s)).filter(|it| it.threads < largest.threads);
     let whole = text!(
@@ -72,6 +76,10 @@ fn verdict(sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> [Text; 3] {
         percent(largest.efficiency_over(base).round()),
         fastest.map(|it| text!(" It is fastest on {}, at {}.", threads(it), seconds(it.wall_s)))
     );
+    let stalled = stalls(sizes.iter().map(|size| (size.threads, size.wall_s))).into_iter();
+    let stalled = Text::list(stalled.map(|[(from, from_s), (to, to_s)]| {
+        text!("from {} to {} threads ({}, then {})", from, to, seconds(from_s), seconds(to_s))
+    }));
     let named = lagging.iter().filter(|(row, _)| !row.is_waiting).take(3);
     let named =
         Text::list(named.map(|(row, lost_s)| text!("{} ({})", row.side.mention(row.subject), seconds(*lost_s))));
@@ -81,6 +89,7 @@ fn verdict(sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> [Text; 3] {
     });
     [
         whole,
+        (!stalled.is_empty()).then(|| text!("The run stalls {}.", stalled)).into(),
         idle.into(),
         (!named.is_empty()).then(|| text!("Against perfect scaling, the code loses most in {}.", named)).into(),
     ]
@@ -112,7 +121,7 @@ fn speedup(sizes: &[Size<'_>]) -> Option<Chart> {
     .draw()
 }
 
-fn efficiency(sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> Option<Chart> {
+fn efficiency(sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> Option<Chart> {
     let base = &sizes[0];
     let at = |size: &Size<'_>, efficiency: f64| point(size, efficiency, number::percent(efficiency.round()));
     let whole = curve("The whole run".into(), Ink::Blue, sizes.iter().map(|size| at(size, size.efficiency_over(base))));
@@ -121,9 +130,7 @@ fn efficiency(sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> Option<Char
         .iter()
         .filter(|(row, _)| !row.is_waiting && row.seconds[0] >= base.side.run.profiled_s.map(|s| 0.01 * s));
     let rows = rows.take(MOST_CURVES).enumerate().map(|(rank, (row, _))| {
-        let points = sizes.iter().zip(&row.seconds).filter_map(|(size, own_s)| {
-            Some(at(size, 100.0 * row.seconds[0]? / own_s.filter(|&s| s > 0.0)? / size.ideal_over(base)))
-        });
+        let points = (0..sizes.len()).filter_map(|run| Some(at(&sizes[run], row_efficiency(sizes, row, run)?)));
         curve(row.side.name(row.subject), Ink::nth(rank + 1), points)
     });
     Plot {
@@ -156,7 +163,7 @@ fn sizes_table(frame: &Frame<'_>, sizes: &[Size<'_>]) -> Option<Table> {
     table("The runs", columns, rows)
 }
 
-fn lag_table(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64)]) -> Option<Table> {
+fn lag_table(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> Option<Table> {
     // Evenly spaced, with the first and the last among them.
     let count = sizes.len().min(MOST_COLUMNS);
     let shown: Vec<usize> = (0..count).map(|column| column * (sizes.len() - 1) / (count - 1)).collect();
@@ -166,7 +173,7 @@ fn lag_table(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64
         for &run in &shown {
             row.number("", &figure(across.seconds[run], 2));
         }
-        row.note(&stall(sizes, across));
+        row.note(&course(sizes, across));
         row
     });
     let runs = shown.iter().map(|&run| Column::number("run", threads(&sizes[run]), "s"));
@@ -175,15 +182,26 @@ fn lag_table(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(&Across<'_>, f64
     table("What stops scaling", columns.chain([Column::text("stall", "How")]), rows)
 }
 
-/// Where a row stops getting faster.
-fn stall(sizes: &[Size<'_>], row: &Across<'_>) -> String {
-    let timed = || sizes.iter().zip(&row.seconds).filter_map(|(size, own_s)| Some((size, (*own_s)?)));
-    let least_s = timed().map(|(_, own_s)| own_s).fold(f64::INFINITY, f64::min);
-    match timed().find(|&(_, own_s)| own_s <= 1.1 * least_s).map(|(size, _)| size) {
+/// Where a row stops getting faster or, if it never does, how well it scales.
+fn course(sizes: &[Size<'_>], row: &Across<'_>) -> String {
+    let (base, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
+    let timed = sizes.iter().zip(&row.seconds).filter_map(|(size, own_s)| Some((size.threads, (*own_s)?)));
+    let stalled =
+        stalls(timed).into_iter().map(|[(from, _), (to, _)]| match (from == base.threads, to == largest.threads) {
+            (true, true) => "never faster".to_owned(),
+            (false, true) => format!("no faster past {from} threads"),
+            (_, false) => format!("stalls from {from} to {to} threads"),
+        });
+    let stalled = stalled.collect::<Vec<_>>().join("; ");
+    match row_efficiency(sizes, row, sizes.len() - 1) {
         _ if row.is_waiting => "waiting for other threads".to_owned(),
         _ if row.seconds[0].is_none_or(|base_s| base_s == 0.0) => "not in the smallest run".to_owned(),
-        Some(size) if size.threads == sizes[0].threads => "never faster".to_owned(),
-        Some(size) if size.threads < sizes[sizes.len() - 1].threads => format!("no faster past {}", threads(size)),
-        _ => "still shrinking".to_owned(),
+        Some(efficiency) if stalled.is_empty() => format!("scales at {}", number::percent(efficiency.round())),
+        _ => stalled,
     }
+}
+
+/// In percent, for the size at position `at`.
+fn row_efficiency(sizes: &[Size<'_>], row: &Across<'_>, at: usize) -> Option<f64> {
+    Some(100.0 * row.seconds[0]? / row.seconds[at].filter(|&s| s > 0.0)? / sizes[at].ideal_over(&sizes[0]))
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
 
-use super::{ROWS_PER_PAGE, Tab, below_report, part_tabs};
+use super::{ROWS_PER_PAGE, Tab, below_report, listing_frame, part_tabs, run_tabs};
 use crate::address;
 use crate::error::Result;
 use crate::model::metric::ELAPSED;
@@ -23,15 +23,17 @@ const SOURCE_BYTES_PER_PAGE: usize = 900_000;
 #[derive(Default)]
 struct File<'a> {
     name: &'a str,
+    address: String,
     /// In the order of their first lines.
     loops: Vec<(&'a Place, Row<'a>)>,
     lines: BTreeMap<u32, &'a str>,
-    /// The seconds of its loops in the first run that has any of them.
+    /// The seconds of its loops.
     seconds: Option<f64>,
 }
 
 #[derive(Serialize)]
 struct ListView {
+    runs: Vec<Tab>,
     parts: Vec<Tab>,
     table: Table,
 }
@@ -46,25 +48,36 @@ struct FileView {
     source: Option<Value>,
 }
 
-pub(super) fn write(site: &Site<'_>, position: usize) -> Result<()> {
-    let first = site.study.addresses[position].listing("files", 0);
-    let frame = &site.frame(&first)?.about(position);
+pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
+    let addresses = &site.study.addresses[position];
+    if addresses.files().next().is_none() {
+        return Ok(());
+    }
+    let (frame, first) = (&listing_frame(site, "files", position, run)?, addresses.listing("files", run));
     let files = gather(frame);
     files.par_iter().enumerate().try_for_each(|(rank, _)| write_file(frame, &files, rank))?;
-    files.chunks(ROWS_PER_PAGE).enumerate().try_for_each(|(part, shown)| {
-        let parts = part_tabs(frame, &first, files.len().div_ceil(ROWS_PER_PAGE), part);
-        let view = ListView { parts, table: list(frame, shown) };
+    let count = files.len().div_ceil(ROWS_PER_PAGE).max(1);
+    (0..count).try_for_each(|part| {
+        let view = ListView {
+            runs: run_tabs(frame, |run| addresses.listing("files", run)),
+            parts: part_tabs(frame, &first, count, part),
+            table: list(frame, files.chunks(ROWS_PER_PAGE).nth(part).unwrap_or_default()),
+        };
         frame.write(&address::continued(&first, part), "files.html", below_report(frame, "Source files"), &view)
     })
 }
 
-/// The files that hold loops, the hottest first.
+/// The files that hold the run's loops, the hottest first.
 fn gather<'a>(frame: &Frame<'a>) -> Vec<File<'a>> {
     let report = frame.report();
     let mut files: BTreeMap<&str, File<'a>> = BTreeMap::new();
-    for (id, place) in report.loop_ids().filter_map(|id| Some((id, report[id].place.as_ref()?))) {
-        let file = files.entry(&place.file).or_insert_with(|| File { name: &place.file, ..File::default() });
-        file.loops.push((place, report.first_row(id)));
+    let loops = report.loop_ids().filter(|&id| frame.shows(id));
+    for (id, place) in loops.filter_map(|id| Some((id, report[id].place.as_ref()?))) {
+        let file = files.entry(&place.file).or_insert_with(|| {
+            let address = frame.addresses().file(frame.run, &place.file).expect("it holds a loop of the run");
+            File { name: &place.file, address: address.into(), ..File::default() }
+        });
+        file.loops.push((place, frame.row(id)));
     }
     for excerpt in report.listings().flat_map(|listing| &listing.source) {
         if let Some(file) = files.get_mut(excerpt.file.as_str()) {
@@ -74,9 +87,7 @@ fn gather<'a>(frame: &Frame<'a>) -> Vec<File<'a>> {
     let mut files: Vec<File<'a>> = files.into_values().collect();
     for file in &mut files {
         file.loops.sort_by_key(|(place, _)| (place.first, std::cmp::Reverse(place.last)));
-        let run = file.loops.iter().map(|(_, row)| row.run_position()).min();
-        let in_run = file.loops.iter().filter(|(_, row)| Some(row.run_position()) == run);
-        file.seconds = in_run.filter_map(|(_, row)| row.elapsed_s()).reduce(|sum, seconds| sum + seconds);
+        file.seconds = file.loops.iter().filter_map(|(_, row)| row.elapsed_s()).reduce(|sum, seconds| sum + seconds);
     }
     files.sort_by(|a, b| b.seconds.unwrap_or(0.0).total_cmp(&a.seconds.unwrap_or(0.0)));
     files
@@ -85,7 +96,7 @@ fn gather<'a>(frame: &Frame<'a>) -> Vec<File<'a>> {
 fn list(frame: &Frame<'_>, files: &[File<'_>]) -> Table {
     let rows = files.iter().map(|file| {
         let mut cells = TableRow::default();
-        cells.link(&frame.link(file.name, &frame.addresses().files()[file.name]));
+        cells.link(&frame.link(file.name, &file.address));
         cells.number("", &file.seconds.map_or(number::MISSING.into(), |seconds| number::fixed(seconds, 2)));
         cells.number("", &file.loops.len().to_string());
         cells
@@ -96,10 +107,10 @@ fn list(frame: &Frame<'_>, files: &[File<'_>]) -> Table {
 }
 
 fn write_file(frame: &Frame<'_>, files: &[File<'_>], rank: usize) -> Result<()> {
-    let (file, pages) = (&files[rank], frame.addresses().files());
+    let file = &files[rank];
     let rows: Vec<Row<'_>> = file.loops.iter().map(|&(_, row)| row).filter(|row| !row.is_unsampled()).collect();
     let (layout, source) = (Layout::brief(frame, &rows), annotate(frame, file));
-    let (first, count) = (&pages[file.name], rows.len().div_ceil(ROWS_PER_PAGE).max(source.len()).max(1));
+    let (first, count) = (&file.address, rows.len().div_ceil(ROWS_PER_PAGE).max(source.len()).max(1));
     (0..count).try_for_each(|part| {
         let view = FileView {
             count: counted(file.loops.len(), "loop"),
@@ -109,9 +120,9 @@ fn write_file(frame: &Frame<'_>, files: &[File<'_>], rank: usize) -> Result<()> 
             table: rows.chunks(ROWS_PER_PAGE).nth(part).map(|rows| layout.flat("Its loops, by line", rows)),
             source: source.get(part).map(|html| Value::safe_string(html)),
         };
-        let neighbours = Heading::around(files, rank, |file| frame.link(file.name, &pages[file.name]));
+        let neighbours = Heading::around(files, rank, |file| frame.link(file.name, &file.address));
         let mut heading = Heading { neighbours, ..below_report(frame, file.name) };
-        heading.crumbs.push(frame.link("Source files", &frame.addresses().listing("files", 0)));
+        heading.crumbs.push(frame.link("Source files", &frame.addresses().listing("files", frame.run)));
         frame.write(&address::continued(first, part), "file.html", heading, &view)
     })
 }
@@ -140,7 +151,7 @@ fn annotate(frame: &Frame<'_>, file: &File<'_>) -> Vec<String> {
 
 fn note(html: &mut String, frame: &Frame<'_>, row: &Row<'_>) {
     let link = frame.link_to(row.subject);
-    let verdict = frame.advice(row).findings(row.subject).first().map(|finding| finding.rule.title.to_owned());
+    let verdict = frame.run_advice().verdict(row.subject).map(|verdict| verdict.finding.rule.title.to_owned());
     write!(html, "<span class=\"line note\"><a href=\"{}\">", link.href).expect("a string takes any text");
     escape_html(html, &link.label);
     html.push_str("</a>");

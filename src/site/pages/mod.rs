@@ -23,12 +23,22 @@ use crate::model::{Row, Subject};
 /// So many rows keep a page under 2 MB with every column filled.
 const ROWS_PER_PAGE: usize = 1000;
 
-/// Writes the pages of every report.
+/// Writes the pages of one run, given the positions of its report and of itself.
+type Writer = fn(&Site<'_>, usize, usize) -> Result<()>;
+
+/// Writes the pages of every run of every report.
 pub(super) fn write_reports(site: &Site<'_>) -> Result<()> {
-    let writers: &[fn(&Site<'_>, usize) -> Result<()>] =
+    let writers: &[Writer] =
         &[subject::write_loops, subject::write_functions, loops::write, functions::write, files::write, report::write];
-    let positions = (0..site.study.book.reports.len()).into_par_iter();
-    positions.try_for_each(|position| writers.par_iter().try_for_each(|write| write(site, position)))
+    let reports = site.study.book.reports.par_iter().enumerate();
+    let runs =
+        reports.flat_map(|(position, report)| (0..report.runs.len()).into_par_iter().map(move |run| (position, run)));
+    runs.try_for_each(|(position, run)| writers.par_iter().try_for_each(|write| write(site, position, run)))
+}
+
+/// The frame for a run's `loops`, `functions` or `files`.
+fn listing_frame<'a>(site: &'a Site<'a>, kind: &str, position: usize, run: usize) -> Result<Frame<'a>> {
+    site.run_frame(&site.study.addresses[position].listing(kind, 0), position, run)
 }
 
 /// One page of a run's loops or functions.
@@ -54,9 +64,9 @@ fn tabs(count: usize, current: usize, link: impl Fn(usize) -> Link) -> Vec<Tab> 
 }
 
 /// Links to the same page for each run.
-fn run_tabs(frame: &Frame<'_>, current: usize, address: impl Fn(usize) -> String) -> Vec<Tab> {
+fn run_tabs(frame: &Frame<'_>, address: impl Fn(usize) -> String) -> Vec<Tab> {
     let runs = &frame.report().runs;
-    tabs(runs.len(), current, |run| frame.link(&runs[run].name, &address(run)))
+    tabs(runs.len(), frame.run, |run| frame.link(&runs[run].name, &address(run)))
 }
 
 /// Links to the parts of a page that is too long for one file.
@@ -64,14 +74,12 @@ fn part_tabs(frame: &Frame<'_>, first: &str, count: usize, current: usize) -> Ve
     tabs(count, current, |part| frame.link((part + 1).to_string(), &address::continued(first, part)))
 }
 
-/// The heading of a page that lies below a report's.
+/// The heading of a page that lies below a run's plan.
 fn below_report(frame: &Frame<'_>, title: impl Into<String>) -> Heading {
-    Heading { crumbs: vec![frame.link(&frame.report().title, &frame.addresses().run(0))], ..Heading::new(title) }
+    Heading { crumbs: vec![frame.link_to_plan()], ..Heading::new(title) }
 }
 
-/// The rows that a run's listing holds. The first run's also takes what no run measured, so that it has a link.
-fn listed<'a>(frame: &Frame<'a>, run: usize, subjects: impl Iterator<Item = Subject>) -> Vec<Row<'a>> {
-    let report = frame.report();
-    let is_listed = |row: &Row<'_>| row.timing().is_some() || report.first_row(row.subject).run_position() == run;
-    subjects.map(|subject| report.row(&report.runs[run], subject)).filter(is_listed).collect()
+/// The rows of those subjects that the frame's run shows.
+fn listed<'a>(frame: &Frame<'a>, subjects: impl Iterator<Item = Subject>) -> Vec<Row<'a>> {
+    subjects.filter(|&subject| frame.shows(subject)).map(|subject| frame.row(subject)).collect()
 }

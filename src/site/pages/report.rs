@@ -1,6 +1,5 @@
 //! The front page of a run: the verdict, the plan, and what lies behind them.
 
-use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
 
@@ -68,19 +67,14 @@ struct SliceView {
     percent: String,
 }
 
-pub(super) fn write(site: &Site<'_>, position: usize) -> Result<()> {
+pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
     let addresses = &site.study.addresses[position];
-    let frame = &site.frame(&addresses.run(0))?;
-    let report = frame.report();
-    report.runs.par_iter().zip(&site.study.advice[position]).enumerate().try_for_each(|(index, (run, advice))| {
-        let title =
-            if report.runs.len() > 1 { format!("{}: {}", report.title, run.name) } else { report.title.clone() };
-        frame.write(&addresses.run(index), "report.html", Heading::new(title), &view(frame, index, run, advice))
-    })
+    let frame = &site.run_frame(&addresses.run(0), position, run)?;
+    frame.write(&addresses.run(run), "report.html", Heading::new(frame.link_to_plan().label), &view(frame))
 }
 
-fn view<'a>(frame: &Frame<'_>, index: usize, run: &'a Run, advice: &'a Advice) -> View<'a> {
-    let (report, addresses) = (frame.report(), frame.addresses());
+fn view<'a>(frame: &Frame<'a>) -> View<'a> {
+    let (report, addresses, run, advice) = (frame.report(), frame.addresses(), frame.run(), frame.run_advice());
     let notices = advice.notices.iter().map(|notice| NoticeView {
         rule: frame.link(notice.rule.id, &address::rule(notice.rule.id)),
         headline: frame.html(&notice.headline),
@@ -89,15 +83,15 @@ fn view<'a>(frame: &Frame<'_>, index: usize, run: &'a Run, advice: &'a Advice) -
     });
     let listings = [("All loops", "loops", report.loops.len()), ("All functions", "functions", report.functions.len())];
     let listings = listings.into_iter().filter(|&(_, _, count)| count > 0);
-    let listings = listings.map(|(label, kind, _)| frame.link(label, &addresses.listing(kind, index)));
+    let listings = listings.map(|(label, kind, _)| frame.link(label, &addresses.listing(kind, frame.run)));
     let ranks = run.process_categories.iter().enumerate().take(MOST_RANKS).filter(|_| run.process_categories.len() > 1);
     View {
         setting: setting(report, run),
-        runs: run_tabs(frame, index, |run| addresses.run(run)),
+        runs: run_tabs(frame, |run| addresses.run(run)),
         listings: listings.chain(compare::links(frame)).collect(),
         summary: advice.summary.iter().map(|sentence| frame.html(sentence)).collect(),
         notices: notices.collect(),
-        plan: PlanView::new(frame, advice, ""),
+        plan: PlanView::new(frame, ""),
         by_rule: by_rule(frame, advice),
         not_worth_doing: advice
             .not_worth_doing

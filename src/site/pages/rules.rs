@@ -67,9 +67,9 @@ pub(in crate::site) fn write(site: &Site<'_>) -> Result<()> {
 
 fn view(frame: &Frame<'_>, rule: &'static Rule) -> Result<RuleView> {
     let fired = firings(frame.site, rule).map(|(position, run, found)| {
-        let frame = frame.about(position);
+        let frame = frame.about_run(position, run);
         Firing {
-            report: frame.link(&frame.report().title, &frame.addresses().run(run)),
+            report: frame.link_to_plan(),
             gain: found.gain.filter(|gain| gain.high_s > 0.0).map(|gain| frame.html(&gain.text())),
             subjects: mentions(&frame, &found.subjects),
         }

@@ -1,10 +1,10 @@
-//! The page of each loop and of each function.
+//! The page of each loop and of each function, in each run.
 
 use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
 
-use super::below_report;
+use super::{below_report, listing_frame};
 use crate::error::Result;
 use crate::model::{CompilerRemark, Listing, LoopId, Place, Row, Subject};
 use crate::site::code::source_url;
@@ -96,18 +96,18 @@ struct Pages<'a> {
     rows: Vec<Row<'a>>,
 }
 
-pub(super) fn write_loops(site: &Site<'_>, position: usize) -> Result<()> {
+pub(super) fn write_loops(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
     let report = &site.study.book.reports[position];
-    let pages = Pages::new(site, position, "loops", report.loop_ids().map(Subject::from))?;
+    let pages = Pages::new(site, position, run, "loops", report.loop_ids().map(Subject::from))?;
     pages.in_report_order().try_for_each(|(rank, row)| {
         let Subject::Loop(id) = row.subject else { return Ok(()) };
         pages.write(rank, "loop.html", &report[id].listing, loop_view(&pages.frame, row, id))
     })
 }
 
-pub(super) fn write_functions(site: &Site<'_>, position: usize) -> Result<()> {
+pub(super) fn write_functions(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
     let report = &site.study.book.reports[position];
-    let pages = Pages::new(site, position, "functions", report.function_ids().map(Subject::from))?;
+    let pages = Pages::new(site, position, run, "functions", report.function_ids().map(Subject::from))?;
     pages.in_report_order().try_for_each(|(rank, row)| {
         let listing = &report[report.function_of(row.subject)].listing;
         pages.write(rank, "function.html", listing, function_view(&pages.frame, row))
@@ -115,10 +115,16 @@ pub(super) fn write_functions(site: &Site<'_>, position: usize) -> Result<()> {
 }
 
 impl<'a> Pages<'a> {
-    fn new(site: &'a Site<'a>, position: usize, kind: &str, subjects: impl Iterator<Item = Subject>) -> Result<Self> {
-        let frame = site.frame(&site.study.addresses[position].listing(kind, 0))?.about(position);
+    fn new(
+        site: &'a Site<'a>,
+        position: usize,
+        run: usize,
+        kind: &str,
+        subjects: impl Iterator<Item = Subject>,
+    ) -> Result<Self> {
+        let frame = listing_frame(site, kind, position, run)?;
         let report = frame.report();
-        let rows = hottest_first(subjects.map(|subject| report.first_row(subject)));
+        let rows = hottest_first(subjects.filter(|&subject| frame.has_page(subject)).map(|subject| frame.row(subject)));
         Ok(Self { labels: Labels::new(&frame)?, names: Names::new(report), rows, frame })
     }
 
@@ -131,19 +137,19 @@ impl<'a> Pages<'a> {
 
     fn write(&self, rank: usize, template: &str, listing: &Listing, own: impl Serialize) -> Result<()> {
         let (frame, row) = (&self.frame, &self.rows[rank]);
-        let (report, addresses, advice, subject) = (row.report, frame.addresses(), frame.advice(row), row.subject);
+        let (report, addresses, advice, subject) = (row.report, frame.addresses(), frame.run_advice(), row.subject);
         let (place, overview) = (report.place(subject), advice.overview(report, subject));
-        let plan = addresses.run(row.run_position());
+        let item = advice.item_of(subject);
         let view = View {
             headline: frame.html(&overview.headline),
             standing: frame.html(&overview.standing),
-            run: (report.runs.len() > 1).then(|| frame.link(&row.run.name, &plan)),
-            item: advice.item_of(subject).map(|item| frame.link(&item.id, &format!("{plan}#{}", item.id))),
+            run: (report.runs.len() > 1).then(|| frame.link(&row.run.name, &addresses.run(frame.run))),
+            item: item.map(|item| frame.link_to_item(item)),
             notes: review::notes_on(frame, subject)?,
             module: report[report.function_of(subject)].module.as_deref(),
-            file: place.and_then(|place| Some(frame.link(&place.file, addresses.files().get(&place.file)?))),
+            file: place.and_then(|place| Some(frame.link(&place.file, &addresses.file(frame.run, &place.file)?))),
             source_url: place.and_then(|place| source_url(report, &place.file, place.first)),
-            findings: advice.findings(subject).iter().map(|finding| Card::new(frame, advice, finding)).collect(),
+            findings: advice.verdicts(subject).iter().map(|verdict| Card::of_verdict(frame, verdict, item)).collect(),
             measured: kernels::measured(frame, subject)?,
             figures: self.labels.figures(row),
             runs: across_runs(frame, subject),
@@ -151,15 +157,15 @@ impl<'a> Pages<'a> {
             listing: ListingView::new(frame, &self.names, listing, place),
             own,
         };
-        frame.write(addresses.of(subject), template, self.heading(rank), &view)
+        frame.write(&addresses.in_run(frame.run, subject), template, self.heading(rank), &view)
     }
 
     fn heading(&self, rank: usize) -> Heading {
         let (frame, subject) = (&self.frame, self.rows[rank].subject);
         let mut heading = below_report(frame, frame.link_to(subject).label);
         heading.crumbs.push(match subject {
-            Subject::Loop(_) => frame.link("Loops", &frame.addresses().listing("loops", 0)),
-            Subject::Function(_) => frame.link("Functions", &frame.addresses().listing("functions", 0)),
+            Subject::Loop(_) => frame.link("Loops", &frame.addresses().listing("loops", frame.run)),
+            Subject::Function(_) => frame.link("Functions", &frame.addresses().listing("functions", frame.run)),
         });
         Heading { neighbours: Heading::around(&self.rows, rank, |row| frame.link_to(row.subject)), ..heading }
     }
@@ -170,13 +176,14 @@ fn loop_view<'a>(frame: &Frame<'_>, row: &Row<'a>, id: LoopId) -> LoopView<'a> {
     let versions = report.versions(id);
     let relatives = (code.parent.iter().map(|&parent| ("Outer loop", parent)))
         .chain(versions.iter().filter(|&&other| other != id).map(|&other| ("Same source loop", other)))
-        .chain(code.children.iter().map(|&child| ("Inner loop", child)));
+        .chain(code.children.iter().map(|&child| ("Inner loop", child)))
+        .filter(|&(_, other)| frame.shows(other));
+    let count = relatives.clone().count();
     let relatives = relatives.take(MOST_RELATIVES).map(|(relation, other)| Relative {
         relation,
         link: frame.link_to(other),
         elapsed: report.row(row.run, other).elapsed_s().map(number::seconds),
     });
-    let count = code.parent.iter().len() + versions.len() - 1 + code.children.len();
     LoopView {
         function: frame.link_to(code.function),
         level: code.level.map(|level| level.name()),
@@ -194,11 +201,12 @@ fn compiler_remark(remark: &CompilerRemark) -> CompilerRemarkView<'_> {
 fn function_view<'a>(frame: &Frame<'_>, row: &Row<'a>) -> FunctionView<'a> {
     let id = row.report.function_of(row.subject);
     let function = &row.report[id];
-    let loop_findings = frame.advice(row).findings_within(row.report, id).into_iter().filter_map(|finding| {
-        let (subject, gain) = (finding.subject?.as_loop()?, finding.gain.filter(|gain| gain.high_s >= 0.005)?);
+    let loop_findings = frame.run_advice().verdicts_within(row.report, id).into_iter().filter_map(|verdict| {
+        let finding = verdict.finding;
+        let (subject, gain) = (finding.subject?.as_loop()?, verdict.gain().filter(|gain| gain.high_s >= 0.005)?);
         Some(LoopFinding { link: frame.link_to(subject), title: finding.rule.title, gain: frame.html(&gain.text()) })
     });
-    let nodes = &tree(row)[1..];
+    let nodes = &tree(frame, row)[1..];
     let shown = nodes.iter().take(MOST_LOOPS);
     let (sampled, unsampled): (Vec<&Node<'_>>, Vec<_>) = shown.partition(|node| node.was_sampled);
     let layout = Layout::brief(frame, &sampled.iter().map(|node| node.row).collect::<Vec<_>>());

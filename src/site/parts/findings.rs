@@ -7,7 +7,7 @@ use serde::Serialize;
 use tera::Value;
 
 use crate::address;
-use crate::advice::{Advice, Example, Finding, RULES};
+use crate::advice::{Example, Finding, RULES, Verdict, WorkItem};
 use crate::model::{Language, Subject};
 use crate::site::code::highlight;
 use crate::site::{Frame, Link, kernels};
@@ -22,10 +22,13 @@ pub struct Card {
     illustrated: bool,
     headline: Value,
     gain: Option<Value>,
+    /// The work item that lists it, if that is not the one that its page names.
+    other_item: Option<Link>,
     observation: Value,
     columns: Value,
     stake: Value,
     arithmetic: Value,
+    overlap: Value,
     confidence: Value,
     action: Value,
     next: Value,
@@ -35,17 +38,30 @@ pub struct Card {
 }
 
 impl Card {
-    pub fn new(frame: &Frame<'_>, advice: &Advice, finding: &Finding) -> Self {
-        let words = advice.explain(frame.report(), finding);
+    /// For the page of a loop or a function that belongs to `item`.
+    pub fn of_verdict(frame: &Frame<'_>, verdict: &Verdict<'_>, item: Option<&WorkItem>) -> Self {
+        let other_item = verdict.item.filter(|own| item.is_none_or(|item| item.id != own.id));
+        Self {
+            gain: verdict.gain().filter(|gain| gain.high_s > 0.0).map(|gain| frame.html(&gain.text())),
+            other_item: other_item.map(|item| frame.link_to_item(item)),
+            ..Self::new(frame, verdict.finding)
+        }
+    }
+
+    /// Without a gain, which a work item shows itself.
+    pub fn new(frame: &Frame<'_>, finding: &Finding) -> Self {
+        let words = frame.run_advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
             illustrated: kernels::illustrates(frame.site, finding.rule),
             headline: frame.html(&words.headline),
-            gain: finding.gain.filter(|gain| gain.high_s > 0.0).map(|gain| frame.html(&gain.text())),
+            gain: None,
+            other_item: None,
             observation: frame.html(&words.observation),
             columns: frame.html(&Text::list(words.columns.iter().map(|&metric| metric.into()))),
             stake: frame.html(&words.stake),
             arithmetic: frame.html(&words.arithmetic),
+            overlap: frame.html(&words.overlap),
             confidence: frame.html(&words.confidence),
             action: frame.html(&words.action),
             next: frame.html(&words.next),

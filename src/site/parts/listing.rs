@@ -82,7 +82,13 @@ pub fn remarks(remarks: &[Remark]) -> Vec<RemarkView<'_>> {
 fn chain(frame: &Frame<'_>, names: &Names<'_>, chain: &CallChain) -> Chain {
     let callers = chain.callers.iter().take(MOST_CALLERS).map(|caller| CallerView {
         label: crate::model::shorten(&caller.name),
-        href: names.0.get(caller.name.as_str()).copied().flatten().map(|id| frame.href(frame.addresses().of(id))),
+        href: names
+            .0
+            .get(caller.name.as_str())
+            .copied()
+            .flatten()
+            .filter(|&id| frame.has_page(id))
+            .map(|id| frame.link_to(id).href),
         place: caller.place.as_ref().map(Place::to_string).or_else(|| caller.module.clone()),
     });
     let more = chain.callers.len().saturating_sub(MOST_CALLERS);

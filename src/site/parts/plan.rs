@@ -4,7 +4,7 @@ use serde::Serialize;
 use tera::Value;
 
 use super::findings::{Card, mentions};
-use crate::advice::{Advice, Plan, WorkItem};
+use crate::advice::{Plan, WorkItem};
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::review::NoteView;
 use crate::site::{Frame, Link};
@@ -56,6 +56,7 @@ struct Item<'a> {
 #[derive(Serialize)]
 struct MemberView {
     link: Link,
+    verdict: &'static str,
     gain: Value,
     /// One that is not its item's.
     note: Option<NoteView>,
@@ -85,8 +86,8 @@ impl<'a> Gist<'a> {
 
 impl<'a> PlanView<'a> {
     /// `page` is the address that holds the items' anchors, as a link from this page.
-    pub fn new(frame: &Frame<'_>, advice: &'a Advice, page: &str) -> Self {
-        let plan = &advice.plan;
+    pub fn new(frame: &Frame<'a>, page: &str) -> Self {
+        let plan = &frame.run_advice().plan;
         let note = |item| frame.site.study.review.of_item(frame.position, item).map(|note| NoteView::new(note, true));
         let closed = plan.closed.iter().map(|item| Closed {
             id: &item.id,
@@ -101,7 +102,7 @@ impl<'a> PlanView<'a> {
             folded: frame.html(&item.members.folded()),
             left_out: left_out(frame, item),
             alternatives: item.alternatives.iter().map(|alternative| frame.html(&alternative.text)).collect(),
-            lead: Card::new(frame, advice, &item.lead),
+            lead: Card::new(frame, &item.lead),
             lead_subject: item.lead.subject.map(|subject| frame.link_to(subject)),
             reconciliation: frame.html(&item.reconciliation),
         });
@@ -129,7 +130,8 @@ fn members(frame: &Frame<'_>, item: &WorkItem) -> Vec<MemberView> {
     let views = item.members.shown().iter().map(|member| {
         let note = review.of_member(frame.position, item, member).filter(|&note| Some(note) != of_item);
         let note = note.map(|note| NoteView::new(note, true));
-        MemberView { link: frame.link_to(member.subject), gain: frame.html(&member.gain.text()), note }
+        let (link, gain) = (frame.link_to(member.subject), frame.html(&member.gain.text()));
+        MemberView { link, verdict: member.rule.title, gain, note }
     });
     views.collect()
 }

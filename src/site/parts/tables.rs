@@ -1,11 +1,14 @@
 //! The tables of loops, of functions and of runs.
 
-use crate::advice::Finding;
+use crate::advice::Verdict;
 use crate::model::metric::{COVERAGE, ELAPSED, Metric, PROFILED, THREADS, VECTORIZATION};
 use crate::model::{Kind, Row, Subject};
 use crate::site::Frame;
 use crate::site::table::{self, Column, Table, TableRow};
 use crate::text::number;
+
+/// Every run has a page with the table of the runs, so a whole table would grow the site with their square.
+const MOST_RUNS: usize = 32;
 
 /// Rows with the most seconds first; those that tie stay in the report's order.
 pub fn hottest_first<'a>(rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Row<'a>> {
@@ -20,20 +23,21 @@ pub struct Layout<'a> {
     frame: &'a Frame<'a>,
     metrics: Vec<&'static Metric>,
     names_function: bool,
-    names_module: bool,
+    /// It also names each row's module and work item.
+    is_full: bool,
 }
 
 impl<'a> Layout<'a> {
     /// Every column for which one of `rows` has a value.
     pub fn full(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
-        Self { frame, metrics: table::metrics_of(rows), names_function: false, names_module: true }
+        Self { frame, metrics: table::metrics_of(rows), names_function: false, is_full: true }
     }
 
     /// Few enough columns to stand among prose.
     pub fn brief(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
         let metrics = [&ELAPSED, &COVERAGE, &THREADS, &VECTORIZATION].into_iter();
         let metrics = metrics.filter(|metric| rows.iter().any(|row| (metric.read)(row).is_some()));
-        Self { frame, metrics: metrics.collect(), names_function: false, names_module: false }
+        Self { frame, metrics: metrics.collect(), names_function: false, is_full: false }
     }
 
     /// Adds the columns that say where a loop is.
@@ -52,9 +56,10 @@ impl<'a> Layout<'a> {
             columns.push(Column::text("function", "Function"));
             columns.push(Column::text("level", "Level").explained(frame, "level").optional());
         }
-        if self.names_module {
+        if self.is_full {
             let module = Column::text("module", "Module");
             columns.push(if self.names_function { module.optional() } else { module });
+            columns.push(Column::text("item", "Work item").optional());
         }
         Table { label: label.into(), columns, groups, ..Table::default() }
     }
@@ -66,35 +71,45 @@ impl<'a> Layout<'a> {
 
     pub fn row(&self, row: &Row<'_>) -> TableRow {
         let (frame, report) = (self.frame, row.report);
-        let findings = frame.advice(row).findings(row.subject);
+        let advice = frame.run_advice();
+        let (findings, verdict) = (advice.findings(row.subject), advice.verdict(row.subject));
         let function = report.function_of(row.subject);
         let mut cells = TableRow::with_room_for(self.metrics.len() + 16);
         cells.module.clone_from(&report[function].module);
         cells.rules = findings.iter().map(|finding| finding.rule.id).collect::<Vec<_>>().join(" ");
-        cells.link(&frame.link_to(row.subject));
+        self.name(&mut cells, row.subject);
         for metric in self.metrics.iter().take(1) {
             cells.metric(metric, row);
         }
-        cells.number("estimated", &gain(findings)).text(findings.first().map_or("", |finding| finding.rule.title));
+        cells.number("estimated", &verdict.and_then(gain).unwrap_or_default());
+        cells.text(verdict.map_or("", |verdict| verdict.finding.rule.title));
         for metric in self.metrics.iter().skip(1) {
             cells.metric(metric, row);
         }
         if self.names_function {
             let level = row.subject.as_loop().and_then(|id| report[id].level);
-            cells.link(&frame.link_to(function)).text(level.map_or("", |level| level.name()));
+            self.name(&mut cells, function.into()).text(level.map_or("", |level| level.name()));
         }
-        if self.names_module {
+        if self.is_full {
             cells.text(report[function].module.as_deref().unwrap_or(""));
+            match advice.item_of(row.subject) {
+                Some(item) => cells.link(&frame.link_to_item(item)),
+                None => cells.text(""),
+            };
         }
         cells
     }
+
+    fn name<'c>(&self, cells: &'c mut TableRow, subject: Subject) -> &'c mut TableRow {
+        let link = self.frame.link_to(subject);
+        if self.frame.has_page(subject) { cells.link(&link) } else { cells.text(&link.label) }
+    }
 }
 
-/// The range of the finding that is worth most.
-fn gain(findings: &[Finding]) -> String {
-    let best = findings.iter().filter_map(|finding| finding.gain).max_by(|a, b| a.middle_s().total_cmp(&b.middle_s()));
-    best.filter(|gain| gain.high_s >= 0.005)
-        .map_or_else(String::new, |gain| number::range(gain.low_s, gain.high_s, "").trim_end().to_owned())
+/// Nothing for a gain that is too small to matter, unless the plan lists it.
+fn gain(verdict: Verdict<'_>) -> Option<String> {
+    let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005 || verdict.item.is_some())?;
+    Some(number::range(gain.low_s, gain.high_s, "").trim_end().to_owned())
 }
 
 /// One loop or function in each run of its report; nothing if there is only one.
@@ -104,12 +119,17 @@ pub fn across_runs(frame: &Frame<'_>, subject: Subject) -> Option<Table> {
     if report.runs.len() < 2 || !is_shared {
         return None;
     }
-    let rows: Vec<Row<'_>> = report.runs.iter().map(|run| report.row(run, subject)).collect();
-    let mut metrics = table::metrics_of(&rows);
-    metrics.retain(|metric| PROFILED[..6].contains(metric));
-    let cells = rows.iter().enumerate().map(|(position, row)| {
-        let mut cells = TableRow::default();
-        cells.link(&frame.link(&row.run.name, &frame.addresses().run(position)));
+    let count = report.runs.len().min(MOST_RUNS);
+    let first = frame.run.saturating_sub(count / 2).min(report.runs.len() - count);
+    let rows: Vec<Row<'_>> = report.runs[first..first + count].iter().map(|run| report.row(run, subject)).collect();
+    let mut metrics = PROFILED[..6].to_vec();
+    metrics.retain(|metric| rows.iter().any(|row| (metric.read)(row).is_some()));
+    let cells = rows.iter().zip(first..).map(|(row, run)| {
+        let (mut cells, addresses) = (TableRow::default(), frame.addresses());
+        match run != frame.run && addresses.has_page(run, subject) {
+            true => cells.link(&frame.link(&row.run.name, &addresses.in_run(run, subject))),
+            false => cells.text(&row.run.name),
+        };
         for metric in &metrics {
             cells.metric(metric, row);
         }
@@ -118,7 +138,7 @@ pub fn across_runs(frame: &Frame<'_>, subject: Subject) -> Option<Table> {
     let columns =
         [Column::text("run", "Run")].into_iter().chain(metrics.iter().map(|metric| Column::metric(frame, metric)));
     Some(Table {
-        label: "In each run".into(),
+        label: if count < report.runs.len() { "In the nearest runs" } else { "In each run" }.into(),
         columns: columns.collect(),
         groups: vec![cells.collect()],
         ..Table::default()

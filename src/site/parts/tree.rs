@@ -1,6 +1,6 @@
 //! Functions with their loops nested below them, and the icicle chart of that tree.
 
-use crate::model::{Kind, LoopId, Row, Subject};
+use crate::model::{LoopId, Row, Subject};
 use crate::site::Frame;
 use crate::site::chart::{Block, Blocks, Chart, Hint, Ink};
 use crate::text::number;
@@ -21,19 +21,18 @@ pub struct Node<'a> {
 }
 
 /// The tree of each function in turn, the hottest first.
-pub fn forest<'a>(functions: &[Row<'a>]) -> Vec<Node<'a>> {
-    let mut trees: Vec<Vec<Node<'a>>> = functions.iter().map(tree).collect();
+pub fn forest<'a>(frame: &Frame<'_>, functions: &[Row<'a>]) -> Vec<Node<'a>> {
+    let mut trees: Vec<Vec<Node<'a>>> = functions.iter().map(|function| tree(frame, function)).collect();
     trees.sort_by(|a, b| b[0].seconds.total_cmp(&a[0].seconds));
     trees.concat()
 }
 
-/// A function, then its loops, the hottest nest first at every depth.
-pub fn tree<'a>(function: &Row<'a>) -> Vec<Node<'a>> {
+/// A function, then its loops in the frame's run, the hottest nest first at every depth.
+pub fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
     let (report, run) = (function.report, function.run);
     let loops = &report[report.function_of(function.subject)].loops;
     let outermost: Vec<LoopId> = loops.iter().copied().filter(|&id| report[id].parent.is_none()).collect();
-    // In a comparison, each run has loops of its own.
-    let is_in_run = |id: &&LoopId| report.kind != Kind::Comparison || std::ptr::eq(report.first_row(**id).run, run);
+    let is_in_run = |id: &&LoopId| frame.shows(**id);
 
     // Breadth first, so that every node comes after its parent and nests of any depth need no recursion.
     let root = Node { row: *function, depth: 0, seconds: 0.0, was_sampled: true };

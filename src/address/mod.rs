@@ -3,10 +3,14 @@
 //! Addresses are short, lower-case ASCII, valid on every file system and the same from build to build. A loop's
 //! address comes from its function and source line, so it survives the new ids of a new profile.
 
-use std::collections::{BTreeMap, HashMap};
+mod presence;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use self::presence::{Presence, Shown};
 use crate::matching::Tracks;
 use crate::model::{Report, Subject};
 use crate::text::Target;
@@ -67,13 +71,18 @@ fn hashed(label: &str, identity: &str) -> String {
 }
 
 /// One of several pages of a kind, counted from 0: `index.html`, `index-2.html`.
-fn numbered(first: &str, index: usize) -> String {
+pub fn numbered(first: &str, index: usize) -> String {
     with_suffix(first, '-', index)
 }
 
 /// The continuation of a page that is too long, counted from 0: `index.html`, `index.2.html`.
 pub fn continued(first: &str, index: usize) -> String {
     with_suffix(first, '.', index)
+}
+
+/// The page of a loop, a function or a file in a run other than its first: `relax-1a2b3c4d.run-16.html`.
+fn of_later_run(first: &str, run: usize) -> String {
+    format!("{}.run-{}.html", first.trim_end_matches(".html"), run + 1)
 }
 
 fn with_suffix(first: &str, separator: char, index: usize) -> String {
@@ -94,7 +103,15 @@ pub struct Addresses {
     pub folder: String,
     functions: Vec<String>,
     loops: Vec<String>,
-    files: BTreeMap<String, String>,
+    files: BTreeMap<String, FilePages>,
+    presence: Presence,
+}
+
+#[derive(Debug, Clone)]
+struct FilePages {
+    first: String,
+    /// The runs that show one of its loops.
+    runs: BTreeSet<usize>,
 }
 
 impl Addresses {
@@ -111,21 +128,49 @@ impl Addresses {
             |subject: Subject| report.page_names.get(&subject).cloned().unwrap_or_else(|| page_name(report, subject));
         let functions = report.function_ids().map(|id| page("functions", name(id.into()))).collect();
         let mut loops = vec![String::new(); report.loops.len()];
-        let mut files = BTreeMap::new();
+        let (mut files, presence) = (BTreeMap::new(), Presence::new(report));
         for &id in report.source_loops.iter().flat_map(|source_loop| &source_loop.versions) {
             let code = &report[id];
             loops[id.0] = page("loops", name(id.into()));
-            if let Some(place) = code.place.as_ref().filter(|place| !files.contains_key(&place.file)) {
-                files.insert(place.file.clone(), page("files", hashed(place.file_name(), &place.file)));
+            let Some(place) = &code.place else { continue };
+            let runs = (0..report.runs.len()).filter(|&run| presence.shown(run, id.into()) != Shown::Not);
+            match files.get_mut(&place.file) {
+                Some(FilePages { runs: known, .. }) => known.extend(runs),
+                None => {
+                    let first = page("files", hashed(place.file_name(), &place.file));
+                    files.insert(place.file.clone(), FilePages { first, runs: runs.collect() });
+                }
             }
         }
-        Self { folder, functions, loops, files }
+        Self { folder, functions, loops, files, presence }
     }
 
+    /// Its page in the first run that measured it.
     pub fn of(&self, subject: impl Into<Subject>) -> &str {
         match subject.into() {
             Subject::Function(id) => &self.functions[id.0],
             Subject::Loop(id) => &self.loops[id.0],
+        }
+    }
+
+    /// Whether the tables of the run at this position list it.
+    pub fn is_in_run(&self, run: usize, subject: impl Into<Subject>) -> bool {
+        self.presence.shown(run, subject.into()) != Shown::Not
+    }
+
+    pub fn has_page(&self, run: usize, subject: impl Into<Subject>) -> bool {
+        self.presence.shown(run, subject.into()) == Shown::OnPage
+    }
+
+    /// Its page in the run at this position, or else the run's listing with its row, or else its first page.
+    pub fn in_run(&self, run: usize, subject: impl Into<Subject>) -> Cow<'_, str> {
+        let subject = subject.into();
+        match self.presence.shown(run, subject) {
+            Shown::OnPage if self.presence.home(subject) != run => of_later_run(self.of(subject), run).into(),
+            Shown::InTables => {
+                self.listing(if subject.as_loop().is_some() { "loops" } else { "functions" }, run).into()
+            }
+            _ => self.of(subject).into(),
         }
     }
 
@@ -139,17 +184,23 @@ impl Addresses {
         numbered(&format!("{}/{kind}/index.html", self.folder), run)
     }
 
-    /// The source files that hold a loop, in order, with their pages.
-    pub fn files(&self) -> &BTreeMap<String, String> {
-        &self.files
+    /// The source files that hold a loop, in order, each with its page in the first run that has one.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(file, pages)| (file.as_str(), pages.first.as_str()))
+    }
+
+    /// The page of a source file in the run at this position, if it holds a loop of that run.
+    pub fn file(&self, run: usize, file: &str) -> Option<Cow<'_, str>> {
+        let FilePages { first, runs } = self.files.get(file).filter(|pages| pages.runs.contains(&run))?;
+        Some(if runs.first() == Some(&run) { first.into() } else { of_later_run(first, run).into() })
     }
 }
 
-/// The page that a link in a sentence about the report at position `report` leads to.
-pub fn of_target(book: &[Addresses], report: usize, target: Target) -> String {
+/// The page that a link leads to, from a sentence about the run and the report at these positions.
+pub fn of_target(book: &[Addresses], report: usize, run: usize, target: Target) -> String {
     match target {
-        Target::Subject(subject) => book[report].of(subject).to_owned(),
-        Target::Elsewhere(other, subject) => book[other].of(subject).to_owned(),
+        Target::Subject(subject) => book[report].in_run(run, subject).into(),
+        Target::Elsewhere { report, run, subject } => book[report].in_run(run, subject).into(),
         Target::Rule(id) => rule(id),
         Target::Metric(id) => glossary_entry(id),
     }
@@ -217,7 +268,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{Function, FunctionId, Loop, LoopId, Place, Run};
+    use crate::model::{Function, FunctionId, Loop, LoopId, Place, Run, Share, Timing};
 
     fn report(name: &str, functions: &[String], first_id: u32) -> Report {
         let loops = (0..functions.len() * 2).map(|index| Loop {
@@ -257,6 +308,19 @@ mod tests {
     }
 
     #[test]
+    fn of_many_large_runs_the_later_have_pages_for_their_hottest_loops_alone() {
+        let mut report = report("r", &(0..150).map(|index| format!("f{index}")).collect::<Vec<_>>(), 0);
+        let lasting =
+            |id: u32| Timing { exclusive: Share { wall_s: Some(id.into()), ..Share::default() }, ..Timing::default() };
+        report.runs = vec![Run { loops: (0..300).map(|id| Some(lasting(id))).collect(), ..Run::default() }; 60];
+        let addresses = Addresses::new(&report);
+        let pages = |run| report.loop_ids().filter(|&id| addresses.has_page(run, id)).count();
+        assert_eq!([pages(0), pages(1), pages(59)], [300, 200, 200]);
+        assert!(addresses.in_run(59, LoopId(299)).ends_with(".run-60.html"));
+        assert_eq!(addresses.in_run(59, LoopId(0)), "r/loops/index-60.html");
+    }
+
+    #[test]
     fn in_a_series_a_page_keeps_its_address_when_lines_move() {
         use crate::matching::tests::{made, report};
         let loops = |shift: u32| {
@@ -276,6 +340,27 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(64))]
+
+        #[test]
+        fn each_run_has_pages_of_its_own_and_the_first_keeps_its_addresses(
+            measured in prop::collection::vec(prop::collection::vec(any::<bool>(), 6), 1..5),
+        ) {
+            let alone = report("r", &["a", "b", "c"].map(String::from), 0);
+            let run = |loops: &Vec<bool>| Run {
+                loops: loops.iter().map(|is_measured| is_measured.then(Timing::default)).collect(),
+                ..Run::default()
+            };
+            let report = Report { runs: measured.iter().map(run).collect(), ..alone.clone() };
+            let (addresses, mut pages) = (Addresses::new(&report), HashSet::new());
+            for (run, loops) in measured.iter().enumerate() {
+                for id in report.loop_ids().filter(|id| loops[id.0]) {
+                    prop_assert!(pages.insert(addresses.in_run(run, id)));
+                    prop_assert!(addresses.is_in_run(run, report[id].function));
+                    prop_assert!(addresses.file(run, &report[report[id].function].name).is_some());
+                    prop_assert!(run > 0 || addresses.in_run(run, id) == Addresses::new(&alone).of(id));
+                }
+            }
+        }
 
         #[test]
         fn addresses_are_distinct_short_and_lower_case(

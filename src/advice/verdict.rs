@@ -1,0 +1,69 @@
+//! What is said of one loop or function. Plans, listings, pages and exports all read it here, so they agree.
+
+use std::cmp::Ordering;
+
+use super::{Advice, Finding, Gain, WorkItem, rules::build_flags};
+use crate::model::{FunctionId, Report, Subject};
+
+/// A finding, with its place in the plan.
+#[derive(Debug, Clone, Copy)]
+pub struct Verdict<'a> {
+    pub finding: &'a Finding,
+    /// The work item that lists it.
+    pub item: Option<&'a WorkItem>,
+    /// Its part of the plan's total.
+    counted: Gain,
+}
+
+impl Verdict<'_> {
+    /// What the plan counts for it or, if another change takes its place there, what it would save instead.
+    pub fn gain(&self) -> Option<Gain> {
+        if self.counted.is_nothing() { self.finding.gain } else { Some(self.counted) }
+    }
+
+    /// What the plan lists comes first, then what it counts most for.
+    fn rank(&self, other: &Self) -> Ordering {
+        other.item.is_some().cmp(&self.item.is_some()).then(self.counted.rank(other.counted))
+    }
+}
+
+impl Advice {
+    fn unranked(&self, subject: Subject) -> impl Iterator<Item = Verdict<'_>> {
+        self.judgement.span(subject).map(|index| Verdict {
+            finding: &self.judgement.findings[index],
+            item: self.items_of_findings[index].and_then(|position| self.plan.all_items().nth(position)),
+            counted: self.ledger.counted[index],
+        })
+    }
+
+    /// The one that a row of a table shows, and that a page opens with.
+    pub fn verdict(&self, subject: impl Into<Subject>) -> Option<Verdict<'_>> {
+        // The flags concern the whole build, and say nothing of a row that they would not shorten.
+        let is_telling = |it: &Verdict<'_>| *it.finding.rule != build_flags::RULE || !it.counted.is_nothing();
+        self.unranked(subject.into()).filter(is_telling).min_by(Verdict::rank)
+    }
+
+    /// All that applies to a loop or to a function itself, in the order of its page.
+    pub fn verdicts(&self, subject: impl Into<Subject>) -> Vec<Verdict<'_>> {
+        let mut verdicts: Vec<_> = self.unranked(subject.into()).collect();
+        verdicts.sort_by(Verdict::rank);
+        verdicts
+    }
+
+    /// Those with a gain on a function and on its loops: what the plan counts, then the rest, the largest first.
+    pub fn verdicts_within(&self, report: &Report, function: FunctionId) -> Vec<Verdict<'_>> {
+        let subjects = [function.into()].into_iter().chain(report[function].loops.iter().map(|&id| id.into()));
+        let all = subjects.flat_map(|subject| self.unranked(subject));
+        let mut verdicts: Vec<_> = all.filter(|it| !it.finding.worth().is_nothing()).collect();
+        verdicts.sort_by(|a, b| a.rank(b).then(a.finding.worth().rank(b.finding.worth())));
+        verdicts
+    }
+
+    /// The piece of the plan that a loop or a function belongs to: its verdict's, or else that of the code around
+    /// or inside it.
+    pub fn item_of(&self, subject: impl Into<Subject>) -> Option<&WorkItem> {
+        let subject = subject.into();
+        let around = || self.plan.all_items().nth(self.items[self.judgement.slot(subject)]?);
+        self.verdict(subject).and_then(|verdict| verdict.item).or_else(around)
+    }
+}
