@@ -21,9 +21,15 @@ impl Verdict<'_> {
         if self.counted.is_nothing() { self.finding.gain } else { Some(self.counted) }
     }
 
+    /// The flags concern the whole build, and say nothing of a row unless the plan lists them for it.
+    fn is_telling(&self) -> bool {
+        self.item.is_some() || *self.finding.rule != build_flags::RULE
+    }
+
     /// What the plan lists comes first, then what it counts most for.
     fn rank(&self, other: &Self) -> Ordering {
-        other.item.is_some().cmp(&self.item.is_some()).then(self.counted.rank(other.counted))
+        let standing = |verdict: &Self| (verdict.item.is_some(), verdict.is_telling());
+        standing(other).cmp(&standing(self)).then(self.counted.rank(other.counted))
     }
 }
 
@@ -38,9 +44,7 @@ impl Advice {
 
     /// The one that a row of a table shows, and that a page opens with.
     pub fn verdict(&self, subject: impl Into<Subject>) -> Option<Verdict<'_>> {
-        // The flags concern the whole build, and say nothing of a row that they would not shorten.
-        let is_telling = |it: &Verdict<'_>| *it.finding.rule != build_flags::RULE || !it.counted.is_nothing();
-        self.unranked(subject.into()).filter(is_telling).min_by(Verdict::rank)
+        self.unranked(subject.into()).filter(Verdict::is_telling).min_by(Verdict::rank)
     }
 
     /// All that applies to a loop or to a function itself, in the order of its page.

@@ -111,7 +111,11 @@ impl Site {
             let Some(page) = pages.get(next).map(|page| self.page(page)) else { break };
             let own_plan = address(page.root_element(), ".crumbs a:nth-of-type(2)");
             assert!(next == 0 || own_plan == plan, "{} is reached from {plan}", pages[next]);
-            let leaving = all(page.root_element(), "[aria-label=Run] a, #runs + div a, .notice a");
+            let mut leaving = all(page.root_element(), "[aria-label=Run] a, #runs + div a");
+            // The first run's plan tells how the others differ from it.
+            if next == 0 && plan.ends_with("/index.html") {
+                leaving.extend(all(page.root_element(), ".verdict a, .notice a"));
+            }
             let links = all(page.root_element(), "a[href]").into_iter().filter(|link| !leaving.contains(link));
             for link in links.map(|link| target(link).split('#').next().unwrap().to_owned()) {
                 if link.starts_with(folder) && !pages.contains(&link) {
