@@ -94,12 +94,7 @@ impl<'a> Frame<'a> {
         &self.report().runs[self.run]
     }
 
-    /// The advice on the run that a row belongs to.
-    pub fn advice(&self, row: &Row<'_>) -> &'a Advice {
-        &self.site.study.advice[self.position][row.run_position()]
-    }
-
-    pub fn run_advice(&self) -> &'a Advice {
+    pub fn advice(&self) -> &'a Advice {
         &self.site.study.advice[self.position][self.run]
     }
 

@@ -193,7 +193,7 @@ fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Res
 }
 
 fn title(frame: &Frame<'_>, note: &Note, attachment: &Attachment) -> Value {
-    let frame = frame.about(attachment.report);
+    let frame = frame.about_run(attachment.report, attachment.stake.map_or(0, |stake| stake.run));
     frame.html(&match &attachment.topic {
         Topic::Item(id) if !attachment.heirs.is_empty() => {
             let heir = attachment.heirs[0];
@@ -218,7 +218,7 @@ fn title(frame: &Frame<'_>, note: &Note, attachment: &Attachment) -> Value {
 
 /// The paragraph of a loop's or a function's page with the note that covers it.
 pub(super) fn notes_on(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
-    let advice = frame.advice(&frame.report().first_row(subject));
+    let advice = frame.advice();
     let view = |note| NoteView::new(note, advice.item_of(subject).is_some());
     let note = frame.site.study.review.covering(frame.position, advice, subject);
     note.map(|note| frame.fragment("parts/note.html", &view(note))).transpose()

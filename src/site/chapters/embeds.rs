@@ -96,7 +96,7 @@ fn table(scope: &Scope<'_, '_>, reference: &Reference, rows: Vec<Row<'_>>) -> Re
 }
 
 fn chart(scope: &Scope<'_, '_>, name: &str) -> Result<Chart> {
-    let (frame, advice) = (&scope.frame, scope.frame.run_advice());
+    let (frame, advice) = (&scope.frame, scope.frame.advice());
     let chart = match name {
         "plan" => plan::chart(&advice.plan, &scope.page()),
         "what-if" => plan::what_if(&advice.plan, &scope.page()),

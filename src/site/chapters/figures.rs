@@ -71,7 +71,7 @@ fn usage(word: &str) -> String {
 }
 
 fn gain(scope: &Scope<'_, '_>, of: Option<(&str, &str)>) -> Result<Option<Gain>> {
-    let advice = scope.frame.run_advice();
+    let advice = scope.frame.advice();
     Ok(match of {
         None => advice.plan.total(),
         Some(("item", id)) => Some(scope.item(id)?.gain),
@@ -87,7 +87,7 @@ fn gain(scope: &Scope<'_, '_>, of: Option<(&str, &str)>) -> Result<Option<Gain>>
 }
 
 pub(super) fn fired<'r>(scope: &Scope<'r, '_>, id: &str) -> Result<&'r RuleFindings> {
-    let (rule, all) = (Rule::named(id)?, &scope.frame.run_advice().by_rule);
+    let (rule, all) = (Rule::named(id)?, &scope.frame.advice().by_rule);
     let missing = || scope.lacks(format!("finding of rule `{id}`")).suggest(id, all.iter().map(|found| found.rule.id));
     all.iter().find(|found| found.rule.id == rule.id).ok_or_else(missing)
 }

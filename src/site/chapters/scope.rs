@@ -90,7 +90,7 @@ impl<'r, 'a> Scope<'r, 'a> {
     }
 
     pub fn item(&self, id: &str) -> Result<&'r WorkItem> {
-        let items = || self.frame.run_advice().plan.all_items();
+        let items = || self.frame.advice().plan.all_items();
         items().find(|item| item.id == id).ok_or_else(|| {
             Error::new(format!("the plan of report `{}` has no item `{id}`", self.frame.report().name))
                 .suggest(id, items().map(|item| item.id.as_str()))

@@ -151,7 +151,7 @@ fn annotate(frame: &Frame<'_>, file: &File<'_>) -> Vec<String> {
 
 fn note(html: &mut String, frame: &Frame<'_>, row: &Row<'_>) {
     let link = frame.link_to(row.subject);
-    let verdict = frame.run_advice().verdict(row.subject).map(|verdict| verdict.finding.rule.title.to_owned());
+    let verdict = frame.advice().verdict(row.subject).map(|verdict| verdict.finding.rule.title.to_owned());
     write!(html, "<span class=\"line note\"><a href=\"{}\">", link.href).expect("a string takes any text");
     escape_html(html, &link.label);
     html.push_str("</a>");

@@ -74,7 +74,7 @@ pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> 
 }
 
 fn view<'a>(frame: &Frame<'a>) -> View<'a> {
-    let (report, addresses, run, advice) = (frame.report(), frame.addresses(), frame.run(), frame.run_advice());
+    let (report, addresses, run, advice) = (frame.report(), frame.addresses(), frame.run(), frame.advice());
     let notices = advice.notices.iter().map(|notice| NoticeView {
         rule: frame.link(notice.rule.id, &address::rule(notice.rule.id)),
         headline: frame.html(&notice.headline),

@@ -137,7 +137,7 @@ impl<'a> Pages<'a> {
 
     fn write(&self, rank: usize, template: &str, listing: &Listing, own: impl Serialize) -> Result<()> {
         let (frame, row) = (&self.frame, &self.rows[rank]);
-        let (report, addresses, advice, subject) = (row.report, frame.addresses(), frame.run_advice(), row.subject);
+        let (report, addresses, advice, subject) = (row.report, frame.addresses(), frame.advice(), row.subject);
         let (place, overview) = (report.place(subject), advice.overview(report, subject));
         let item = advice.item_of(subject);
         let view = View {
@@ -201,7 +201,7 @@ fn compiler_remark(remark: &CompilerRemark) -> CompilerRemarkView<'_> {
 fn function_view<'a>(frame: &Frame<'_>, row: &Row<'a>) -> FunctionView<'a> {
     let id = row.report.function_of(row.subject);
     let function = &row.report[id];
-    let loop_findings = frame.run_advice().verdicts_within(row.report, id).into_iter().filter_map(|verdict| {
+    let loop_findings = frame.advice().verdicts_within(row.report, id).into_iter().filter_map(|verdict| {
         let finding = verdict.finding;
         let (subject, gain) = (finding.subject?.as_loop()?, verdict.gain().filter(|gain| gain.high_s >= 0.005)?);
         Some(LoopFinding { link: frame.link_to(subject), title: finding.rule.title, gain: frame.html(&gain.text()) })

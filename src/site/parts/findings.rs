@@ -50,7 +50,7 @@ impl Card {
 
     /// Without a gain, which a work item shows itself.
     pub fn new(frame: &Frame<'_>, finding: &Finding) -> Self {
-        let words = frame.run_advice().explain(frame.report(), finding);
+        let words = frame.advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
             illustrated: kernels::illustrates(frame.site, finding.rule),

@@ -87,7 +87,7 @@ impl<'a> Gist<'a> {
 impl<'a> PlanView<'a> {
     /// `page` is the address that holds the items' anchors, as a link from this page.
     pub fn new(frame: &Frame<'a>, page: &str) -> Self {
-        let plan = &frame.run_advice().plan;
+        let plan = &frame.advice().plan;
         let note = |item| frame.site.study.review.of_item(frame.position, item).map(|note| NoteView::new(note, true));
         let closed = plan.closed.iter().map(|item| Closed {
             id: &item.id,

@@ -71,7 +71,7 @@ impl<'a> Layout<'a> {
 
     pub fn row(&self, row: &Row<'_>) -> TableRow {
         let (frame, report) = (self.frame, row.report);
-        let advice = frame.run_advice();
+        let advice = frame.advice();
         let (findings, verdict) = (advice.findings(row.subject), advice.verdict(row.subject));
         let function = report.function_of(row.subject);
         let mut cells = TableRow::with_room_for(self.metrics.len() + 16);
