@@ -1,6 +1,7 @@
-//! Writes the JSON export. It leaves out source text, assembly, command lines and the words of remarks.
+//! Writes the JSON export. It leaves out source text, assembly, command lines, the values of macros and
+//! the words of remarks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ use crate::address::Addresses;
 use crate::advice::{Advice, Confidence, Gain, Rule, WorkItem};
 use crate::model::{FunctionId, LoopId, Report, Run, Subject, Timing};
 use crate::study::Study;
+use crate::toolchain::without_macro_values;
 
 pub fn write(study: &Study<'_>, out: &mut dyn Write) -> io::Result<()> {
     let reports = study.book.reports.iter().zip(&study.advice).zip(&study.addresses);
@@ -42,22 +44,27 @@ impl Formatter for RowPerLine {
 struct Writer<'a> {
     report: &'a Report,
     addresses: &'a Addresses,
-    /// The distinct flags, in order.
-    flags: Vec<&'a str>,
+    /// The distinct flags as they are written, in order.
+    flags: Vec<String>,
+    /// Where each function's flags are among those.
+    flag_positions: HashMap<&'a str, usize>,
     /// How many functions have each module and name.
     namesakes: HashMap<(Option<&'a str>, &'a str), usize>,
 }
 
 impl<'a> Writer<'a> {
     fn new(report: &'a Report, addresses: &'a Addresses) -> Self {
-        let mut flags: Vec<&str> = report.functions.iter().filter_map(|function| function.flags.as_deref()).collect();
+        let recorded: HashSet<&str> = report.functions.iter().filter_map(|it| it.flags.as_deref()).collect();
+        let mut flags: Vec<String> = recorded.iter().copied().map(without_macro_values).collect();
         flags.sort_unstable();
         flags.dedup();
+        let locate = |own| Some((own, flags.binary_search(&without_macro_values(own)).ok()?));
+        let flag_positions = recorded.into_iter().filter_map(locate).collect();
         let mut namesakes = HashMap::new();
         for function in &report.functions {
             *namesakes.entry((function.module.as_deref(), function.name.as_str())).or_default() += 1;
         }
-        Self { report, addresses, flags, namesakes }
+        Self { report, addresses, flags, flag_positions, namesakes }
     }
 
     fn report(&self, advice: &[Advice]) -> ReportData {
@@ -77,7 +84,7 @@ impl<'a> Writer<'a> {
             compiler: report.stated.compiler.clone(),
             cpu: report.stated.cpu.clone(),
             language: report.stated.language,
-            flags: self.flags.iter().map(|&flags| flags.to_owned()).collect(),
+            flags: self.flags.clone(),
             runs: report.runs.iter().zip(advice).map(|(run, advice)| self.run(run, advice)).collect(),
             unmeasured_functions: functions.map(|id| self.function(&report.runs[0], id)).collect(),
             unmeasured_loops: loops.map(|id| self.code(&Timing::default(), id)).collect(),
@@ -88,6 +95,7 @@ impl<'a> Writer<'a> {
         let report = self.report;
         let functions = report.function_ids().filter(|&id| run.timing(id).is_some());
         let findings = advice.by_rule.iter();
+        let metrics = run.global_metrics.iter().map(|(label, value)| (label.clone(), without_macro_values(value)));
         RunData {
             name: run.name.clone(),
             wall_s: run.wall_s,
@@ -100,11 +108,11 @@ impl<'a> Writer<'a> {
             started_threads: run.started_threads,
             configured_threads: run.configured_threads,
             machine: run.machine.clone(),
-            flags: run.flags.clone(),
+            flags: run.flags.as_deref().map(without_macro_values),
             arguments_hash: run.arguments_hash.clone(),
             modules: run.modules.clone(),
             categories: run.categories.clone(),
-            global_metrics: run.global_metrics.clone(),
+            global_metrics: metrics.collect(),
             repetitions_s: run.repetitions_s.clone(),
             functions: functions.map(|id| self.function(run, id)).collect(),
             loops: report.loop_ids().filter_map(|id| Some(self.code(run.timing(id)?, id))).collect(),
@@ -128,7 +136,7 @@ impl<'a> Writer<'a> {
             index: id.0,
             summed: !function.listed,
             place: function.place.clone().map(|place| (place.file, place.first, place.last)),
-            flags: function.flags.as_deref().and_then(|flags| self.flags.binary_search(&flags).ok()),
+            flags: function.flags.as_deref().map(|flags| self.flag_positions[flags]),
             timing: figures(&TIMING, &mut timing),
             categories: timing.categories,
             spread: timing.spread,

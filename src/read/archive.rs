@@ -9,7 +9,6 @@ use flate2::read::MultiGzDecoder;
 use rayon::prelude::*;
 use tempfile::TempDir;
 use zip::ZipArchive;
-use zip::result::ZipError;
 
 use super::formats::{START_BYTES, Start};
 use super::limits;
@@ -63,13 +62,9 @@ fn damaged(error: impl std::fmt::Display) -> Error {
 }
 
 /// Tells an entry that is whole, but encrypted or packed in a rare way, from a damaged one.
-fn unreadable(error: ZipError) -> Error {
-    match error {
-        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-            damaged(error).help(UNPACK_YOURSELF)
-        }
-        _ => damaged(error),
-    }
+fn unreadable(error: impl Into<io::Error>) -> Error {
+    let error = error.into();
+    damaged(&error).help(if error.kind() == io::ErrorKind::Unsupported { UNPACK_YOURSELF } else { COPY_AGAIN })
 }
 
 /// As opposed to a limit that was passed, or an entry that would land elsewhere.
@@ -202,7 +197,7 @@ fn is_read_by_name(name: &Path) -> bool {
 
 fn write(mut entry: impl Read, name: &Path, folder: &Path, is_linked: bool) -> Result<()> {
     let mut start = Vec::new();
-    entry.by_ref().take(START_BYTES).read_to_end(&mut start).map_err(damaged)?;
+    entry.by_ref().take(START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
     if !is_linked && !is_read_by_name(name) && Start::new(start.clone()).format().is_none() {
         return Ok(());
     }

@@ -63,9 +63,11 @@ pub fn find(path: &Path, options: Options) -> Result<Found> {
     for report in reports.iter_mut().filter(|report| report.title.is_empty()) {
         report.title.clone_from(&report.name);
     }
-    let warnings = warnings
-        .into_iter()
-        .map(|error| error.help("what is damaged was passed over; copy the file again if you need it"));
+    // A warning that is not about damage brings its own help.
+    let warnings = warnings.into_iter().map(|error| match &error.help {
+        Some(help) if !help.contains("again") => error,
+        _ => error.help("what is damaged was passed over; copy the file again if you need it"),
+    });
     Ok(Found { reports, others, warnings: warnings.map(|warning| warning.to_string()).collect() })
 }
 
@@ -122,7 +124,7 @@ fn gather(path: &Path, archives: usize) -> Result<Gathered> {
 fn named_after(path: &Path, mut drafts: Vec<Draft>) -> Gathered {
     let mut warnings = Vec::new();
     for draft in &mut drafts {
-        warnings.append(&mut draft.warnings);
+        warnings.extend(draft.warnings.drain(..).map(|warning| warning.in_file(path)));
         path.clone_into(&mut draft.report.origin);
         if draft.report.name.is_empty() {
             draft.report.name = names::of_path(path);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Draft, Fill, threads};
+use crate::model::symbol::source_name;
 use crate::model::{Kind, Place, Report, Run, Share, Timing, WallSource};
 use crate::read::Options;
 use crate::read::names::make_distinct;
@@ -39,6 +40,7 @@ impl Draft {
         if matches!(report.kind, Kind::Profile | Kind::MultiRun) {
             report.kind = if report.runs.len() > 1 { Kind::MultiRun } else { Kind::Profile };
         }
+        use_source_names(&mut report);
         self.private.remove_from(&mut report, options);
         make_distinct(report.runs.iter_mut().map(|run| &mut run.name));
         make_distinct(report.loops.iter_mut().map(|code| &mut code.key));
@@ -51,6 +53,22 @@ impl Draft {
 fn was_profiled(run: &Run) -> bool {
     let mut timings = run.functions.iter().chain(&run.loops).flatten();
     run.wall_s.is_some() || timings.any(|timing| timing.exclusive.coverage.or(timing.inclusive.coverage) > Some(0.0))
+}
+
+/// Only now, since the files of one report tell a Rust function's instances apart by their hashes.
+fn use_source_names(report: &mut Report) {
+    for function in &mut report.functions {
+        let name = source_name(&function.name);
+        if name != function.name {
+            function.key = function.key.replacen(&function.name, &name, 1);
+            function.name = name.into_owned();
+        }
+    }
+    let of_functions = report.functions.iter_mut().map(|function| &mut function.listing);
+    let listings = of_functions.chain(report.loops.iter_mut().map(|code| &mut code.listing));
+    for caller in listings.flat_map(|listing| &mut listing.call_chains).flat_map(|chain| &mut chain.callers) {
+        caller.name = source_name(&caller.name).into_owned();
+    }
 }
 
 fn complete_functions(report: &mut Report) {

@@ -103,5 +103,5 @@ fn existing(path: PathBuf) -> Option<PathBuf> {
 /// A folder's entries by name; none if it cannot be read.
 pub fn list(folder: &Path) -> BTreeMap<String, PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())).collect()
+    entries.map(|entry| (crate::files::name(&entry.file_name()).into_owned(), entry.path())).collect()
 }

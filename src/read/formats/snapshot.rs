@@ -14,6 +14,7 @@ use crate::model::{
     Analysis, CompilerRemark, Function, FunctionId, Loop, LoopId, Place, Report, Run, Stated, Strides, Timing,
 };
 use crate::read::draft::Draft;
+use crate::read::html::END_OF_TOOLTIPS;
 use crate::read::limits;
 use crate::read::number::Range;
 use crate::toolchain::Compiler;
@@ -106,18 +107,23 @@ fn within(key: &str) -> impl Fn(Error) -> Error {
     move |error| Error::new(format!("in `{key}`: {}", error.cause))
 }
 
+/// In a snapshot from 0.1.0, the text of a page's last tooltip may run on into the page's script.
+fn without_script(text: &str) -> String {
+    text.split(END_OF_TOOLTIPS).next().unwrap_or(text).to_owned()
+}
+
 fn place(file: &str, first: u32, last: u32) -> Place {
     Place { file: file.to_owned(), first, last: last.max(first) }
 }
 
 fn function(data: &FunctionData, flags: &[String]) -> Function {
     Function {
-        key: data.key.clone(),
-        name: data.name.clone(),
+        key: without_script(&data.key),
+        name: without_script(&data.name),
         module: data.module.clone(),
         place: data.place.as_ref().map(|(file, first, last)| place(file, *first, *last)),
         listed: !data.summed,
-        flags: data.flags.and_then(|position| flags.get(position).cloned()),
+        flags: data.flags.and_then(|position| flags.get(position)).map(|flags| without_script(flags)),
         ..Function::default()
     }
 }
@@ -210,11 +216,15 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         started_threads: data.started_threads,
         configured_threads: data.configured_threads,
         machine: data.machine.clone(),
-        flags: data.flags.clone(),
+        flags: data.flags.as_deref().map(without_script),
         arguments_hash: data.arguments_hash.clone(),
         modules: data.modules.clone(),
         categories: data.categories.clone(),
-        global_metrics: data.global_metrics.clone(),
+        global_metrics: data
+            .global_metrics
+            .iter()
+            .map(|(label, value)| (label.clone(), without_script(value)))
+            .collect(),
         repetitions_s: data.repetitions_s.clone(),
         functions,
         loops,

@@ -14,6 +14,8 @@ use super::table::{Row, Table, cells};
 use crate::error::{Error, InFile, Result};
 use crate::files;
 
+pub const END_OF_TOOLTIPS: &str = "'];";
+
 pub struct Page {
     document: Html,
     /// The markup of each tooltip, in pages that keep them in a script.
@@ -46,7 +48,7 @@ impl Page {
     fn part(part: &str, whole: &str) -> Result<Self> {
         nesting::check(part)?;
         let tooltips = if part.contains("tooltip_id") { tooltips(whole) } else { Vec::new() };
-        Ok(Self { document: Html::parse_document(part), tooltips })
+        Ok(Self { document: without_scripts(Html::parse_document(part)), tooltips })
     }
 
     fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = ElementRef<'a>> {
@@ -98,11 +100,20 @@ impl Page {
     }
 }
 
+fn without_scripts(mut document: Html) -> Html {
+    let elements = document.root_element().descendent_elements();
+    let code: Vec<_> =
+        elements.filter(|it| matches!(it.value().name(), "script" | "style")).map(|it| it.id()).collect();
+    code.into_iter().for_each(|id| document.tree.get_mut(id).into_iter().for_each(|mut node| node.detach()));
+    document
+}
+
 /// One entry a line. Some hold unescaped quotes, so they cannot be read as JavaScript strings.
 fn tooltips(page: &str) -> Vec<String> {
     let Some((_, list)) = page.split_once("var tooltips_texts = ['") else { return Vec::new() };
     let list = list.split("</script>").next().unwrap_or(list).replace("\r\n", "\n");
-    let list = list.rsplit_once('\'').map_or(list.as_str(), |(list, _)| list);
+    // More of the script may follow.
+    let list = list.split_once(END_OF_TOOLTIPS).or(list.rsplit_once('\'')).map_or(list.as_str(), |(list, _)| list);
     list.split("',\n'").map(|entry| entry.replace("\\'", "'")).collect()
 }
 
@@ -134,7 +145,7 @@ fn line_of(cell: ElementRef) -> String {
             match (child.value(), ElementRef::wrap(child)) {
                 (Node::Text(words), _) => text.push_str(words),
                 (_, Some(inner)) => match inner.value().name() {
-                    "table" | "script" => {}
+                    "table" => {}
                     name => {
                         text.extend(matches!(name, "br" | "li").then_some(' '));
                         collect(inner, text);

@@ -1,8 +1,11 @@
 //! Every kind of input, read through the library where the export does not show enough.
 
+mod archives;
+mod cqa;
 mod faults;
 mod finding;
 mod folders;
+mod names;
 mod saved;
 mod tables;
 mod threads;
