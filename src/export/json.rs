@@ -11,7 +11,7 @@ use super::rounded;
 use super::schema::*;
 use crate::address::Addresses;
 use crate::advice::{Advice, Confidence, Gain, Rule, WorkItem};
-use crate::model::{FunctionId, LoopId, Report, Run, Subject, Timing};
+use crate::model::{FunctionId, LoopId, Report, Run, Subject};
 use crate::study::Study;
 use crate::toolchain::without_macro_values;
 
@@ -87,7 +87,7 @@ impl<'a> Writer<'a> {
             flags: self.flags.clone(),
             runs: report.runs.iter().zip(advice).map(|(run, advice)| self.run(run, advice)).collect(),
             unmeasured_functions: functions.map(|id| self.function(&report.runs[0], id)).collect(),
-            unmeasured_loops: loops.map(|id| self.code(&Timing::default(), id)).collect(),
+            unmeasured_loops: loops.map(|id| self.code(&report.runs[0], id)).collect(),
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
             global_metrics: metrics.collect(),
             repetitions_s: run.repetitions_s.clone(),
             functions: functions.map(|id| self.function(run, id)).collect(),
-            loops: report.loop_ids().filter_map(|id| Some(self.code(run.timing(id)?, id))).collect(),
+            loops: report.loop_ids().filter(|&id| run.timing(id).is_some()).map(|id| self.code(run, id)).collect(),
             findings: findings
                 .map(|it| self.finding(it.rule, it.subjects.iter().copied(), it.gain, it.confidence))
                 .collect(),
@@ -132,7 +132,7 @@ impl<'a> Writer<'a> {
             coverage: timing.inclusive.coverage.take(),
             time_s: self.report.row(run, id).elapsed_s().map(rounded),
             threads: timing.threads,
-            page: self.addresses.of(id).to_owned(),
+            page: self.page(run, id),
             index: id.0,
             summed: !function.listed,
             place: function.place.clone().map(|place| (place.file, place.first, place.last)),
@@ -143,9 +143,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn code(&self, timing: &Timing, id: LoopId) -> LoopData {
+    fn code(&self, run: &Run, id: LoopId) -> LoopData {
         let (code, function) = (&self.report[id], &self.report[self.report[id].function]);
-        let (mut timing, mut analysis) = (timing.clone(), code.analysis.clone());
+        let (mut timing, mut analysis) = (run.timing(id).cloned().unwrap_or_default(), code.analysis.clone());
         let is_plain = function.module == code.module
             && self.namesakes[&(function.module.as_deref(), function.name.as_str())] == 1;
         LoopData {
@@ -166,7 +166,7 @@ impl<'a> Writer<'a> {
             fully_vectorized_speedup: analysis.fully_vectorized_speedup,
             load_balance_speedup: timing.load_balance_speedup.take(),
             strides: analysis.strides,
-            page: self.addresses.of(id).to_owned(),
+            page: self.page(run, id),
             index: id.0,
             function_key: (!is_plain).then(|| function.key.clone()),
             timing: figures(&TIMING, &mut timing),
@@ -177,6 +177,11 @@ impl<'a> Writer<'a> {
             version: analysis.version,
             remarks: code.compiler_remarks.iter().map(RemarkData::from).collect(),
         }
+    }
+
+    fn page(&self, run: &Run, subject: impl Into<Subject>) -> String {
+        let row = self.report.row(run, subject);
+        self.addresses.in_run(row.run_position(), row.subject).into()
     }
 
     fn item(&self, item: &WorkItem) -> ItemData {

@@ -181,9 +181,8 @@ fn a_later_run_has_pages_with_its_own_figures() {
     let site = Site::of(&book.path("."));
     assert_eq!(site.check(), 5);
     let export = book.export(".");
-    let first = export["reports"][0]["runs"][0]["loops"][0]["page"].as_str().unwrap();
-    let pages = [first.to_owned(), first.replace(".html", ".run-2.html")];
-    let page = |run: usize| pages[run].as_str();
+    let page = |run: usize| export["reports"][0]["runs"][run]["loops"][0]["page"].as_str().unwrap();
+    assert_eq!(page(1), page(0).replace(".html", ".run-2.html"));
     for (run, lasts) in [(0, "It lasts 60.0 s"), (1, "It lasts 5.00 s")] {
         assert!(text(site.page(page(run)).root_element(), ".verdict").contains(lasts));
         assert!(book.succeeds(&["export", "--format", "csv"]).contains(page(run)));
