@@ -15,5 +15,6 @@ mod robustness;
 pub mod sandbox;
 mod serve;
 mod site;
+mod snapshots;
 mod stored;
 mod themes;

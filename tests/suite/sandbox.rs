@@ -47,6 +47,13 @@ impl Sandbox {
         self.write(path, fs::read(project_file(from)).unwrap())
     }
 
+    /// The same for all the files below a folder.
+    pub fn copy_folder(&self, from: &str, path: &str) -> &Self {
+        self.files(project_file(from).to_str().unwrap())
+            .iter()
+            .fold(self, |it, (file, bytes)| it.write(&format!("{path}/{file}"), bytes))
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
