@@ -1,31 +1,26 @@
 //! Turns profiler reports into a site that says what to optimize first.
 //!
-//! Data flows one way, and each stage knows only those before it:
-//! [`read`] → [`model`] → [`matching`] → [`advice`] → [`diff`] → [`bench`](mod@bench) → [`site`] or [`export`].
-//! [`book`] gathers the inputs, [`study`] holds the results, and [`cli`] does all the printing.
+//! The modules are layers, and each uses only those listed before it.
+//! docs/architecture.md follows a report through them.
 
-pub mod address;
-pub mod advice;
-pub mod archive;
-pub mod bench;
-pub mod book;
-pub mod cli;
-pub mod diff;
-pub mod error;
-pub mod export;
-pub mod files;
+pub mod support;
+
 pub mod kernels;
-pub mod matching;
-pub mod model;
-pub mod notes;
-pub mod read;
-pub mod remarks;
-pub mod scaffold;
-pub mod serve;
-pub mod site;
-pub mod site_url;
-pub mod study;
-#[cfg(test)]
-mod testing;
+
+pub mod profile;
+
 pub mod text;
-pub mod toolchain;
+
+pub mod read;
+
+pub mod measure;
+
+pub mod advice;
+
+pub mod compare;
+
+pub mod book;
+
+pub mod site;
+
+pub mod cli;

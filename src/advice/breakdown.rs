@@ -1,8 +1,8 @@
 //! Where wall time goes.
 
-use super::library::Library;
-use super::scene::{Scene, total_coverage};
-use crate::model::{FunctionId, Row};
+use super::context::{RunContext, total_coverage};
+use crate::profile::library::Library;
+use crate::profile::{FunctionId, Row};
 
 /// A smaller part of the run is rounding.
 const SMALLEST_SLICE: f64 = 0.002;
@@ -68,33 +68,33 @@ struct Tally {
 }
 
 impl Tally {
-    fn add_function(&mut self, scene: Scene, id: FunctionId) {
-        if scene.library(id).is_some() || (scene.is_listed(id) && scene.is_bottleneck(scene.row(id))) {
-            return scene.rows_of(id).for_each(|row| self.add_row(scene, row));
+    fn add_function(&mut self, context: RunContext, id: FunctionId) {
+        if context.library(id).is_some() || (context.is_listed(id) && context.is_bottleneck(context.row(id))) {
+            return context.rows_of(id).for_each(|row| self.add_row(context, row));
         }
-        let loops = scene.report[id].loops.iter().map(|&id| scene.row(id));
-        loops.clone().for_each(|row| self.add_row(scene, row));
-        if let Some(coverage) = scene.row(id).coverage().filter(|_| scene.is_listed(id)) {
-            self.outside_s += scene.mean_s(coverage - total_coverage(loops)).max(0.0);
+        let loops = context.report[id].loops.iter().map(|&id| context.row(id));
+        loops.clone().for_each(|row| self.add_row(context, row));
+        if let Some(coverage) = context.row(id).coverage().filter(|_| context.is_listed(id)) {
+            self.outside_s += context.mean_s(coverage - total_coverage(loops)).max(0.0);
         }
     }
 
     /// Loops whose function is not known lie in some listed one, and so have been added twice.
-    fn take_out_unplaced_loops(&mut self, scene: Scene) {
-        let twice_s = scene.mean_s(scene.unplaced_coverage()).min(self.outside_s + self.libraries_s);
+    fn take_out_unplaced_loops(&mut self, context: RunContext) {
+        let twice_s = context.mean_s(context.unplaced_coverage()).min(self.outside_s + self.libraries_s);
         let in_program_s = twice_s.min(self.outside_s);
         self.outside_s -= in_program_s;
         self.loops_s = (self.loops_s - (twice_s - in_program_s)).max(0.0);
     }
 
-    fn add_row(&mut self, scene: Scene, row: Row) {
-        let cost_s = scene.cost_s(row).max(0.0);
-        match scene.library(row.subject) {
-            _ if scene.is_bottleneck(row) => {
+    fn add_row(&mut self, context: RunContext, row: Row) {
+        let cost_s = context.cost_s(row).max(0.0);
+        match context.library(row.subject) {
+            _ if context.is_bottleneck(row) => {
                 self.serial_s += cost_s;
-                self.idle_s += (cost_s - scene.mean_s(row.coverage().unwrap_or(0.0))).max(0.0);
+                self.idle_s += (cost_s - context.mean_s(row.coverage().unwrap_or(0.0))).max(0.0);
             }
-            Some(Library::Waiting) if scene.has_threads(2) => self.waiting_s += cost_s,
+            Some(Library::Waiting) if context.has_threads(2) => self.waiting_s += cost_s,
             Some(_) => self.libraries_s += cost_s,
             None => self.loops_s += cost_s,
         }
@@ -102,20 +102,20 @@ impl Tally {
 }
 
 /// The slices of a run, the largest first.
-pub(super) fn of(scene: Scene) -> Vec<Slice> {
-    let Some((wall_s, profiled_s)) = scene.wall_s().zip(scene.profiled_s()) else {
+pub(super) fn of(context: RunContext) -> Vec<Slice> {
+    let Some((wall_s, profiled_s)) = context.wall_s().zip(context.profiled_s()) else {
         return Vec::new();
     };
     let mut tally = Tally::default();
-    scene.report.function_ids().for_each(|id| tally.add_function(scene, id));
-    tally.take_out_unplaced_loops(scene);
-    let counts_threads = scene.loops().any(|row| row.timing().is_some_and(|timing| timing.threads.is_some()));
+    context.report.function_ids().for_each(|id| tally.add_function(context, id));
+    tally.take_out_unplaced_loops(context);
+    let counts_threads = context.loops().any(|row| row.timing().is_some_and(|timing| timing.threads.is_some()));
     let mut parts = vec![
-        (if scene.has_threads(2) && counts_threads { Spent::ParallelLoops } else { Spent::Loops }, tally.loops_s),
+        (if context.has_threads(2) && counts_threads { Spent::ParallelLoops } else { Spent::Loops }, tally.loops_s),
         (Spent::SerialCode, tally.serial_s),
         (Spent::OutsideLoops, tally.outside_s),
         (Spent::Libraries, tally.libraries_s),
-        (Spent::Waiting, (tally.waiting_s + scene.asleep_s() - tally.idle_s).max(0.0)),
+        (Spent::Waiting, (tally.waiting_s + context.asleep_s() - tally.idle_s).max(0.0)),
     ];
     // Rows on different threads can run at the same time, and then add up to more than the run.
     let known_s: f64 = parts.iter().map(|(_, seconds)| seconds).sum();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Gain;
-use crate::model::Subject;
+use crate::profile::Subject;
 use crate::text;
 use crate::text::{Text, amount, factor, percent, seconds};
 

@@ -2,8 +2,8 @@
 
 use super::estimate::Estimate;
 use super::{Confidence, Example, Gain, Members, Rule};
-use crate::model::Subject;
-use crate::model::metric::Metric;
+use crate::profile::Subject;
+use crate::profile::metric::Metric;
 use crate::text::Text;
 
 /// One rule on one loop or function. [`Advice::explain`](super::Advice::explain) words it.
@@ -84,7 +84,7 @@ pub struct RuleFindings {
 
 /// A figure that invites work which would not pay.
 #[derive(Debug, Clone)]
-pub struct Temptation {
+pub struct FutileIdea {
     pub idea: Text,
     pub reason: Text,
 }

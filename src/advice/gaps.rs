@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{FunctionId, Name, Report, Run, without_copy_marks};
+use crate::profile::{FunctionId, Name, Report, Run, without_copy_marks};
 use crate::text;
 use crate::text::{Basis, Text, mention, number};
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::ledger::Ledger;
+use super::overlap::FindingGains;
 use super::planner::{Batch, Planner, Scope, source_of, sum};
 use super::{Alternative, Finding, Gain, Group, Member, Members, WorkItem, wording};
-use crate::model::Subject;
+use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
 
@@ -13,12 +13,12 @@ const MOST_MEMBERS_SHOWN: usize = 12;
 
 impl Planner<'_> {
     pub fn item(self, id: String, scope: Scope, batch: Batch) -> WorkItem {
-        let counted = &self.ledger.counted;
+        let counted = &self.gains.counted;
         let mut by_rule: Vec<Batch> = self.split_by_rule(batch.iter().copied()).into_values().collect();
         by_rule.iter_mut().for_each(|batch| batch.sort_by(|&a, &b| counted[a].rank(counted[b])));
         by_rule.sort_by_cached_key(|batch| std::cmp::Reverse(sum(counted, batch).middle_s().to_bits()));
         let (lead, gain) = (*self.finding(by_rule[0][0]), sum(counted, &batch));
-        let words = wording::word(self.scene, self.judgement, &lead, true);
+        let words = wording::word(self.context, self.results, &lead, true);
         let (place, members) = (self.place(&lead, &batch), self.members(&batch, counted));
         WorkItem {
             id,
@@ -40,8 +40,8 @@ impl Planner<'_> {
     /// What follows the remedy in an item's title.
     fn place(self, lead: &Finding, batch: &[usize]) -> Text {
         let Some(subject) = lead.subject.filter(|_| lead.rule.row_logic().is_some()) else { return Text::default() };
-        let first = mention(self.scene.report, self.scene.report.function_of(subject));
-        let place = if self.scene.library(subject).is_some() { "around the calls to" } else { "in" };
+        let first = mention(self.context.report, self.context.report.function_of(subject));
+        let place = if self.context.library(subject).is_some() { "around the calls to" } else { "in" };
         let others = self.count_functions(batch).saturating_sub(1);
         text!(" {} {}{}", place, first, (others > 0).then(|| text!(" and {}", counted(others, "other function"))))
     }
@@ -50,37 +50,37 @@ impl Planner<'_> {
     fn context(self, leading: &[usize], gain: Gain) -> Text {
         let lead = self.finding(leading[0]);
         if lead.rule.row_logic().is_none() {
-            let all = (0..self.judgement.findings.len()).filter(|&index| self.finding(index).rule == lead.rule);
-            let alone = sum(&self.ledger.alone, &all.collect::<Batch>()).at_most(self.scene.ceiling_s());
+            let all = (0..self.results.findings.len()).filter(|&index| self.finding(index).rule == lead.rule);
+            let alone = sum(&self.gains.alone, &all.collect::<Batch>()).at_most(self.context.ceiling_s());
             let overlaps = alone.high_s > 1.25 * gain.high_s;
             return overlaps
                 .then(|| text!("By itself this would save {}; other items count the rest.", alone.text()))
                 .into();
         }
-        let members = self.members(leading, &self.ledger.counted);
+        let members = self.members(leading, &self.gains.counted);
         let rows = leading.iter().filter_map(|&index| self.finding(index).subject);
-        let total_s: f64 = rows.filter_map(|subject| self.scene.row(subject).elapsed_s()).sum();
+        let total_s: f64 = rows.filter_map(|subject| self.context.row(subject).elapsed_s()).sum();
         let alike = || text!("In all, {} of this kind last {}.", members.count(), text::seconds(total_s));
-        (members.all.len() > 1 && members.all[0].gain.high_s < 0.95 * sum(&self.ledger.counted, leading).high_s)
+        (members.all.len() > 1 && members.all[0].gain.high_s < 0.95 * sum(&self.gains.counted, leading).high_s)
             .then(alike)
             .into()
     }
 
     /// The item's lesser rules, then the rules that lost to it on the same rows.
     fn alternatives(self, lesser: &[Batch], batch: &[usize]) -> Vec<Alternative> {
-        let Ledger { alone, counted } = self.ledger;
+        let FindingGains { alone, counted } = self.gains;
         let fixes = batch.iter().map(|&index| self.finding(index)).filter(|it| it.rule.group != Group::Threads);
-        let beside = fixes.filter_map(|finding| finding.subject).flat_map(|subject| self.judgement.span(subject));
+        let beside = fixes.filter_map(|finding| finding.subject).flat_map(|subject| self.results.span(subject));
         let has_lost = |&index: &usize| counted[index].is_nothing() && self.finding(index).rule.group == Group::Loop;
         let mut lost: Vec<Batch> = self.split_by_rule(beside.filter(has_lost)).into_values().collect();
         lost.sort_by(|a, b| sum(alone, a).rank(sum(alone, b)));
 
         let alternative = |batch: &Batch, gains: &[Gain], template| {
-            let gain = Some(sum(gains, batch)).filter(|gain| gain.high_s >= self.scene.cut_off_s())?;
+            let gain = Some(sum(gains, batch)).filter(|gain| gain.high_s >= self.context.cut_off_s())?;
             let (rule, members) = (self.finding(batch[0]).rule, self.members(batch, gains));
             let place = match members.all.as_slice() {
-                [only] if batch.len() == 1 => mention(self.scene.report, only.subject),
-                [only] => text!("{} versions of {}", batch.len(), mention(self.scene.report, only.subject)),
+                [only] if batch.len() == 1 => mention(self.context.report, only.subject),
+                [only] => text!("{} versions of {}", batch.len(), mention(self.context.report, only.subject)),
                 _ => members.count().into(),
             };
             let remedy = Text::from(rule.guide.clause()).linked(Target::Rule(rule.id));
@@ -94,7 +94,7 @@ impl Planner<'_> {
 
     /// The versions of a source loop make one member.
     pub fn members(self, batch: &[usize], gains: &[Gain]) -> Members {
-        let elapsed_s = |subject: Subject| self.scene.row(subject).elapsed_s().unwrap_or(0.0);
+        let elapsed_s = |subject: Subject| self.context.row(subject).elapsed_s().unwrap_or(0.0);
         let placed = batch.iter().filter_map(|&index| Some((self.finding(index).subject?, index)));
         let mut parts: Vec<(Member, f64)> = placed
             .map(|(subject, index)| {
@@ -110,7 +110,7 @@ impl Planner<'_> {
         let mut all: Vec<Member> = Vec::new();
         let mut positions = HashMap::with_capacity(parts.len());
         for &part in &parts {
-            let position = *positions.entry(source_of(self.scene.report, part.subject)).or_insert(all.len());
+            let position = *positions.entry(source_of(self.context.report, part.subject)).or_insert(all.len());
             match all.get_mut(position) {
                 Some(member) => member.gain = member.gain + part.gain,
                 None => all.push(part),
@@ -120,7 +120,8 @@ impl Planner<'_> {
         // Where nothing is to gain, the time taken tells what is worth naming.
         let size_s =
             |member: &Member| if parts[0].gain.is_nothing() { elapsed_s(member.subject) } else { member.gain.high_s };
-        let large = parts.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.scene.cut_off_s());
+        let large =
+            parts.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.context.cut_off_s());
         Members { listed: large.count().max(1).min(parts.len()), all, parts }
     }
 }

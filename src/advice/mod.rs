@@ -4,27 +4,28 @@
 //! ledger decides which findings count when they overlap, and the planner groups those into [`WorkItem`]s.
 
 mod breakdown;
-mod case;
+mod context;
 mod estimate;
 mod finding;
+#[cfg(test)]
+mod fixtures;
+pub mod flags;
 mod gain;
 mod gaps;
+mod input;
 mod item;
-mod judge;
-mod ledger;
-mod library;
 mod names;
+mod not_worth_doing;
+pub mod overlap;
 mod plan;
 mod plan_closing;
 mod planner;
+pub mod remarks;
+pub mod results;
 mod rule;
 mod rules;
-#[cfg(test)]
-mod sample;
-mod scene;
 mod settings;
 mod summary;
-mod temptations;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -34,22 +35,22 @@ mod wording;
 use rayon::prelude::*;
 
 pub use self::breakdown::{Slice, Spent};
+use self::context::{RunContext, RunFacts};
 pub use self::estimate::{Bound, Bounds};
-pub use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings, Temptation};
+pub use self::finding::{Explanation, Finding, FutileIdea, Notice, Overview, RuleFindings};
 pub use self::gain::{Confidence, Gain};
-use self::judge::Judgement;
-use self::ledger::Ledger;
-pub use self::library::is_waiting;
 pub use self::names::Identity;
+use self::overlap::FindingGains;
 pub use self::plan::{Alternative, Member, Members, Plan, Step, WorkItem};
 use self::planner::Planner;
 pub use self::planner::source_of;
+use self::results::RuleResults;
 pub use self::rule::{Example, Group, Rule};
 pub use self::rules::RULES;
-use self::scene::{Scene, Survey};
 pub use self::settings::Settings;
 pub use self::verdict::Verdict;
-use crate::model::{Report, Subject};
+pub use crate::profile::library::is_waiting;
+use crate::profile::{Report, Subject};
 use crate::text::Text;
 
 /// The advice on one run. Its methods take the report that it was made from.
@@ -61,12 +62,12 @@ pub struct Advice {
     pub plan: Plan,
     /// Every rule that fired, the largest gain first and notices last.
     pub by_rule: Vec<RuleFindings>,
-    pub not_worth_doing: Vec<Temptation>,
+    pub not_worth_doing: Vec<FutileIdea>,
     /// Where wall time goes. The slices add up to the run; there are none if its length is unknown.
     pub breakdown: Vec<Slice>,
-    survey: Survey,
-    judgement: Judgement,
-    ledger: Ledger,
+    facts: RunFacts,
+    results: RuleResults,
+    gains: FindingGains,
     /// For each slot of the judgement, a position in the plan.
     items: Vec<Option<usize>>,
     /// The same for each of its findings.
@@ -85,27 +86,27 @@ pub fn advise_within(report: &Report, settings: &Settings, bounds: &Bounds) -> V
 
 impl Advice {
     fn new(report: &Report, run: usize, settings: &Settings, bounds: &Bounds) -> Self {
-        let mut survey = Survey::new(report, run, bounds);
-        let judgement = Judgement::new(report, &mut survey, settings);
-        let scene = Scene::new(report, &survey);
-        let ledger = Ledger::new(scene, &judgement);
-        let planner = Planner { scene, judgement: &judgement, ledger: &ledger };
+        let mut facts = RunFacts::new(report, run, bounds);
+        let results = RuleResults::new(report, &mut facts, settings);
+        let context = RunContext::new(report, &facts);
+        let gains = FindingGains::new(context, &results);
+        let planner = Planner { context, results: &results, gains: &gains };
         let ((plan, items), by_rule) = (planner::plan(planner), planner::by_rule(planner));
-        let mut items_of_findings = vec![None; judgement.findings.len()];
+        let mut items_of_findings = vec![None; results.findings.len()];
         for (position, item) in plan.items.iter().enumerate() {
             item.batch.iter().for_each(|&index| items_of_findings[index] = Some(position));
         }
-        let breakdown = breakdown::of(scene);
+        let breakdown = breakdown::of(context);
         Self {
-            summary: summary::of(scene, &judgement, &plan, &by_rule, &breakdown),
-            notices: judgement.notices(&plan),
-            not_worth_doing: temptations::of(scene, &judgement),
+            summary: summary::of(context, &results, &plan, &by_rule, &breakdown),
+            notices: results.notices(&plan),
+            not_worth_doing: not_worth_doing::of(context, &results),
             plan,
             by_rule,
             breakdown,
-            survey,
-            judgement,
-            ledger,
+            facts,
+            results,
+            gains,
             items,
             items_of_findings,
         }
@@ -113,18 +114,18 @@ impl Advice {
 
     /// What the rules found on a loop or on a function itself, whatever the plan makes of it. May be empty.
     pub fn findings(&self, subject: impl Into<Subject>) -> &[Finding] {
-        self.judgement.on(subject)
+        self.results.on(subject)
     }
 
     /// What can be said of any loop or function, with or without findings.
     pub fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
-        wording::overview(Scene::new(report, &self.survey), self, subject.into())
+        wording::overview(RunContext::new(report, &self.facts), self, subject.into())
     }
 
     /// Puts a finding into words.
     pub fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
         let verdicts = finding.subject.map(|subject| self.verdicts(subject)).unwrap_or_default();
         let gain = verdicts.iter().find(|it| it.finding.rule == finding.rule).map_or(finding.gain, Verdict::gain);
-        wording::explain(Scene::new(report, &self.survey), &self.judgement, finding, gain)
+        wording::explain(RunContext::new(report, &self.facts), &self.results, finding, gain)
     }
 }

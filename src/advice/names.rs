@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::scene::Scene;
-use crate::model::{FunctionId, LoopId, Name};
+use super::context::RunContext;
+use crate::profile::{FunctionId, LoopId, Name};
 
 const ADJECTIVES: &str = "\
     amber ample azure bold brave brisk calm civic clever coral cosmic crisp dapper deep dusty eager \
@@ -34,14 +34,14 @@ impl Identity {
 
     /// Compilers number parallel regions anew in each build, so those of one function count as one. A region without
     /// its function's name is known by its file and by the length of its hottest loop.
-    pub(super) fn of_function(scene: Scene, id: FunctionId) -> Self {
-        let (function, name) = (&scene.report[id], Name::of(&scene.report[id].name));
+    pub(super) fn of_function(context: RunContext, id: FunctionId) -> Self {
+        let (function, name) = (&context.report[id], Name::of(&context.report[id].name));
         if !name.family.is_empty() {
             return Self::of(&format!("{}\n{}", name.family, if name.is_region() { "regions" } else { "" }));
         }
-        let coverage = |id: LoopId| scene.row(id).coverage().unwrap_or(0.0);
+        let coverage = |id: LoopId| context.row(id).coverage().unwrap_or(0.0);
         let hottest = function.loops.iter().max_by(|&&a, &&b| coverage(a).total_cmp(&coverage(b)));
-        match hottest.and_then(|&id| scene.report[id].place.as_ref()) {
+        match hottest.and_then(|&id| context.report[id].place.as_ref()) {
             Some(place) => Self::of(&format!("{}\n{}", place.file_name(), place.last.saturating_sub(place.first))),
             None => Self::of(&function.key),
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::planner::{Batch, Scope};
 use super::{Confidence, Finding, Gain, Identity, Rule};
-use crate::model::Subject;
+use crate::profile::Subject;
 use crate::text;
 use crate::text::{Text, counted, number};
 

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::context::RunContext;
 use super::planner::Planner;
-use super::scene::Scene;
 use super::{Advice, Member, WorkItem, source_of, summary};
-use crate::model::Report;
+use crate::profile::Report;
 
 impl Advice {
     /// Moves closed items to [`Plan::closed`](super::Plan::closed), and words the others anew without their closed members.
@@ -15,8 +15,8 @@ impl Advice {
         is_closed: impl Fn(&WorkItem) -> bool,
         is_member_closed: impl Fn(&WorkItem, &Member) -> bool,
     ) {
-        let scene = Scene::new(report, &self.survey);
-        let planner = Planner { scene, judgement: &self.judgement, ledger: &self.ledger };
+        let context = RunContext::new(report, &self.facts);
+        let planner = Planner { context, results: &self.results, gains: &self.gains };
         let plan = &mut self.plan;
         let ids: Vec<String> = plan.all_items().map(|item| item.id.clone()).collect();
         for item in std::mem::take(&mut plan.items) {
@@ -28,7 +28,7 @@ impl Advice {
                 plan.items.push(item);
             } else {
                 let is_open = |&index: &usize| {
-                    self.judgement.findings[index].subject.is_none_or(|it| !closed.contains(&source_of(report, it)))
+                    self.results.findings[index].subject.is_none_or(|it| !closed.contains(&source_of(report, it)))
                 };
                 let open = planner.item(item.id, item.scope, item.batch.into_iter().filter(is_open).collect());
                 plan.items.push(WorkItem { members: item.members, ..open });
@@ -39,7 +39,7 @@ impl Advice {
         let positions: HashMap<&String, usize> = plan.all_items().map(|item| &item.id).zip(0..).collect();
         let known = self.items.iter_mut().chain(&mut self.items_of_findings).flatten();
         known.for_each(|position| *position = positions[&ids[*position]]);
-        self.summary = summary::of(scene, &self.judgement, &self.plan, &self.by_rule, &self.breakdown);
+        self.summary = summary::of(context, &self.results, &self.plan, &self.by_rule, &self.breakdown);
         if self.plan.items.is_empty() && !self.plan.closed.is_empty() {
             self.summary[2] = "The review has closed every item of the plan.".into();
         }

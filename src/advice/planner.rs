@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::judge::Judgement;
-use super::ledger::Ledger;
+use super::context::RunContext;
 use super::names::{Identity, Names};
-use super::scene::Scene;
+use super::overlap::FindingGains;
+use super::results::RuleResults;
 use super::{Confidence, Finding, Gain, Plan, RULES, Rule, RuleFindings, WorkItem};
 
-use crate::model::{FunctionId, Report, Subject};
+use crate::profile::{FunctionId, Report, Subject};
 
 /// A function that can save less than this part of the run joins others with the same fault.
 const OWN_ITEM_FROM: f64 = 0.02;
@@ -38,16 +38,16 @@ pub(super) type Batch = Vec<usize>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Planner<'a> {
-    pub scene: Scene<'a>,
-    pub judgement: &'a Judgement,
-    pub ledger: &'a Ledger,
+    pub context: RunContext<'a>,
+    pub results: &'a RuleResults,
+    pub gains: &'a FindingGains,
 }
 
 /// The plan, and for each slot of the judgement its position in it.
 pub(super) fn plan(planner: Planner) -> (Plan, Vec<Option<usize>>) {
-    let Planner { scene, ledger, .. } = planner;
-    let identities: Vec<_> = scene.report.function_ids().map(|id| Identity::of_function(scene, id)).collect();
-    let is_large = |(_, batch): &(Scope, Batch)| sum(&ledger.counted, batch).high_s >= scene.cut_off_s();
+    let Planner { context, gains, .. } = planner;
+    let identities: Vec<_> = context.report.function_ids().map(|id| Identity::of_function(context, id)).collect();
+    let is_large = |(_, batch): &(Scope, Batch)| sum(&gains.counted, batch).high_s >= context.cut_off_s();
     let (kept, small): (Vec<_>, Vec<_>) = planner.batches(&identities).into_iter().partition(is_large);
     // They come in order of scope, so a clash of ids is settled the same way whatever the gains are.
     let mut names = Names::default();
@@ -57,24 +57,24 @@ pub(super) fn plan(planner: Planner) -> (Plan, Vec<Option<usize>>) {
     items.sort_by(|a, b| a.gain.rank(b.gain).then(b.confidence.cmp(&a.confidence)).then(a.batch.cmp(&b.batch)));
 
     let positions = planner.positions(items.iter().map(|item| &item.batch));
-    let rest = small.iter().map(|(_, batch)| sum(&ledger.counted, batch)).sum();
-    (Plan { items, closed: Vec::new(), rest, wall_s: scene.wall_s() }, positions)
+    let rest = small.iter().map(|(_, batch)| sum(&gains.counted, batch)).sum();
+    (Plan { items, closed: Vec::new(), rest, wall_s: context.wall_s() }, positions)
 }
 
 pub(super) fn by_rule(planner: Planner) -> Vec<RuleFindings> {
-    let Planner { scene, judgement, ledger } = planner;
-    let mut batches = planner.split_by_rule(0..judgement.findings.len());
+    let Planner { context, results, gains } = planner;
+    let mut batches = planner.split_by_rule(0..results.findings.len());
     let entry = |&rule: &&'static Rule| {
-        let mut batch = batches.remove(rule.id).or_else(|| judgement.diagnosis(rule).map(|_| Batch::new()))?;
-        batch.sort_by(|&a, &b| ledger.alone[a].rank(ledger.alone[b]));
-        let findings = batch.iter().map(|&index| &judgement.findings[index]);
+        let mut batch = batches.remove(rule.id).or_else(|| results.diagnosis(rule).map(|_| Batch::new()))?;
+        batch.sort_by(|&a, &b| gains.alone[a].rank(gains.alone[b]));
+        let findings = batch.iter().map(|&index| &results.findings[index]);
         let has_gain = findings.clone().any(|finding| finding.gain.is_some());
         Some(RuleFindings {
             rule,
-            gain: has_gain.then(|| sum(&ledger.alone, &batch).at_most(scene.ceiling_s())),
+            gain: has_gain.then(|| sum(&gains.alone, &batch).at_most(context.ceiling_s())),
             confidence: findings.clone().next().map_or(Confidence::High, |finding| finding.confidence),
             subjects: findings.filter_map(|finding| finding.subject).collect(),
-            members: planner.members(&batch, &ledger.alone),
+            members: planner.members(&batch, &gains.alone),
         })
     };
     let mut entries: Vec<RuleFindings> = RULES.iter().filter_map(entry).collect();
@@ -94,11 +94,11 @@ pub(super) fn sum(gains: &[Gain], batch: &[usize]) -> Gain {
 
 impl<'a> Planner<'a> {
     pub fn finding(self, index: usize) -> &'a Finding {
-        &self.judgement.findings[index]
+        &self.results.findings[index]
     }
 
     fn function(self, index: usize) -> Option<FunctionId> {
-        self.finding(index).subject.map(|subject| self.scene.report.function_of(subject))
+        self.finding(index).subject.map(|subject| self.context.report.function_of(subject))
     }
 
     pub fn count_functions(self, batch: &[usize]) -> usize {
@@ -116,15 +116,15 @@ impl<'a> Planner<'a> {
 
     /// Every finding that counts, in exactly one batch.
     fn batches(self, identities: &[Identity]) -> BTreeMap<Scope, Batch> {
-        let counts = |&index: &usize| !self.ledger.counted[index].is_nothing();
+        let counts = |&index: &usize| !self.gains.counted[index].is_nothing();
         let mut batches: BTreeMap<Scope, Batch> = BTreeMap::new();
         let mut by_function: BTreeMap<FunctionId, Batch> = BTreeMap::new();
-        for (id, batch) in self.split_by_rule((0..self.judgement.findings.len()).filter(counts)) {
+        for (id, batch) in self.split_by_rule((0..self.results.findings.len()).filter(counts)) {
             let logic = self.finding(batch[0]).rule.row_logic();
             let is_sweep = logic.is_none_or(|logic| logic.sweeping && self.count_functions(&batch) >= SWEEP_FROM);
             for index in batch {
                 // Nobody on the team owns a library's function.
-                match self.function(index).filter(|&id| !is_sweep && self.scene.library(id).is_none()) {
+                match self.function(index).filter(|&id| !is_sweep && self.context.library(id).is_none()) {
                     Some(function) => by_function.entry(function).or_default().push(index),
                     None => batches.entry(Scope::Rule(id)).or_default().push(index),
                 }
@@ -134,7 +134,7 @@ impl<'a> Planner<'a> {
         let of_function = |id: FunctionId| Scope::Function(identities[id.0]);
         let mut small = Batch::new();
         for (function, batch) in by_function {
-            let is_small = self.is_small(sum(&self.ledger.counted, &batch));
+            let is_small = self.is_small(sum(&self.gains.counted, &batch));
             if is_small { &mut small } else { batches.entry(of_function(function)).or_default() }.extend(batch);
         }
         for (id, batch) in self.split_by_rule(small) {
@@ -145,19 +145,19 @@ impl<'a> Planner<'a> {
     }
 
     fn is_small(self, gain: Gain) -> bool {
-        gain.high_s < self.scene.part_of_run_s(OWN_ITEM_FROM)
+        gain.high_s < self.context.part_of_run_s(OWN_ITEM_FROM)
     }
 
     fn add_other_homes(self, item: &mut WorkItem, identities: &[Identity]) {
         for member in &mut item.members.all {
-            let function = self.scene.report.function_of(member.subject);
+            let function = self.context.report.function_of(member.subject);
             member.other_home = match (item.scope, member.rule.row_logic()) {
                 (_, None) => None,
                 (Scope::Function(_), Some(logic)) => {
                     (logic.sweeping || self.is_small(item.gain)).then(|| Identity::of(member.rule.id))
                 }
                 (Scope::Rule(_), Some(_)) => {
-                    (member.gain.high_s >= self.scene.part_of_run_s(FOLLOWED_FROM)).then_some(identities[function.0])
+                    (member.gain.high_s >= self.context.part_of_run_s(FOLLOWED_FROM)).then_some(identities[function.0])
                 }
             };
         }
@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
 
     /// A row goes with its highest item, a function with that of its loops, and loops with their function's.
     fn positions<'b>(self, batches: impl Iterator<Item = &'b Batch>) -> Vec<Option<usize>> {
-        let (report, slot) = (self.scene.report, |subject| self.judgement.slot(subject));
+        let (report, slot) = (self.context.report, |subject| self.results.slot(subject));
         let mut positions = vec![None; report.functions.len() + report.loops.len()];
         let mut inherited = vec![None; report.functions.len()];
         for (position, batch) in batches.enumerate() {

@@ -1,14 +1,15 @@
 //! What a rule is made of.
 
-use super::case::Case;
+use super::context::RunContext;
 use super::estimate::Estimate;
-use super::scene::Scene;
-use super::{Confidence, RULES, Temptation};
-use crate::error::{Error, Result};
-use crate::model::metric::Metric;
-use crate::model::{Language, Subject};
+use super::flags::Action;
+use super::input::RuleInput;
+use super::{Confidence, FutileIdea, RULES};
+use crate::profile::metric::Metric;
+use crate::profile::toolchain::Toolchain;
+use crate::profile::{Language, Subject};
+use crate::support::error::{Error, Result};
 use crate::text::Text;
-use crate::toolchain::{Action, Toolchain};
 
 #[derive(Debug)]
 pub struct Rule {
@@ -58,7 +59,7 @@ pub(super) enum Logic {
     /// Looks at each loop and function in turn.
     Row(RowLogic),
     /// Looks at the run once, after the rows.
-    Run(fn(Scene) -> Option<Diagnosis>),
+    Run(fn(RunContext) -> Option<Diagnosis>),
 }
 
 #[derive(Debug)]
@@ -68,8 +69,8 @@ pub(super) struct RowLogic {
     pub columns: &'static [&'static Metric],
     /// The fix is the same edit everywhere, so many functions make one work item.
     pub sweeping: bool,
-    pub test: fn(&Case) -> Option<Estimate>,
-    pub word: fn(&Case) -> Wording,
+    pub test: fn(&RuleInput) -> Option<Estimate>,
+    pub word: fn(&RuleInput) -> Wording,
 }
 
 impl RowLogic {
@@ -119,7 +120,7 @@ pub(super) struct Wording {
     pub caveats: Text,
     /// A sentence for the run's summary, when this must come before the plan.
     pub urgent: Text,
-    pub futile: Option<Temptation>,
+    pub futile: Option<FutileIdea>,
 }
 
 impl Wording {

@@ -1,11 +1,11 @@
 //! A run in three sentences.
 
-use super::judge::Judgement;
-use super::library::is_nameless;
+use super::context::{RunContext, ranked, total_coverage};
+use super::results::RuleResults;
 use super::rules::no_static_data;
-use super::scene::{Scene, ranked, total_coverage};
 use super::{Group, Plan, RuleFindings, Slice, Spent};
-use crate::model::{Row, Subject, WallSource};
+use crate::profile::library::is_nameless;
+use crate::profile::{Row, Subject, WallSource};
 use crate::text;
 use crate::text::{Target, Text, counted, mention, percent, seconds};
 
@@ -14,35 +14,35 @@ const LARGE_PART: f64 = 0.2;
 const SMALLEST_NAMED_PERCENT: f64 = 5.0;
 
 pub(super) fn of(
-    scene: Scene,
-    judgement: &Judgement,
+    context: RunContext,
+    results: &RuleResults,
     plan: &Plan,
     by_rule: &[RuleFindings],
     slices: &[Slice],
 ) -> [Text; 3] {
-    let Some(wall_s) = scene.wall_s() else { return without_seconds(scene, by_rule) };
+    let Some(wall_s) = context.wall_s() else { return without_seconds(context, by_rule) };
     let first_step = match plan.items.first() {
         Some(item) => text!("{}, which would save {}", item.clause.clone(), item.gain.text()),
         None => Text::default(),
     };
-    let mut urgent = judgement.diagnoses.iter().rev().map(|(_, diagnosis)| &diagnosis.wording.urgent);
+    let mut urgent = results.diagnoses.iter().rev().map(|(_, diagnosis)| &diagnosis.wording.urgent);
     let (second, third) = match urgent.find(|sentence| !sentence.is_empty()) {
-        Some(urgent) if first_step.is_empty() && has_cold_loops(scene) => (urgent.clone(), no_plan(scene, by_rule)),
-        Some(urgent) if first_step.is_empty() => (urgent.clone(), first_target(scene, wall_s)),
+        Some(urgent) if first_step.is_empty() && has_cold_loops(context) => (urgent.clone(), no_plan(context, by_rule)),
+        Some(urgent) if first_step.is_empty() => (urgent.clone(), first_target(context, wall_s)),
         Some(urgent) => (urgent.clone(), text!("{}; its first step is to {}.", worth(plan, wall_s), first_step)),
-        None if first_step.is_empty() => (first_target(scene, wall_s), no_plan(scene, by_rule)),
-        None => (text!("First, {}.", first_step), text!("{}{}.", worth(plan, wall_s), blind_spot(scene, by_rule))),
+        None if first_step.is_empty() => (first_target(context, wall_s), no_plan(context, by_rule)),
+        None => (text!("First, {}.", first_step), text!("{}{}.", worth(plan, wall_s), blind_spot(context, by_rule))),
     };
-    [time_spent(scene, wall_s, slices), second, third]
+    [time_spent(context, wall_s, slices), second, third]
 }
 
-fn time_spent(scene: Scene, wall_s: f64, slices: &[Slice]) -> Text {
-    let about = if scene.run.wall_source == WallSource::Approximate { "about " } else { "" };
-    let threads = scene.run.threads.map(|threads| match threads {
+fn time_spent(context: RunContext, wall_s: f64, slices: &[Slice]) -> Text {
+    let about = if context.run.wall_source == WallSource::Approximate { "about " } else { "" };
+    let threads = context.run.threads.map(|threads| match threads {
         1 => " on one thread".into(),
-        _ => text!(" on {} {}", threads, scene.workers()),
+        _ => text!(" on {} {}", threads, context.workers()),
     });
-    let has_loops = scene.has_loops();
+    let has_loops = context.has_loops();
     let has_serial_code =
         slices.iter().any(|slice| slice.spent == Spent::SerialCode && slice.percent >= SMALLEST_NAMED_PERCENT);
     let named = slices.iter().filter(|slice| slice.percent >= SMALLEST_NAMED_PERCENT).map(|slice| {
@@ -68,8 +68,11 @@ fn time_spent(scene: Scene, wall_s: f64, slices: &[Slice]) -> Text {
         }
         first => first.map(|_| text!(": {}", Text::list(named))),
     };
-    let subject =
-        if scene.report.runs.len() > 1 { text!("The run {}", text::code(&scene.run.name)) } else { "The run".into() };
+    let subject = if context.report.runs.len() > 1 {
+        text!("The run {}", text::code(&context.run.name))
+    } else {
+        "The run".into()
+    };
     text!("{} takes {}{}{}{}.", subject, about, seconds(wall_s), threads, split)
 }
 
@@ -79,28 +82,31 @@ fn worth(plan: &Plan, wall_s: f64) -> Text {
 }
 
 /// Hot loops that no rule could judge.
-fn blind_spot(scene: Scene, by_rule: &[RuleFindings]) -> Option<Text> {
+fn blind_spot(context: RunContext, by_rule: &[RuleFindings]) -> Option<Text> {
     let entry = by_rule.iter().find(|entry| *entry.rule == no_static_data::RULE)?;
-    let total_s: f64 = entry.subjects.iter().map(|&subject| scene.cost_s(scene.row(subject))).sum();
-    let first = mention(scene.report, entry.members.all.first()?.subject);
+    let total_s: f64 = entry.subjects.iter().map(|&subject| context.cost_s(context.row(subject))).sum();
+    let first = mention(context.report, entry.members.all.first()?.subject);
     let unjudged = Text::from("no analysis of their code").linked(Target::Rule(entry.rule.id));
-    (total_s >= scene.part_of_run_s(LARGE_PART)).then(|| {
+    (total_s >= context.part_of_run_s(LARGE_PART)).then(|| {
         text!("; it leaves out {} of loops, led by {}, as the report has {}", seconds(total_s), first, unjudged)
     })
 }
 
 /// The longest piece of the program's own code if that is long, or else of any code.
-fn first_target(scene: Scene, wall_s: f64) -> Text {
+fn first_target(context: RunContext, wall_s: f64) -> Text {
     let longest = |is_eligible: &dyn Fn(&Row) -> bool| {
-        let rows = scene.loops().chain(scene.functions()).filter(|row| is_eligible(row) && !is_nameless(*row));
-        ranked(rows, |row| scene.cost_s(row)).into_iter().next().filter(|&(_, cost_s)| cost_s >= scene.cut_off_s())
+        let rows = context.loops().chain(context.functions()).filter(|row| is_eligible(row) && !is_nameless(*row));
+        ranked(rows, |row| context.cost_s(row)).into_iter().next().filter(|&(_, cost_s)| cost_s >= context.cut_off_s())
     };
-    let is_at_work = |row: &Row| !scene.library(row.subject).is_some_and(|library| library.is_idle());
-    let own = longest(&|row| scene.library(row.subject).is_none());
-    match own.filter(|&(_, cost_s)| cost_s >= scene.part_of_run_s(LARGE_PART)).or_else(|| longest(&is_at_work)) {
+    let is_at_work = |row: &Row| !context.library(row.subject).is_some_and(|library| library.is_idle());
+    let own = longest(&|row| context.library(row.subject).is_none());
+    match own.filter(|&(_, cost_s)| cost_s >= context.part_of_run_s(LARGE_PART)).or_else(|| longest(&is_at_work)) {
         Some((row, cost_s)) => {
-            let (name, share) = (mention(scene.report, row.subject), percent(100.0 * cost_s / wall_s));
-            match scene.library(row.subject).and(scene.report[scene.report.function_of(row.subject)].module.as_ref()) {
+            let (name, share) = (mention(context.report, row.subject), percent(100.0 * cost_s / wall_s));
+            match context
+                .library(row.subject)
+                .and(context.report[context.report.function_of(row.subject)].module.as_ref())
+            {
                 Some(module) => text!(
                     "The first target is the use of {}, where {} takes {} or {} of the run.",
                     text::code(module),
@@ -115,27 +121,27 @@ fn first_target(scene: Scene, wall_s: f64) -> Text {
     }
 }
 
-fn has_cold_loops(scene: Scene) -> bool {
-    scene.has_loops() && total_coverage(scene.loops()) < 50.0
+fn has_cold_loops(context: RunContext) -> bool {
+    context.has_loops() && total_coverage(context.loops()) < 50.0
 }
 
-fn no_plan(scene: Scene, by_rule: &[RuleFindings]) -> Text {
-    match blind_spot(scene, by_rule) {
-        _ if !scene.has_loops() => "The report lists no loops, so no gain can be estimated.".into(),
+fn no_plan(context: RunContext, by_rule: &[RuleFindings]) -> Text {
+    match blind_spot(context, by_rule) {
+        _ if !context.has_loops() => "The report lists no loops, so no gain can be estimated.".into(),
         Some(blind_spot) => text!("The plan is empty{}.", blind_spot),
-        None if has_cold_loops(scene) => {
+        None if has_cold_loops(context) => {
             "The loops hold little of the time, and no gain in them is worth listing.".into()
         }
         None => text!(
             "No rule finds a change worth {}, so a gain must come from doing less work.",
-            seconds(scene.cut_off_s())
+            seconds(context.cut_off_s())
         ),
     }
 }
 
-fn without_seconds(scene: Scene, by_rule: &[RuleFindings]) -> [Text; 3] {
+fn without_seconds(context: RunContext, by_rule: &[RuleFindings]) -> [Text; 3] {
     let (loops, functions) =
-        (counted(scene.report.loops.len(), "loop"), counted(scene.report.functions.len(), "function"));
+        (counted(context.report.loops.len(), "loop"), counted(context.report.functions.len(), "function"));
     let verdicts = by_rule.iter().filter(|entry| entry.rule.group == Group::Loop).take(3).map(|entry| {
         let count = entry.subjects.iter().filter(|subject| matches!(subject, Subject::Loop(_))).count();
         text!("{} ({})", Text::from(entry.rule.id).linked(Target::Rule(entry.rule.id)), counted(count, "loop"))

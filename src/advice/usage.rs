@@ -1,9 +1,9 @@
 //! The time that a run spends in one kind of library.
 
+use super::context::{RunContext, ranked, total_coverage};
 use super::estimate::Estimate;
-use super::library::Library;
-use super::scene::{Scene, ranked, total_coverage};
-use crate::model::{Row, Subject};
+use crate::profile::library::Library;
+use crate::profile::{Row, Subject};
 use crate::text;
 use crate::text::{Text, mention, percent, seconds};
 
@@ -12,7 +12,7 @@ const UNLISTED_FROM: f64 = 1.0;
 const MOST_NAMED: usize = 3;
 
 pub(super) struct Usage<'a> {
-    scene: Scene<'a>,
+    context: RunContext<'a>,
     /// With their seconds, the largest first.
     pub rows: Vec<(Row<'a>, f64)>,
     /// The seconds that only the run's category shows.
@@ -23,30 +23,31 @@ pub(super) struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     /// `category` is the name under which MAQAO sums the library for the whole run. `None` if it is not used.
-    pub fn of(scene: Scene<'a>, library: Library, category: Option<&str>) -> Option<Self> {
+    pub fn of(context: RunContext<'a>, library: Library, category: Option<&str>) -> Option<Self> {
         let rows_in = |library| {
-            let functions = scene.report.function_ids().filter(move |&id| scene.library(id) == Some(library));
-            functions.flat_map(move |id| scene.rows_of(id))
+            let functions = context.report.function_ids().filter(move |&id| context.library(id) == Some(library));
+            functions.flat_map(move |id| context.rows_of(id))
         };
         let listed = total_coverage(rows_in(library));
-        let stated = scene.run.categories.iter().find(|stated| Some(stated.name.as_str()) == category);
+        let stated = context.run.categories.iter().find(|stated| Some(stated.name.as_str()) == category);
         // MAQAO files matrix kernels under Math too.
         let elsewhere = if library == Library::Math { total_coverage(rows_in(Library::Tuned)) } else { 0.0 };
         let unlisted = stated.map(|stated| stated.percent - listed - elsewhere).filter(|&rest| rest >= UNLISTED_FROM);
 
-        let rows = ranked(rows_in(library), |row| scene.cost_s(row));
-        let unlisted_s = scene.mean_s(unlisted.unwrap_or(0.0));
+        let rows = ranked(rows_in(library), |row| context.cost_s(row));
+        let unlisted_s = context.mean_s(unlisted.unwrap_or(0.0));
         let seconds = rows.iter().map(|(_, cost_s)| cost_s).sum::<f64>() + unlisted_s;
-        (seconds > 0.0).then(|| Self { scene, rows, unlisted_s, coverage: listed + unlisted.unwrap_or(0.0), seconds })
+        (seconds > 0.0).then(|| Self { context, rows, unlisted_s, coverage: listed + unlisted.unwrap_or(0.0), seconds })
     }
 
     /// `MPI takes 12 s, 30 % of the run, led by poll (8 s).`
     pub fn sentence(&self, opening: &'static str) -> Text {
         let large = self.rows.iter().take(MOST_NAMED).filter(|(_, cost_s)| *cost_s >= self.seconds / 10.0);
         let named =
-            large.map(|&(row, cost_s)| text!("{} ({})", mention(self.scene.report, row.subject), seconds(cost_s)));
+            large.map(|&(row, cost_s)| text!("{} ({})", mention(self.context.report, row.subject), seconds(cost_s)));
         let named = Some(Text::list(named)).filter(|named| !named.is_empty()).map(|named| text!(", led by {}", named));
-        let share = self.scene.wall_s().map(|wall_s| text!(", {} of the run", percent(100.0 * self.seconds / wall_s)));
+        let share =
+            self.context.wall_s().map(|wall_s| text!(", {} of the run", percent(100.0 * self.seconds / wall_s)));
         text!("{} {}{}{}.", opening, seconds(self.seconds), share, named)
     }
 

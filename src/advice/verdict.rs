@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Advice, Finding, Gain, WorkItem, rules::build_flags};
-use crate::model::{FunctionId, Report, Subject};
+use crate::profile::{FunctionId, Report, Subject};
 
 /// A finding, with its place in the plan.
 #[derive(Debug, Clone, Copy)]
@@ -35,10 +35,10 @@ impl Verdict<'_> {
 
 impl Advice {
     fn unranked(&self, subject: Subject) -> impl Iterator<Item = Verdict<'_>> {
-        self.judgement.span(subject).map(|index| Verdict {
-            finding: &self.judgement.findings[index],
+        self.results.span(subject).map(|index| Verdict {
+            finding: &self.results.findings[index],
             item: self.items_of_findings[index].and_then(|position| self.plan.all_items().nth(position)),
-            counted: self.ledger.counted[index],
+            counted: self.gains.counted[index],
         })
     }
 
@@ -67,7 +67,7 @@ impl Advice {
     /// or inside it.
     pub fn item_of(&self, subject: impl Into<Subject>) -> Option<&WorkItem> {
         let subject = subject.into();
-        let around = || self.plan.all_items().nth(self.items[self.judgement.slot(subject)]?);
+        let around = || self.plan.all_items().nth(self.items[self.results.slot(subject)]?);
         self.verdict(subject).and_then(|verdict| verdict.item).or_else(around)
     }
 }

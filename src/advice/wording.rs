@@ -1,13 +1,13 @@
 //! Puts findings into words, on demand.
 
-use super::case::Case;
+use super::context::{RunContext, total_coverage};
 use super::estimate::Estimate;
-use super::judge::{Judgement, has_few_samples};
+use super::input::RuleInput;
+use super::results::{RuleResults, has_few_samples};
 use super::rule::Wording;
-use super::scene::{Scene, total_coverage};
 use super::{Advice, Confidence, Example, Explanation, Finding, Gain, Group, Overview};
-use crate::model::metric::{COVERAGE, ELAPSED, Metric};
-use crate::model::{Evidence, Kind, Subject};
+use crate::profile::metric::{COVERAGE, ELAPSED, Metric};
+use crate::profile::{BorrowedAnalysis, Kind, Subject};
 use crate::text;
 use crate::text::{Target, Text, counted, mention, percent, seconds};
 
@@ -24,41 +24,46 @@ pub(super) fn prose(words: &'static str) -> Text {
 }
 
 /// The rule's own words. With `is_named` they name the subject, to stand away from its page.
-pub(super) fn word(scene: Scene, judgement: &Judgement, finding: &Finding, is_named: bool) -> Wording {
+pub(super) fn word(context: RunContext, results: &RuleResults, finding: &Finding, is_named: bool) -> Wording {
     let Some((logic, subject)) = finding.rule.row_logic().zip(finding.subject) else {
-        return judgement.diagnosis(finding.rule).map(|diagnosis| diagnosis.wording.clone()).unwrap_or_default();
+        return results.diagnosis(finding.rule).map(|diagnosis| diagnosis.wording.clone()).unwrap_or_default();
     };
-    let verdict = judgement.on(subject).iter().map(|finding| finding.rule).find(|rule| rule.group == Group::Loop);
-    let case = Case { verdict, is_named, ..Case::new(scene, subject) };
-    let wording = (logic.word)(&case);
-    let source = case.evidence().filter(|_| logic.uses_strides()).map(|evidence| {
+    let verdict = results.on(subject).iter().map(|finding| finding.rule).find(|rule| rule.group == Group::Loop);
+    let input = RuleInput { verdict, is_named, ..RuleInput::new(context, subject) };
+    let wording = (logic.word)(&input);
+    let source = input.borrowed().filter(|_| logic.uses_strides()).map(|borrowed| {
         text!(
             "This report has no strides for it; those are from the same source lines in {}.",
-            link_to_evidence(evidence)
+            link_to_lender(borrowed)
         )
     });
-    Wording { observation: sentences([wording.observation, source.into()]), caveats: case.tools.caveats(), ..wording }
+    Wording { observation: sentences([wording.observation, source.into()]), caveats: input.tools.caveats(), ..wording }
 }
 
 /// `amg-aocc, loop 220`, with a link.
-pub(super) fn link_to_evidence(evidence: &Evidence) -> Text {
-    let label = text!("{}, loop {}", evidence.report_name.clone(), evidence.source_id);
-    label.linked(Target::Elsewhere { report: evidence.report, run: 0, subject: evidence.source.into() })
+pub(super) fn link_to_lender(borrowed: &BorrowedAnalysis) -> Text {
+    let label = text!("{}, loop {}", borrowed.report_name.clone(), borrowed.source_id);
+    label.linked(Target::Elsewhere { report: borrowed.report, run: 0, subject: borrowed.source.into() })
 }
 
 /// `gain` is that of the finding's verdict.
-pub(super) fn explain(scene: Scene, judgement: &Judgement, finding: &Finding, gain: Option<Gain>) -> Explanation {
-    let (rule, wording) = (finding.rule, word(scene, judgement, finding, false));
-    let tools = finding.subject.map_or(scene.survey.tools.program(), |subject| scene.survey.tools.of(subject));
-    let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| scene.row(subject).elapsed_s());
+pub(super) fn explain(
+    context: RunContext,
+    results: &RuleResults,
+    finding: &Finding,
+    gain: Option<Gain>,
+) -> Explanation {
+    let (rule, wording) = (finding.rule, word(context, results, finding, false));
+    let tools = finding.subject.map_or(context.facts.tools.program(), |subject| context.facts.tools.of(subject));
+    let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| context.row(subject).elapsed_s());
     Explanation {
         headline: wording.headline_for(rule),
         observation: wording.observation,
         columns: rule.row_logic().map_or(&TIME_COLUMNS, |logic| logic.columns),
-        stake: stake(scene, finding, gain),
+        stake: stake(context, finding, gain),
         arithmetic: finding.estimate.arithmetic(elapsed_s),
         overlap: overlap(finding, gain.unwrap_or_default()),
-        confidence: confidence(scene, finding),
+        confidence: confidence(context, finding),
         action: wording.action,
         next: wording.next,
         example: Example::among(wording.examples.unwrap_or(rule.examples), tools.language),
@@ -73,17 +78,17 @@ pub(super) fn overlap(finding: &Finding, counted: Gain) -> Text {
     differs.then(|| text!("Other changes shorten the same seconds, so the plan counts {}.", counted.text())).into()
 }
 
-fn stake(scene: Scene, finding: &Finding, gain: Option<Gain>) -> Text {
-    let Some((gain, wall_s)) = gain.zip(scene.wall_s()) else {
+fn stake(context: RunContext, finding: &Finding, gain: Option<Gain>) -> Text {
+    let Some((gain, wall_s)) = gain.zip(context.wall_s()) else {
         let has_remedy = finding.estimate != Estimate::Nothing;
         return has_remedy.then(|| "The report has no time for it, so the gain is unknown.".into()).into();
     };
     let waits_for_threads = finding.rule.group == Group::Loop
-        && finding.subject.is_some_and(|subject| scene.is_bottleneck(scene.row(subject)));
+        && finding.subject.is_some_and(|subject| context.is_bottleneck(context.row(subject)));
     match finding.estimate {
         Estimate::Nothing => Text::default(),
         _ if gain.is_nothing() => "There is nothing to gain from it here.".into(),
-        _ if gain.high_s < scene.cut_off_s() => {
+        _ if gain.high_s < context.cut_off_s() => {
             text!("The change would save {} here: by itself, not worth the work.", gain.text())
         }
         _ if waits_for_threads => {
@@ -96,10 +101,10 @@ fn stake(scene: Scene, finding: &Finding, gain: Option<Gain>) -> Text {
     }
 }
 
-fn confidence(scene: Scene, finding: &Finding) -> Text {
+fn confidence(context: RunContext, finding: &Finding) -> Text {
     let logic = finding.rule.row_logic();
     let is_borrowed = logic.is_some_and(|logic| logic.uses_strides())
-        && finding.subject.is_some_and(|subject| Case::new(scene, subject).evidence().is_some());
+        && finding.subject.is_some_and(|subject| RuleInput::new(context, subject).borrowed().is_some());
     let grounds = match (logic.map_or(finding.confidence, |logic| logic.confidence), finding.rule.group) {
         _ if is_borrowed => "read from the machine code of another build",
         (Confidence::High, _) => "the profile shows it directly",
@@ -107,73 +112,73 @@ fn confidence(scene: Scene, finding: &Finding) -> Text {
         (Confidence::Medium, _) => "the time is measured, but not its cause",
         (Confidence::Low, _) => "inferred from indirect evidence, so read the source first",
     };
-    let doubt = has_few_samples(scene, finding.subject).then(|| "; and it rests on few samples".into());
+    let doubt = has_few_samples(context, finding.subject).then(|| "; and it rests on few samples".into());
     text!("Confidence is {}: {}{}.", finding.confidence.name(), grounds, doubt)
 }
 
-pub(super) fn overview(scene: Scene, advice: &Advice, subject: Subject) -> Overview {
-    let row = scene.row(subject);
+pub(super) fn overview(context: RunContext, advice: &Advice, subject: Subject) -> Overview {
+    let row = context.row(subject);
     let is_sampled = [row.coverage(), row.longest_s()].iter().flatten().any(|&figure| figure > 0.0);
     let verdict = advice.verdict(subject).map(|verdict| verdict.finding);
     let headline = match (verdict, subject) {
-        (Some(finding), _) => word(scene, &advice.judgement, finding, false).headline_for(finding.rule),
-        (None, Subject::Loop(id)) if scene.inner_coverage(id) > row.coverage().unwrap_or(0.0) => {
+        (Some(finding), _) => word(context, &advice.results, finding, false).headline_for(finding.rule),
+        (None, Subject::Loop(id)) if context.inner_coverage(id) > row.coverage().unwrap_or(0.0) => {
             "Its inner loops take the time".into()
         }
-        (None, _) if !is_sampled && scene.report.kind != Kind::Static => "No measurable time in this run".into(),
-        (None, Subject::Loop(id)) if scene.report[id].has_inner_loops() => {
+        (None, _) if !is_sampled && context.report.kind != Kind::Static => "No measurable time in this run".into(),
+        (None, Subject::Loop(id)) if context.report[id].has_inner_loops() => {
             "An outer loop, with no verdict of its own".into()
         }
         (None, Subject::Loop(_)) => "No rule that is switched on applies".into(),
-        (None, Subject::Function(id)) => function_headline(scene, advice, id),
+        (None, Subject::Function(id)) => function_headline(context, advice, id),
     };
     let standing = match row.elapsed_s().filter(|&elapsed_s| is_sampled && elapsed_s > 0.0) {
-        Some(elapsed_s) => standing(scene, subject, elapsed_s),
-        None if scene.report.kind == Kind::Static => "The report analyses this code without running it.".into(),
+        Some(elapsed_s) => standing(context, subject, elapsed_s),
+        None if context.report.kind == Kind::Static => "The report analyses this code without running it.".into(),
         None if row.coverage() > Some(0.0) => text!("It holds {} of the samples.", row.coverage().map(percent)),
         None if row.timing().is_some() => "Its own code drew too few samples to show a time.".into(),
         None => "The report gives no time for it in this run.".into(),
     };
-    Overview { headline, standing: sentences([standing, inner_loops(scene, subject)]) }
+    Overview { headline, standing: sentences([standing, inner_loops(context, subject)]) }
 }
 
-fn function_headline(scene: Scene, advice: &Advice, id: crate::model::FunctionId) -> Text {
-    let loops = &scene.report[id].loops;
-    let best = advice.verdicts_within(scene.report, id).first().map(|verdict| verdict.finding);
-    let in_loops = total_coverage(loops.iter().map(|&id| scene.row(id)));
-    let is_mostly_outside = scene.is_listed(id) && scene.row(id).coverage() > Some(4.0 * in_loops);
+fn function_headline(context: RunContext, advice: &Advice, id: crate::profile::FunctionId) -> Text {
+    let loops = &context.report[id].loops;
+    let best = advice.verdicts_within(context.report, id).first().map(|verdict| verdict.finding);
+    let in_loops = total_coverage(loops.iter().map(|&id| context.row(id)));
+    let is_mostly_outside = context.is_listed(id) && context.row(id).coverage() > Some(4.0 * in_loops);
     match best.and_then(|finding| Some((finding, finding.subject?))) {
-        _ if scene.library(id).is_some() => "Library code: only its callers can change its cost".into(),
+        _ if context.library(id).is_some() => "Library code: only its callers can change its cost".into(),
         _ if loops.is_empty() => "The report lists no loop in it".into(),
         _ if is_mostly_outside => "Most of its time lies outside its listed loops".into(),
         Some((finding, subject)) => {
-            text!("{} ({})", finding.rule.title, mention(scene.report, subject))
+            text!("{} ({})", finding.rule.title, mention(context.report, subject))
         }
         None => "No gain can be estimated for its loops".into(),
     }
 }
 
-fn standing(scene: Scene, subject: Subject, elapsed_s: f64) -> Text {
+fn standing(context: RunContext, subject: Subject, elapsed_s: f64) -> Text {
     let opening = match subject {
-        Subject::Loop(id) if scene.report[id].has_inner_loops() => "Its own code lasts".into(),
-        Subject::Function(id) if !scene.report[id].listed => {
-            text!("The report has {} of it, lasting", counted(scene.report[id].loops.len(), "loop"))
+        Subject::Loop(id) if context.report[id].has_inner_loops() => "Its own code lasts".into(),
+        Subject::Function(id) if !context.report[id].listed => {
+            text!("The report has {} of it, lasting", counted(context.report[id].loops.len(), "loop"))
         }
         _ => Text::from("It lasts"),
     };
-    let share = scene.wall_s().map(|wall_s| text!(", {} of the run", percent(100.0 * elapsed_s / wall_s)));
-    let threads = scene.row(subject).timing().and_then(|timing| timing.threads).zip(scene.run.threads);
+    let share = context.wall_s().map(|wall_s| text!(", {} of the run", percent(100.0 * elapsed_s / wall_s)));
+    let threads = context.row(subject).timing().and_then(|timing| timing.threads).zip(context.run.threads);
     let threads = threads.filter(|&(_, all)| all > 1).map(|(own, all)| {
-        let workers = scene.workers();
+        let workers = context.workers();
         if own < all { text!(", on {} of {} {}", own, all, workers) } else { text!(", on all {} {}", all, workers) }
     });
     text!("{} {}{}{}.", opening, seconds(elapsed_s), share, threads)
 }
 
-fn inner_loops(scene: Scene, subject: Subject) -> Text {
+fn inner_loops(context: RunContext, subject: Subject) -> Text {
     match subject {
-        Subject::Loop(id) if scene.inner_coverage(id) >= 0.005 => {
-            text!("The loops inside it hold {} of the samples.", percent(scene.inner_coverage(id)))
+        Subject::Loop(id) if context.inner_coverage(id) >= 0.005 => {
+            text!("The loops inside it hold {} of the samples.", percent(context.inner_coverage(id)))
         }
         _ => Text::default(),
     }

@@ -6,10 +6,10 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use super::relations::{CompareEntry, SameEntry, SeriesEntry};
-use crate::error::Result;
-use crate::model::Language;
-use crate::toolchain::{Compiler, Cpu};
-use crate::{advice, bench};
+use crate::profile::Language;
+use crate::profile::toolchain::{Compiler, Cpu};
+use crate::support::error::Result;
+use crate::{advice, measure};
 
 pub const FILE_NAME: &str = "book.toml";
 
@@ -20,14 +20,14 @@ pub struct Config {
     pub build: Build,
     pub output: Output,
     pub advice: advice::Settings,
-    pub kernels: bench::Settings,
+    pub kernels: measure::Settings,
     #[serde(rename = "report")]
     pub reports: Vec<ReportEntry>,
     pub compare: Vec<CompareEntry>,
     pub series: Vec<SeriesEntry>,
     pub same: Vec<SameEntry>,
     #[serde(rename = "measurement")]
-    pub measurements: Vec<bench::Measurement>,
+    pub measurements: Vec<measure::Measurement>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -77,7 +77,7 @@ pub struct Output {
 pub struct Html {
     pub additional_css: Vec<PathBuf>,
     /// Where the site is published, for the 404 page and for links in job summaries.
-    #[serde(deserialize_with = "crate::site_url::deserialize")]
+    #[serde(deserialize_with = "crate::book::site_url::deserialize")]
     pub site_url: Option<String>,
 }
 

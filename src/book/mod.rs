@@ -1,13 +1,19 @@
 //! A book: its configuration, its reports and the other files that lie with them.
 
+pub mod address;
 pub mod chapters;
 pub mod config;
+pub mod export;
 mod line_starts;
+pub mod measurements;
+pub mod notes;
 mod pattern;
 mod public;
 pub mod relations;
 mod reports;
+pub mod results;
 mod selection;
+pub mod site_url;
 mod source_root;
 mod typed;
 
@@ -19,10 +25,11 @@ pub(crate) use line_starts::LineStarts;
 pub use selection::Lookups;
 pub(crate) use typed::parse_typed;
 
-use crate::error::{Error, InFile, Result};
-use crate::model::Report;
-use crate::notes::{self, Note};
-use crate::{files, read};
+use crate::profile::Report;
+use crate::read;
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
+pub use notes::Note;
 
 /// The folder beside book.toml that holds a book's own templates and assets.
 pub const TEMPLATES: &str = "templates";

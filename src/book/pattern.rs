@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use glob::Pattern;
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result};
-use crate::files;
+use crate::support::error::{Error, Result};
+use crate::support::files;
 
 /// In the order of their paths.
 pub(super) fn expand(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {

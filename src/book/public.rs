@@ -1,8 +1,8 @@
 //! What a site that anybody can read must not hold.
 
 use super::Book;
-use crate::model::{Remark, Report};
-use crate::toolchain::without_macro_values;
+use crate::profile::toolchain::without_macro_values;
+use crate::profile::{Remark, Report};
 
 impl Book {
     /// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,

@@ -5,9 +5,10 @@ use std::slice;
 
 use super::config::{self, ReportEntry};
 use super::{Book, source_root};
-use crate::error::{Error, Result};
-use crate::model::Stated;
-use crate::{read, remarks};
+use crate::profile::Stated;
+use crate::read;
+use crate::read::remarks;
+use crate::support::error::{Error, Result};
 
 impl Book {
     pub(super) fn read_reports(&mut self) -> Result<()> {

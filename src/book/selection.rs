@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::Book;
-use crate::error::{Error, Result};
-use crate::model::{Lookup, Report};
+use crate::profile::{Lookup, Report};
+use crate::support::error::{Error, Result};
 
 /// The names in each report of a book, indexed when they are first asked for.
 pub struct Lookups<'a>(Vec<(&'a Report, OnceLock<Lookup<'a>>)>);

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result};
-use crate::files;
-use crate::model::{Report, SourceExcerpt};
+use crate::profile::{Report, SourceExcerpt};
+use crate::support::error::{Error, Result};
+use crate::support::files;
 
 /// Lines shown before and after a loop.
 const CONTEXT: u32 = 2;

@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::error::Result;
-use crate::files;
+use crate::support::error::Result;
+use crate::support::files;
 
 pub(crate) fn parse_typed<T: DeserializeOwned>(text: &str) -> Result<T> {
     files::parse_toml(text).map_err(|error| {

@@ -7,11 +7,12 @@ use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::{Input, Publication};
-use crate::error::Result;
-use crate::export::{document, plan};
+use crate::book::export::plan;
+use crate::book::results::BookResults;
+use crate::book::{address, site_url};
 use crate::site::brief;
-use crate::study::Study;
-use crate::{address, site_url};
+use crate::support::error::Result;
+use crate::text::document;
 
 /// GitHub drops a job summary of more than 1 MiB.
 const LARGEST_MARKDOWN: usize = 1_000_000;
@@ -42,8 +43,8 @@ impl Advise {
     pub fn run(self, console: Console) -> Result<ExitCode> {
         let mut book = self.input.open(console)?;
         self.publication.apply(&mut book);
-        let study = Study::new(&book);
-        study.review.warnings.iter().for_each(|warning| console.warn(warning));
+        let results = BookResults::new(&book);
+        results.review.warnings.iter().for_each(|warning| console.warn(warning));
         let has_colour = has_colour();
         let site = book.config.output.html.site_url.as_deref();
         let most_runs = if self.all_runs { usize::MAX } else { 1 };
@@ -51,8 +52,8 @@ impl Advise {
         for (position, report) in book.reports.iter().enumerate() {
             for run in 0..report.runs.len().min(most_runs) {
                 let address =
-                    |target| site_url::absolute(site, &address::of_target(&study.addresses, position, run, target));
-                let blocks = plan::blocks(&study, position, run);
+                    |target| site_url::absolute(site, &address::of_target(&results.addresses, position, run, target));
+                let blocks = plan::blocks(&results, position, run);
                 parts.push(match self.format {
                     Format::Text => document::terminal(&blocks, has_colour),
                     Format::Markdown => document::markdown(&blocks, &address),
@@ -63,7 +64,7 @@ impl Advise {
         match self.format {
             Format::Text => {}
             Format::Markdown => fit_job_summary(&mut parts),
-            Format::Html => parts.push(brief::render(&study, most_runs)?),
+            Format::Html => parts.push(brief::render(&results, most_runs)?),
         }
         console.output(|out| out.write_all(parts.join("\n").as_bytes()))?;
         if book.reports.is_empty() {

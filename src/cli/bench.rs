@@ -10,10 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::NamedTempFile;
 
 use super::console::Console;
-use crate::bench::catalog::{self, Kernel};
-use crate::bench::timings::{KernelTiming, Timings};
-use crate::bench::{self, Event, Request, Settings, words};
-use crate::error::{Error, InFile, Result};
+use crate::measure::catalog::{self, Kernel};
+use crate::measure::timings::{KernelTiming, Timings};
+use crate::measure::{self, Event, Request, Settings, words};
+use crate::support::error::{Error, InFile, Result};
 use crate::text::counted;
 
 /// Time the bundled kernels on this machine
@@ -49,7 +49,7 @@ enum Format {
 }
 
 fn budget(text: &str) -> Result<f64, &'static str> {
-    bench::checked_budget(text.parse().map_err(|_| "expected a number of seconds")?)
+    measure::checked_budget(text.parse().map_err(|_| "expected a number of seconds")?)
 }
 
 impl Bench {
@@ -62,12 +62,12 @@ impl Bench {
         // A path that cannot be written must not cost a whole run.
         let staged = self.output.as_deref().map(|path| stage(path).in_file(path)).transpose()?;
         if cfg!(debug_assertions) {
-            return Err(Error::new(bench::DEBUG_BUILD));
+            return Err(Error::new(measure::DEBUG_BUILD));
         }
 
         let kernels = kernels.into_iter().map(|kernel| (kernel, kernel.usual_weight())).collect();
         let request = Request { kernels, budget_seconds: self.budget_seconds, threads: self.threads, size: self.size };
-        let timings = bench::run(&request, &mut progress(console, ""))?;
+        let timings = measure::run(&request, &mut progress(console, ""))?;
         console.output(|out| match self.format {
             Format::Text => write_text(out, &timings),
             Format::Json => write_json(out, &timings),

@@ -9,15 +9,15 @@ use clap::Args;
 
 use super::console::Console;
 use super::{Input, Publication, bench};
-use crate::archive::Archive;
-use crate::bench::Evidence;
-use crate::bench::timings::Timings;
-use crate::book::Book;
-use crate::error::{InFile, Result};
-use crate::model::Listing;
-use crate::study::Study;
+use crate::book::measurements::Measurements;
+use crate::book::results::BookResults;
+use crate::book::{Book, address};
+use crate::measure::timings::Timings;
+use crate::profile::Listing;
+use crate::site;
+use crate::site::archive::Archive;
+use crate::support::error::{InFile, Result};
 use crate::text::{Text, counted, number};
-use crate::{address, site};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,10 +68,10 @@ impl Build {
         let archive = self.archive.as_deref().map(Archive::new).transpose()?;
         let mut book = self.options.input.open(console)?;
         self.publication.apply(&mut book);
-        let (study, evidence) = examine(&book, &mut |warning| console.warn(warning))?;
+        let (results, measurements) = examine(&book, &mut |warning| console.warn(warning))?;
         let folder = self.dest_dir.unwrap_or_else(|| book.build_dir());
         let output = site::open_output(&book, &folder)?;
-        Builder::new(&self.options, console).render(&study, evidence, &|address, contents| {
+        Builder::new(&self.options, console).render(&results, measurements, &|address, contents| {
             archive.as_ref().map(|archive| archive.add(address, contents)).transpose()?;
             output.write(address, contents)
         })?;
@@ -94,29 +94,34 @@ impl<'a> Builder<'a> {
     }
 
     /// Times the kernels if that is still to do, and hands each file of the site to `sink`.
-    pub fn render(&mut self, study: &Study<'_>, mut evidence: Evidence, sink: site::Sink<'_>) -> Result<()> {
-        let book = study.book;
+    pub fn render(
+        &mut self,
+        results: &BookResults<'_>,
+        mut measurements: Measurements,
+        sink: site::Sink<'_>,
+    ) -> Result<()> {
+        let book = results.book;
         if book.config.kernels.run && !self.options.no_kernels {
-            if self.timings.is_none() && !evidence.cited.is_empty() {
+            if self.timings.is_none() && !measurements.cited.is_empty() {
                 // A broken link or template must not cost a whole run of the kernels.
-                site::render(study, &evidence, &|_, _| Ok(()))?;
+                site::render(results, &measurements, &|_, _| Ok(()))?;
             }
-            evidence.local.clone_from(&self.timings);
-            evidence
+            measurements.local.clone_from(&self.timings);
+            measurements
                 .time(&book.config.kernels, &mut bench::progress(self.console, "Pass --no-kernels to skip this."))?;
-            self.timings.clone_from(&evidence.local);
+            self.timings.clone_from(&measurements.local);
         }
-        site::render(study, &evidence, sink)
+        site::render(results, &measurements, sink)
     }
 }
 
 /// Works out all that pages show, save this machine's timings.
-pub(super) fn examine<'a>(book: &'a Book, warn: &mut dyn FnMut(&str)) -> Result<(Study<'a>, Evidence)> {
-    let study = Study::new(book);
-    study.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
-    let evidence = Evidence::gather(&study)?;
-    evidence.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
-    Ok((study, evidence))
+pub(super) fn examine<'a>(book: &'a Book, warn: &mut dyn FnMut(&str)) -> Result<(BookResults<'a>, Measurements)> {
+    let results = BookResults::new(book);
+    results.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
+    let measurements = Measurements::gather(&results)?;
+    measurements.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
+    Ok((results, measurements))
 }
 
 /// How a build's last line begins.

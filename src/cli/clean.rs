@@ -9,8 +9,8 @@ use clap::Args;
 use super::Input;
 use super::console::Console;
 use crate::book::Book;
-use crate::error::{Error, InFile, Result};
 use crate::site::{self, output};
+use crate::support::error::{Error, InFile, Result};
 use crate::text::counted;
 
 const EXAMPLES: &str = "\

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::Cli;
 use super::console::Console;
-use crate::error::Result;
+use crate::support::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Console {

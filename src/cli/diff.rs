@@ -7,13 +7,13 @@ use clap::{Args, ValueEnum};
 
 use super::Input;
 use super::console::Console;
-use crate::bench::timings::Timings;
 use crate::book::Book;
 use crate::book::relations::read_timings;
-use crate::diff::summary::{Section, Summary};
-use crate::diff::{Baseline, Comparison, FLOOR_S, Gate, Side};
-use crate::error::{Error, InFile, Result};
-use crate::model::Report;
+use crate::compare::summary::{Section, Summary};
+use crate::compare::{Baseline, Comparison, FLOOR_S, Gate, Side};
+use crate::measure::timings::Timings;
+use crate::profile::Report;
+use crate::support::error::{Error, InFile, Result};
 
 /// Say what got slower or faster between two profiles, or two timing files
 #[derive(Args)]

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::console::Console;
 use crate::advice::{Group, RULES, Rule};
-use crate::error::Result;
-use crate::export::document::wrapped;
+use crate::support::error::Result;
+use crate::text::document::wrapped;
 
 /// Describe a rule of the advice, or list them all
 #[derive(Args)]

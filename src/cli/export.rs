@@ -6,10 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::Input;
 use super::console::Console;
-use crate::error::Result;
-use crate::export::{csv, json};
-use crate::model::moment;
-use crate::study::Study;
+use crate::book::export::{csv, json};
+use crate::book::results::BookResults;
+use crate::profile::moment;
+use crate::support::error::Result;
 
 /// Print the figures and the findings as data; the JSON is a snapshot that every command reads back
 #[derive(Args)]
@@ -48,10 +48,10 @@ impl Export {
             report.commit = self.commit.clone().or(report.commit.take());
             report.label = self.label.clone().or(report.label.take());
         }
-        let study = Study::new(&book);
+        let results = BookResults::new(&book);
         console.output(|out| match self.format {
-            Format::Json => json::write(&study, out),
-            Format::Csv => csv::write(&study, out),
+            Format::Json => json::write(&results, out),
+            Format::Csv => csv::write(&results, out),
         })?;
         Ok(ExitCode::SUCCESS)
     }

@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use crate::book;
 use crate::book::config::{self, About};
-use crate::error::{InFile, Result};
-use crate::scaffold::{self, NewFile};
+use crate::site::scaffold::{self, NewFile};
+use crate::support::error::{InFile, Result};
 use crate::text::counted;
 
 const EXAMPLES: &str = "\

@@ -19,9 +19,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::console::Console;
-use crate::book::Book;
-use crate::error::Result;
-use crate::site_url;
+use crate::book::{Book, site_url};
+use crate::support::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,8 +10,8 @@ use super::Publication;
 use super::build::{self, Builder, Options};
 use super::console::Console;
 use crate::book::Book;
-use crate::error::{Error, Result};
-use crate::serve::{Server, Site, Watcher};
+use crate::site::serve::{BuiltSite, Server, Watcher};
+use crate::support::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +72,7 @@ impl Serve {
 impl Session<'_> {
     /// A build that ends as the last one did says nothing. Otherwise a log of this command, kept among the
     /// watched files, would start one build after another.
-    fn build(&mut self) -> Result<Site> {
+    fn build(&mut self) -> Result<BuiltSite> {
         let mut warnings = Vec::new();
         let built = self.try_build(&mut warnings);
         let result = (warnings, built.as_ref().map(|(site, _)| site.digest()).map_err(Error::clone));
@@ -89,7 +89,7 @@ impl Session<'_> {
         built.map(|(site, _)| site)
     }
 
-    fn try_build(&mut self, warnings: &mut Vec<String>) -> Result<(Site, String)> {
+    fn try_build(&mut self, warnings: &mut Vec<String>) -> Result<(BuiltSite, String)> {
         let started = Instant::now();
         let book = match &mut self.book {
             Some(book) => book.read_prose().map(|()| book)?,
@@ -98,9 +98,9 @@ impl Session<'_> {
         Publication { public: self.command.public, site_url: Some("/".into()) }.apply(book);
         warnings.clone_from(&book.warnings);
         self.watcher.follow_sources(book);
-        let (study, evidence) = build::examine(book, &mut |warning| warnings.push(warning.to_owned()))?;
-        let site = Site::new()?;
-        self.builder.render(&study, evidence, &|address, contents| site.add(address, contents))?;
+        let (results, measurements) = build::examine(book, &mut |warning| warnings.push(warning.to_owned()))?;
+        let site = BuiltSite::new()?;
+        self.builder.render(&results, measurements, &|address, contents| site.add(address, contents))?;
         let outcome = build::outcome(book, &site.addresses(), started);
         Ok((site, outcome))
     }

@@ -10,33 +10,22 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use super::formats::{START_BYTES, Start};
 use super::limits;
-use crate::error::{Error, InFile, Result};
+use super::readers::{READERS, reader_of};
+use super::start::{START_BYTES, Start};
+use super::unzip::{damaged, open_zip, unreadable};
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
-/// What a report's folder holds that is read. Other files are unpacked only if they are reports by themselves.
-const DATA_ENDINGS: [&str; 6] = [".html", ".csv", ".lua", ".json", ".txt", ".asm"];
 const ZIP_START: &[u8] = b"PK";
 const ARCHIVE_ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
-/// CQA's remarks again, with markup.
-const UNUSED_ENDINGS: [&str; 2] = ["_html.lua", "_html.json"];
-/// In the name of an archive or of an entry, these tell of a report.
-const REPORT_MARKS: [&str; 7] =
-    ["maqao", "oneview", "_one_html", "lprof", "static_data/", "loops_index", "fcts_and_loops"];
-const COPY_AGAIN: &str = "if it is damaged or cut off, copy it again";
-const UNPACK_YOURSELF: &str = "unpack it yourself, or pack it as a plain .zip or .tar.gz without a password";
 /// Each opens the zip file anew, and more would only wait for the file system.
 const MOST_UNPACKERS: usize = 8;
 const WRITE_BYTES: usize = 2 * START_BYTES as usize;
 
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    endings.iter().any(|ending| name.ends_with(ending))
-}
-
 /// By name: documents, Java archives and NumPy arrays are zip files too.
 pub fn is_archive(path: &Path) -> bool {
-    ends_in(path, &ARCHIVE_ENDINGS)
+    files::ends_in(path, &ARCHIVE_ENDINGS)
 }
 
 pub fn unpack(path: &Path) -> Result<TempDir> {
@@ -57,32 +46,17 @@ pub fn unpack(path: &Path) -> Result<TempDir> {
     Ok(folder)
 }
 
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot unpack it: {error}")).help(COPY_AGAIN)
-}
-
-/// Tells an entry that is whole, but encrypted or packed in a rare way, from a damaged one.
-fn unreadable(error: impl Into<io::Error>) -> Error {
-    let error = error.into();
-    damaged(&error).help(if error.kind() == io::ErrorKind::Unsupported { UNPACK_YOURSELF } else { COPY_AGAIN })
-}
-
-/// As opposed to a limit that was passed, or an entry that would land elsewhere.
-pub fn is_damage(error: &Error) -> bool {
-    matches!(error.help.as_deref(), Some(COPY_AGAIN | UNPACK_YOURSELF))
-}
-
 /// Whether the part of a damaged archive that can be read gives any sign of a report.
 pub fn shows_report(path: &Path) -> bool {
     let is_marked = |name: &[u8]| {
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-        REPORT_MARKS.iter().any(|mark| name.contains(mark))
+        READERS.iter().flat_map(|reader| reader.marks()).any(|mark| name.contains(mark))
     };
     let is_report = |entry: &mut dyn Read| {
         let mut start = Vec::new();
         // What came before the damage counts.
         drop(entry.take(START_BYTES).read_to_end(&mut start));
-        Start::new(start).format().is_some()
+        reader_of(&Start::new(start)).is_some()
     };
     // One that cannot be opened may hold anything.
     let (Ok(Start { bytes: start, .. }), Ok(file)) = (Start::of(path), File::open(path)) else { return true };
@@ -106,17 +80,6 @@ pub fn shows_report(path: &Path) -> bool {
     let mut tar = open_tar(file, &start);
     let mut entries = tar.entries().into_iter().flatten().map_while(io::Result::ok);
     entries.any(|mut entry| is_marked(&entry.path_bytes()) || is_report(&mut entry))
-}
-
-/// Refuses at once a zip file whose directory promises too much.
-pub fn open_zip<R: Read + Seek>(file: R) -> Result<ZipArchive<R>> {
-    let mut zip = ZipArchive::new(file).map_err(unreadable)?;
-    let mut bytes = 0_u64;
-    for index in 0..zip.len() {
-        bytes = bytes.saturating_add(zip.by_index_raw(index).map_err(damaged)?.size());
-        limits::check_unpacked(zip.len(), bytes)?;
-    }
-    Ok(zip)
 }
 
 fn open(path: &Path) -> Result<BufReader<File>> {
@@ -190,15 +153,13 @@ fn inside(name: &Path) -> Result<PathBuf> {
 }
 
 fn is_read_by_name(name: &Path) -> bool {
-    let is_unused =
-        ends_in(name, &UNUSED_ENDINGS) || name.parent().is_some_and(|parent| parent.ends_with("static_data/groups"));
-    (ends_in(name, &DATA_ENDINGS) && !is_unused) || is_archive(name)
+    is_archive(name) || READERS.iter().any(|reader| reader.may_open(name))
 }
 
 fn write(mut entry: impl Read, name: &Path, folder: &Path, is_linked: bool) -> Result<()> {
     let mut start = Vec::new();
     entry.by_ref().take(START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
-    if !is_linked && !is_read_by_name(name) && Start::new(start.clone()).format().is_none() {
+    if !is_linked && !is_read_by_name(name) && reader_of(&Start::new(start.clone())).is_none() {
         return Ok(());
     }
     let path = folder.join(name);

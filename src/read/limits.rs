@@ -1,6 +1,6 @@
 //! How much is read, well above what real reports hold. docs/inputs.md states the same figures.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub const MAX_ROWS: usize = 1_000_000;
 pub const MAX_RUNS: usize = 1_000;

@@ -1,41 +1,36 @@
 //! From files to the model.
 //!
-//! [`walk`] finds candidates. [`formats`] reads single files and [`experiment`] MAQAO's folders, both through
-//! [`table`], into a [`draft`]. Finishing a draft recovers its totals and hands it to [`privacy`].
+//! [`walk`] finds the candidates, and the [`reader`] that claims one makes a [`draft`] of each report in it.
+//! Finishing a draft removes its private data. [`remarks`] reads what compilers say of loops.
 
 mod archive;
 mod draft;
-mod experiment;
-mod formats;
-mod html;
 mod limits;
-mod listing;
-mod lua;
+mod maqao;
 mod names;
 mod number;
-mod privacy;
 #[cfg(test)]
 mod properties;
-mod table;
+mod reader;
+mod readers;
+pub mod remarks;
+mod snapshot;
+mod start;
+mod unzip;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::error::{Error, InFile, Result};
-use crate::model::Report;
-use draft::Draft;
-pub use privacy::without_homes;
-use table::split::Syntax;
-use table::{Row, Table};
-use walk::Candidate;
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
-    /// Keep each run's command line, which is private by default.
-    pub commands: bool,
-}
+pub use self::draft::Options;
+use self::draft::{Draft, passed_over};
+pub use self::maqao::table_rows;
+use self::readers::{READERS, reader_of};
+use self::start::Start;
+use self::walk::Candidate;
+use crate::profile::Report;
+use crate::support::error::{Error, InFile, Result};
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -57,53 +52,42 @@ struct Gathered {
 /// Reads every report at or below `path`. Hidden entries and built sites are passed over.
 pub fn find(path: &Path, options: Options) -> Result<Found> {
     let Gathered { mut drafts, others, warnings } = gather(path, 0)?;
-    names::qualify(&mut drafts, path);
+    names::qualify(&mut Vec::from_iter(drafts.iter_mut().map(|draft| &mut draft.report)), path);
     let mut reports: Vec<Report> = drafts.into_par_iter().map(|draft| draft.finish(options)).collect();
     names::make_distinct(reports.iter_mut().map(|report| &mut report.name));
     for report in reports.iter_mut().filter(|report| report.title.is_empty()) {
         report.title.clone_from(&report.name);
     }
-    // A warning that is not about damage brings its own help.
-    let warnings = warnings.into_iter().map(|error| match &error.help {
-        Some(help) if !help.contains("again") => error,
-        _ => error.help("what is damaged was passed over; copy the file again if you need it"),
-    });
-    Ok(Found { reports, others, warnings: warnings.map(|warning| warning.to_string()).collect() })
+    Ok(Found { reports, others, warnings: warnings.iter().map(Error::to_string).collect() })
 }
 
 /// True of a file that starts like a report, and of one that is gone or cannot be read.
 pub fn may_be_report(file: &Path) -> bool {
-    formats::Start::of(file).ok().is_none_or(|start| start.format().is_some())
+    Start::of(file).ok().is_none_or(|start| reader_of(&start).is_some())
 }
 
 /// The error for a path that holds no report.
 pub fn nothing_found(path: &Path) -> Error {
-    let is_page = |file: &Path| formats::Start::of(file).is_ok_and(|start| html::is_page(&start.text));
-    if is_page(path) || is_page(&path.join("index.html")) {
-        return Error::new("found a page of a ONE View report, but not the pages with its tables").in_file(path).help(
-            "give the whole folder that the page came from, `RESULTS/<program>_one_html`, or the experiment directory",
-        );
-    }
-    Error::new("found no report").in_file(path).help(
-        "looked for a MAQAO experiment directory or HTML folder; a loops, functions or comparison table with a \
-         `Coverage (%)` column (HTML, Markdown, TSV, CSV, xlsx); a text report; the output of `maqao cqa`; \
-         or a .zip or .tar.gz of these",
-    )
+    let error = READERS.iter().find_map(|reader| reader.explain(path)).unwrap_or_else(|| {
+        let known: Vec<&str> = READERS.iter().rev().map(|reader| reader.description()).collect();
+        Error::new("found no report").help(format!("looked for {}; or a .zip or .tar.gz of these", known.join("; ")))
+    });
+    error.in_file(path)
 }
 
 /// What lies below `path`, which lies in `archives` archives.
 fn gather(path: &Path, archives: usize) -> Result<Gathered> {
     let read = |candidate: &Candidate| match candidate {
         Candidate::File(file) if archive::is_archive(file) => read_archive(file, archives + 1, file == path),
-        Candidate::File(file) => Ok(named_after(file, formats::read(file)?)),
-        Candidate::Folder(folder, layouts) => {
-            Ok(named_after(folder, layouts.iter().map(experiment::read).collect::<Result<_>>()?))
-        }
-        Candidate::Unfinished(folder) => {
-            let error = Error::new("the experiment is unfinished: it has no RESULTS and no profile of a whole run");
-            let error = error.in_file(folder).help("run ONE View again, or copy the whole directory");
-            if folder == path { Err(error) } else { Ok(Gathered { warnings: vec![error], ..Gathered::default() }) }
-        }
+        Candidate::File(file) => match reader_of(&Start::of(file)?) {
+            Some(reader) => Ok(named_after(file, reader.read_file(file).in_file(file)?)),
+            None => Ok(Gathered::default()),
+        },
+        Candidate::Folder(folder, reader) => match reader.read_folder(folder)? {
+            drafts if !drafts.is_empty() => Ok(named_after(folder, drafts)),
+            _ if folder == path => Err(nothing_found(folder)),
+            _ => Ok(Gathered { warnings: vec![nothing_found(folder)], ..Gathered::default() }),
+        },
     };
     let candidates = walk::candidates(path)?;
     let read: Vec<_> = candidates.par_iter().map(read).collect();
@@ -137,8 +121,8 @@ fn named_after(path: &Path, mut drafts: Vec<Draft>) -> Gathered {
 fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gathered> {
     limits::check_archive_nesting(archives).in_file(path)?;
     let folder = match archive::unpack(path) {
-        Err(error) if !is_asked_for && archive::is_damage(&error) && !archive::shows_report(path) => {
-            return Ok(Gathered { warnings: vec![error], ..Gathered::default() });
+        Err(error) if !is_asked_for && unzip::is_damage(&error) && !archive::shows_report(path) => {
+            return Ok(Gathered { warnings: vec![passed_over(error)], ..Gathered::default() });
         }
         unpacked => unpacked?,
     };
@@ -156,12 +140,4 @@ fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gath
         }
     }
     Ok(Gathered { drafts, warnings: warnings.into_iter().map(relocate).collect(), others: Vec::new() })
-}
-
-/// The rows of each MAQAO table in a text, its header first, each with its line counted from 1.
-pub fn table_rows(text: &str) -> Vec<Vec<(usize, Vec<String>)>> {
-    let rows = Syntax::of(text).and_then(|syntax| syntax.rows(text).ok()).unwrap_or_default();
-    let spell = |row: &Row| (row.line.unwrap_or(0), (0..row.cells.len()).map(|at| row.cell(at).to_owned()).collect());
-    let tables = Table::find_all(rows).unwrap_or_default();
-    tables.iter().map(|table| table.titles.iter().chain(&table.rows).map(spell).collect()).collect()
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::draft::Draft;
-use crate::files;
+use crate::profile::Report;
+use crate::support::files;
 
 /// A folder's name, or a file's without its endings.
 pub fn of_path(path: &Path) -> String {
@@ -14,25 +14,25 @@ pub fn of_path(path: &Path) -> String {
 }
 
 /// Tells reports of one name apart by the folders that they lie in, and then by their files' endings.
-pub fn qualify(drafts: &mut [Draft], root: &Path) {
-    let folders = |draft: &Draft| {
-        let parent = draft.report.origin.parent().and_then(|parent| parent.strip_prefix(root).ok());
+pub fn qualify(reports: &mut [&mut Report], root: &Path) {
+    let folders = |report: &Report| {
+        let parent = report.origin.parent().and_then(|parent| parent.strip_prefix(root).ok());
         let folders = parent.into_iter().flatten().map(files::name);
-        folders.chain([draft.report.name.as_str().into()]).collect::<Vec<_>>().join("-")
+        folders.chain([report.name.as_str().into()]).collect::<Vec<_>>().join("-")
     };
-    let ending = |draft: &Draft| match draft.report.origin.extension() {
-        Some(ending) => format!("{}-{}", draft.report.name, files::name(ending)),
-        None => draft.report.name.clone(),
+    let ending = |report: &Report| match report.origin.extension() {
+        Some(ending) => format!("{}-{}", report.name, files::name(ending)),
+        None => report.name.clone(),
     };
-    rename_shared(drafts, folders);
-    rename_shared(drafts, ending);
+    rename_shared(reports, folders);
+    rename_shared(reports, ending);
 }
 
-fn rename_shared(drafts: &mut [Draft], rename: impl Fn(&Draft) -> String) {
+fn rename_shared(reports: &mut [&mut Report], rename: impl Fn(&Report) -> String) {
     let mut counts: HashMap<String, usize> = HashMap::new();
-    drafts.iter().for_each(|draft| *counts.entry(draft.report.name.clone()).or_default() += 1);
-    for draft in drafts.iter_mut().filter(|draft| counts[&draft.report.name] > 1) {
-        draft.report.name = rename(draft);
+    reports.iter().for_each(|report| *counts.entry(report.name.clone()).or_default() += 1);
+    for report in reports.iter_mut().filter(|report| counts[&report.name] > 1) {
+        report.name = rename(report);
     }
 }
 

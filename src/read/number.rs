@@ -1,6 +1,6 @@
 //! Numbers as MAQAO and spreadsheets write them. What comes out is finite and plausible.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Range {

@@ -5,26 +5,22 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::experiment::{self, Layout};
-use crate::error::{Error, InFile, Result};
-use crate::files;
+use super::reader::Reader;
+use super::readers::READERS;
+
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
 pub enum Candidate {
     File(PathBuf),
-    /// One of MAQAO's folders, and the reports that it is.
-    Folder(PathBuf, Vec<Layout>),
-    /// An experiment directory that holds no report.
-    Unfinished(PathBuf),
+    Folder(PathBuf, &'static dyn Reader),
 }
 
 pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
     let real_root = root.canonicalize().in_file(root)?;
     // A report's first page stands for the report.
-    if let Some(folder) = real_root.parent().filter(|_| root.ends_with("index.html")) {
-        let layouts = Layout::detect(folder);
-        if !layouts.is_empty() {
-            return Ok(vec![Candidate::Folder(folder.to_owned(), layouts)]);
-        }
+    if let Some(folder) = real_root.parent().filter(|_| root.ends_with("index.html")).and_then(claimed) {
+        return Ok(vec![folder]);
     }
     let mut found = Vec::new();
     let mut visited = HashSet::new();
@@ -38,7 +34,8 @@ pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
             Err(error) => return Err(Error::new(error)),
         };
         let path = entry.path();
-        if entry.file_type().is_file() && (entry.depth() == 0 || !experiment::is_thread_file(path)) {
+        let needs_naming = || READERS.iter().any(|reader| reader.needs_naming(path));
+        if entry.file_type().is_file() && (entry.depth() == 0 || !needs_naming()) {
             found.push(Candidate::File(path.to_owned()));
         } else if entry.file_type().is_dir() {
             let real = path.canonicalize().in_file(path)?;
@@ -47,15 +44,16 @@ pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
                 entries.skip_current_dir();
                 continue;
             }
-            let layouts = Layout::detect(path);
-            if !layouts.is_empty() {
-                found.push(Candidate::Folder(path.to_owned(), layouts));
-                entries.skip_current_dir();
-            } else if Layout::is_unfinished(path) {
-                found.push(Candidate::Unfinished(path.to_owned()));
+            if let Some(folder) = claimed(path) {
+                found.push(folder);
                 entries.skip_current_dir();
             }
         }
     }
     Ok(found)
+}
+
+fn claimed(folder: &Path) -> Option<Candidate> {
+    let reader = READERS.iter().find(|reader| reader.claims_folder(folder))?;
+    Some(Candidate::Folder(folder.to_owned(), *reader))
 }

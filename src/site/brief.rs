@@ -6,10 +6,10 @@ use tera::{Context, Value};
 use super::parts::plan::Gist;
 use super::theme::Theme;
 use crate::advice::WorkItem;
-use crate::error::Result;
-use crate::study::Study;
+use crate::book::results::BookResults;
+use crate::book::{address, site_url};
+use crate::support::error::Result;
 use crate::text::{Text, counted};
-use crate::{address, site_url};
 
 /// With more, a run no longer fits on a sheet of paper.
 const MOST_ITEMS: usize = 3;
@@ -34,26 +34,25 @@ struct Item<'a> {
 }
 
 /// Covers the first `most_runs` runs of each report. It links into the site if `site-url` is a whole address.
-pub fn render(study: &Study<'_>, most_runs: usize) -> Result<String> {
-    let runs = study
-        .advice
-        .iter()
-        .enumerate()
-        .flat_map(|(position, runs)| (0..runs.len().min(most_runs)).map(move |run| describe(study, position, run)));
+pub fn render(results: &BookResults<'_>, most_runs: usize) -> Result<String> {
+    let runs =
+        results.advice.iter().enumerate().flat_map(|(position, runs)| {
+            (0..runs.len().min(most_runs)).map(move |run| describe(results, position, run))
+        });
     let mut context = Context::new();
     context.insert("runs", &runs.collect::<Vec<_>>());
-    Theme::load(study.book)?.render("brief.html", &context)
+    Theme::load(results.book)?.render("brief.html", &context)
 }
 
-fn describe<'a>(study: &'a Study<'_>, position: usize, run: usize) -> Run<'a> {
-    let (report, advice) = (&study.book.reports[position], &study.advice[position][run]);
-    let href = |page: String| site_url::absolute(study.book.config.output.html.site_url.as_deref(), &page);
+fn describe<'a>(results: &'a BookResults<'_>, position: usize, run: usize) -> Run<'a> {
+    let (report, advice) = (&results.book.reports[position], &results.advice[position][run]);
+    let href = |page: String| site_url::absolute(results.book.config.output.html.site_url.as_deref(), &page);
     let html = |text: &Text| {
-        Value::safe_string(&text.html(&|target| href(address::of_target(&study.addresses, position, run, target))))
+        Value::safe_string(&text.html(&|target| href(address::of_target(&results.addresses, position, run, target))))
     };
     let item = |item: &'a WorkItem| Item {
         gist: Gist::new(&advice.plan, item, html),
-        review: study.review.of_item(position, item).map(|note| html(&note.summary())),
+        review: results.review.of_item(position, item).map(|note| html(&note.summary())),
     };
     let items = &advice.plan.items;
     Run {
@@ -61,7 +60,7 @@ fn describe<'a>(study: &'a Study<'_>, position: usize, run: usize) -> Run<'a> {
             1 => report.title.clone(),
             _ => format!("{}, run {}", report.title, report.runs[run].name),
         },
-        href: href(study.addresses[position].run(run)),
+        href: href(results.addresses[position].run(run)),
         summary: advice.summary.iter().map(html).collect(),
         notices: advice.notices.iter().map(|it| [html(&it.headline), html(&it.observation)]).collect(),
         items: items.iter().take(MOST_ITEMS).map(item).collect(),

@@ -4,10 +4,10 @@ use serde::Serialize;
 use tera::{Context, Value};
 
 use super::Site;
-use crate::address::{self, Addresses};
 use crate::advice::{Advice, WorkItem};
-use crate::error::Result;
-use crate::model::{Report, Row, Run, Subject};
+use crate::book::address::{self, Addresses};
+use crate::profile::{Report, Row, Run, Subject};
+use crate::support::error::Result;
 use crate::text::Text;
 
 #[derive(Debug, Clone, Serialize)]
@@ -83,11 +83,11 @@ impl<'a> Frame<'a> {
     }
 
     pub fn report(&self) -> &'a Report {
-        &self.site.study.book.reports[self.position]
+        &self.site.results.book.reports[self.position]
     }
 
     pub fn addresses(&self) -> &'a Addresses {
-        &self.site.study.addresses[self.position]
+        &self.site.results.addresses[self.position]
     }
 
     pub fn run(&self) -> &'a Run {
@@ -95,7 +95,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn advice(&self) -> &'a Advice {
-        &self.site.study.advice[self.position][self.run]
+        &self.site.results.advice[self.position][self.run]
     }
 
     pub fn row(&self, subject: impl Into<Subject>) -> Row<'a> {
@@ -141,7 +141,7 @@ impl<'a> Frame<'a> {
 
     /// A sentence as HTML that templates do not escape again.
     pub fn html(&self, text: &Text) -> Value {
-        let address = |target| address::of_target(&self.site.study.addresses, self.position, self.run, target);
+        let address = |target| address::of_target(&self.site.results.addresses, self.position, self.run, target);
         Value::safe_string(&text.html(&|target| Some(self.href(&address(target)))))
     }
 

@@ -5,7 +5,7 @@ use tera::Value;
 
 use super::code::highlight;
 use crate::book::chapters::{Anchors, OPTIONS, words};
-use crate::model::Language;
+use crate::profile::Language;
 
 pub(super) fn render(markdown: &str) -> Value {
     render_events(Parser::new_ext(markdown, OPTIONS))

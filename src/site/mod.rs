@@ -1,5 +1,6 @@
 //! Renders a study as a static site. Pages gather and word what the study holds; templates only lay it out.
 
+pub mod archive;
 pub mod brief;
 pub mod chapters;
 pub mod chart;
@@ -13,7 +14,9 @@ pub mod output;
 mod pages;
 mod parts;
 mod review;
+pub mod scaffold;
 mod search;
+pub mod serve;
 mod table;
 pub mod theme;
 
@@ -25,17 +28,17 @@ use self::frame::{Frame, Heading, Link};
 use self::navigation::Navigation;
 use self::output::{Output, Protected};
 use self::theme::Theme;
-use crate::bench::Evidence;
 use crate::book::Book;
-use crate::error::Result;
-use crate::study::Study;
+use crate::book::measurements::Measurements;
+use crate::book::results::BookResults;
+use crate::support::error::Result;
 
 /// Takes each finished file, with its address.
 pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
 
 struct Site<'a> {
-    study: &'a Study<'a>,
-    evidence: &'a Evidence,
+    results: &'a BookResults<'a>,
+    measurements: &'a Measurements,
     theme: Theme,
     navigation: Navigation,
     sink: Sink<'a>,
@@ -57,9 +60,14 @@ pub fn open_output(book: &Book, folder: &Path) -> Result<Output> {
 }
 
 /// Renders every file of the site, in parallel, and hands each to `sink`.
-pub fn render(study: &Study<'_>, evidence: &Evidence, sink: Sink<'_>) -> Result<()> {
-    let site =
-        Site { study, evidence, theme: Theme::load(study.book)?, navigation: Navigation::new(study, evidence), sink };
+pub fn render(results: &BookResults<'_>, measurements: &Measurements, sink: Sink<'_>) -> Result<()> {
+    let site = Site {
+        results,
+        measurements,
+        theme: Theme::load(results.book)?,
+        navigation: Navigation::new(results, measurements),
+        sink,
+    };
     let writers: &[fn(&Site<'_>) -> Result<()>] = &[
         pages::write_reports,
         pages::home::write,

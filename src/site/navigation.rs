@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{chapters, compare, kernels, review};
-use crate::address;
-use crate::bench::Evidence;
-use crate::model::{Function, Report};
-use crate::study::Study;
+use crate::book::address;
+use crate::book::measurements::Measurements;
+use crate::book::results::BookResults;
+use crate::profile::{Function, Report};
 
 /// A longer group shows only the entries around the current one, since the sidebar is on every page.
 const LONGEST_GROUP: usize = 24;
@@ -62,21 +62,24 @@ struct Group {
 }
 
 impl Navigation {
-    pub fn new(study: &Study<'_>, evidence: &Evidence) -> Self {
-        let mut reference = kernels::entries(evidence);
+    pub fn new(results: &BookResults<'_>, measurements: &Measurements) -> Self {
+        let mut reference = kernels::entries(measurements);
         reference.extend([Entry::new("Rules", address::RULES), Entry::new("Glossary", address::GLOSSARY)]);
         let groups = vec![
             (
                 "",
-                [vec![Entry::new("Overview", address::HOME)], chapters::entries(study), review::entries(study)]
+                [vec![Entry::new("Overview", address::HOME)], chapters::entries(results), review::entries(results)]
                     .concat(),
             ),
-            ("Reports", (0..study.book.reports.len()).flat_map(|position| report_entries(study, position)).collect()),
-            ("Comparisons", compare::entries(study)),
+            (
+                "Reports",
+                (0..results.book.reports.len()).flat_map(|position| report_entries(results, position)).collect(),
+            ),
+            ("Comparisons", compare::entries(results)),
             ("Reference", reference),
         ];
         let titles = |report: &Report| report.functions.par_iter().map(Function::title).collect();
-        Self { groups, function_titles: study.book.reports.iter().map(titles).collect() }
+        Self { groups, function_titles: results.book.reports.iter().map(titles).collect() }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -112,8 +115,8 @@ impl Navigation {
     }
 }
 
-fn report_entries(study: &Study<'_>, position: usize) -> Vec<Entry> {
-    let (report, addresses) = (&study.book.reports[position], &study.addresses[position]);
+fn report_entries(results: &BookResults<'_>, position: usize) -> Vec<Entry> {
+    let (report, addresses) = (&results.book.reports[position], &results.addresses[position]);
     let listings = [
         ("Loops", "loops", !report.loops.is_empty()),
         ("Functions", "functions", !report.functions.is_empty()),

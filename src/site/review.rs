@@ -8,12 +8,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::navigation::Entry;
 use super::{Frame, Heading, Link, Site};
-use crate::address;
 use crate::advice::{Gain, WorkItem};
-use crate::error::{Error, InFile, Result};
-use crate::model::Subject;
-use crate::notes::{self, Attachment, Layout, Note, Status, Topic};
-use crate::study::Study;
+use crate::book::address;
+use crate::book::notes::{self, Attachment, Layout, Note, Status, Topic};
+use crate::book::results::BookResults;
+use crate::profile::Subject;
+use crate::support::error::{Error, InFile, Result};
 use crate::text;
 use crate::text::{Target, Text, code};
 
@@ -59,12 +59,12 @@ struct Group<'a> {
     title: &'a str,
     /// How many rows have each status.
     counts: [usize; 5],
-    rows: Vec<Row>,
+    rows: Vec<NoteRow>,
 }
 
 /// A note, or a work item that has none yet.
 #[derive(Serialize)]
-struct Row {
+struct NoteRow {
     /// Its position in the notes file.
     position: Option<usize>,
     /// The note as JSON, for the page's scripts.
@@ -95,28 +95,29 @@ enum Owner<'a> {
     Unattached,
 }
 
-pub(super) fn entries(study: &Study<'_>) -> Vec<Entry> {
-    let book = study.book;
-    let has_work = !book.notes.is_empty() || study.advice.iter().flatten().any(|advice| !advice.plan.items.is_empty());
+pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
+    let book = results.book;
+    let has_work =
+        !book.notes.is_empty() || results.advice.iter().flatten().any(|advice| !advice.plan.items.is_empty());
     // Without a book there is no place to save the notes in.
     let exists = has_work && book.is_configured() && !book.is_public;
     exists.then(|| Entry::new("Review", address::REVIEW)).into_iter().collect()
 }
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    if entries(site.study).is_empty() {
+    if entries(site.results).is_empty() {
         return Ok(());
     }
-    let (frame, study) = (site.frame(address::REVIEW)?, site.study);
-    let blanks = blank_notes(study);
-    let written = study.book.notes.iter().zip(&study.review.outcomes).enumerate();
+    let (frame, results) = (site.frame(address::REVIEW)?, site.results);
+    let blanks = blank_notes(results);
+    let written = results.book.notes.iter().zip(&results.review.outcomes).enumerate();
     let written = written.map(|(position, (note, outcome))| (Some(position), note, outcome));
 
-    let mut groups: BTreeMap<Owner<'_>, Vec<Row>> = BTreeMap::new();
+    let mut groups: BTreeMap<Owner<'_>, Vec<NoteRow>> = BTreeMap::new();
     for (position, note, outcome) in written.chain(blanks.iter().map(|(note, outcome)| (None, note, outcome))) {
         let owner =
             if outcome.is_ok() { note.owner.as_deref().map_or(Owner::Nobody, Owner::Named) } else { Owner::Unattached };
-        groups.entry(owner).or_default().push(Row { position, ..row(&frame, note, outcome)? });
+        groups.entry(owner).or_default().push(NoteRow { position, ..row(&frame, note, outcome)? });
     }
     let groups = groups.into_iter().map(|(owner, mut rows)| {
         rows.sort_by(|a, b| a.rank.0.cmp(&b.rank.0).then(a.rank.1.rank(b.rank.1)));
@@ -127,7 +128,7 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
         };
         Group { title, counts: Status::ALL.map(|status| rows.iter().filter(|row| row.rank.0 == status).count()), rows }
     });
-    let (book, statuses) = (study.book, Status::ALL.map(Status::name));
+    let (book, statuses) = (results.book, Status::ALL.map(Status::name));
     let settings = serde_json::json!({
         "title": book.config.book.title,
         "version": format!("{:x}", xxh3_64(book.notes_text.as_bytes())),
@@ -139,17 +140,17 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
 }
 
 /// One for each work item that no note covers.
-fn blank_notes(study: &Study<'_>) -> Vec<(Note, Result<Vec<Attachment>>)> {
-    let book = study.book;
+fn blank_notes(results: &BookResults<'_>) -> Vec<(Note, Result<Vec<Attachment>>)> {
+    let book = results.book;
     let mut blanks = Vec::new();
     for report in 0..book.reports.len() {
         // With one report, a note that names none also holds for a profile that replaces it under another name.
         let name = Some(&book.reports[report].name).filter(|_| book.reports.len() > 1);
         let mut items: BTreeMap<&str, (usize, &WorkItem)> = BTreeMap::new();
-        for (run, advice) in study.advice[report].iter().enumerate().rev() {
+        for (run, advice) in results.advice[report].iter().enumerate().rev() {
             items.extend(advice.plan.items.iter().map(|item| (item.id.as_str(), (run, item))));
         }
-        for (run, item) in items.into_values().filter(|(_, item)| study.review.of_item(report, item).is_none()) {
+        for (run, item) in items.into_values().filter(|(_, item)| results.review.of_item(report, item).is_none()) {
             let note = Note { report: name.cloned(), item: Some(item.id.clone()), ..Note::default() };
             let stake = Some(notes::Stake { run, gain: item.gain });
             blanks.push((
@@ -161,7 +162,7 @@ fn blank_notes(study: &Study<'_>) -> Vec<(Note, Result<Vec<Attachment>>)> {
     blanks
 }
 
-fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Result<Row> {
+fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Result<NoteRow> {
     let attachments = outcome.as_deref().unwrap_or_default();
     let stake = attachments.iter().rev().find_map(|attachment| attachment.stake);
     let places = attachments.iter().rev().take(MOST_PLACES).map(|attachment| {
@@ -174,7 +175,7 @@ fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Res
         let page = frame.addresses().run(attachment.stake.map_or(0, |stake| stake.run)) + &anchor;
         PlaceView { report: frame.link(&frame.report().title, &page), gain: gain.map(|gain| frame.html(&gain.text())) }
     });
-    Ok(Row {
+    Ok(NoteRow {
         position: None,
         source: serde_json::to_string(note).map_err(Error::new)?,
         about: attachments
@@ -197,12 +198,12 @@ fn title(frame: &Frame<'_>, note: &Note, attachment: &Attachment) -> Value {
     frame.html(&match &attachment.topic {
         Topic::Item(id) if !attachment.heirs.is_empty() => {
             let heir = attachment.heirs[0];
-            let item = frame.site.study.advice[attachment.report].iter().find_map(|advice| advice.item_of(heir));
+            let item = frame.site.results.advice[attachment.report].iter().find_map(|advice| advice.item_of(heir));
             let function = text::mention(frame.report(), frame.report().function_of(heir));
             text!("The work in {} that was {}, now part of {}", function, code(id), item.map(|item| code(&item.id)))
         }
         Topic::Item(id) => {
-            let plans = frame.site.study.advice[attachment.report].iter().map(|advice| &advice.plan);
+            let plans = frame.site.results.advice[attachment.report].iter().map(|advice| &advice.plan);
             let item = plans.flat_map(|plan| plan.all_items()).find(|item| item.id == *id);
             text!("{} ({})", item.map(|item| item.title.clone()), code(id))
         }
@@ -220,6 +221,6 @@ fn title(frame: &Frame<'_>, note: &Note, attachment: &Attachment) -> Value {
 pub(super) fn notes_on(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
     let advice = frame.advice();
     let view = |note| NoteView::new(note, advice.item_of(subject).is_some());
-    let note = frame.site.study.review.covering(frame.position, advice, subject);
+    let note = frame.site.results.review.covering(frame.position, advice, subject);
     note.map(|note| frame.fragment("parts/note.html", &view(note))).transpose()
 }

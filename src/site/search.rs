@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{Site, chapters, compare, kernels};
-use crate::address::{self, Addresses};
 use crate::advice::RULES;
-use crate::error::{Error, Result};
-use crate::model::{Report, Row, Subject, metric};
+use crate::book::address::{self, Addresses};
+use crate::profile::{Report, Row, Subject, metric};
+use crate::support::error::{Error, Result};
 
 /// A page that is not about a function or a loop: its title, its kind, its address, and more words to find it by.
 pub(super) type Document = (String, &'static str, String, String);
@@ -43,14 +43,14 @@ struct RunIndex {
 struct LoopEntry<'a>(u32, &'a str, f32, usize, Option<(usize, u32, u32)>);
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    let reports = site.study.book.reports.iter().zip(&site.study.addresses);
+    let reports = site.results.book.reports.iter().zip(&site.results.addresses);
     let plans =
         reports.clone().map(|(report, pages)| (report.title.clone(), "report", pages.run(0), report.name.clone()));
     let rules = RULES.iter().map(|rule| (rule.title.into(), "rule", address::rule(rule.id), rule.id.into()));
     let columns = metric::all()
         .map(|metric| (metric.label.into(), "column", address::glossary_entry(metric.id), metric.gist.into()));
     let comparisons =
-        compare::entries(site.study).into_iter().map(|it| (it.label, "comparison", it.address, String::new()));
+        compare::entries(site.results).into_iter().map(|it| (it.label, "comparison", it.address, String::new()));
     let documents = plans
         .chain(comparisons)
         .chain(rules)

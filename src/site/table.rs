@@ -8,9 +8,9 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{Frame, Link};
-use crate::address;
-use crate::model::Row;
-use crate::model::metric::{self, Metric};
+use crate::book::address;
+use crate::profile::Row;
+use crate::profile::metric::{self, Metric};
 use crate::text::{escape_html, number};
 
 /// The columns that show until the reader chooses others.

@@ -10,9 +10,9 @@ use tera::{Context, ErrorKind, Tera};
 use walkdir::WalkDir;
 
 use super::Site;
-use crate::book::{Book, TEMPLATES};
-use crate::error::{Error, InFile, Result};
-use crate::{address, files};
+use crate::book::{Book, TEMPLATES, address};
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
 /// Each file of `templates/`, by its path there.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));

@@ -10,6 +10,7 @@
 //!
 //! Backticks mark code in the template alone. Arguments stay text, whatever they hold.
 
+pub mod document;
 pub mod number;
 mod render;
 
@@ -17,8 +18,8 @@ use std::borrow::Cow;
 
 pub use render::{escape_html, escape_markdown};
 
-use crate::model::metric::Metric;
-use crate::model::{Report, Subject};
+use crate::profile::metric::Metric;
+use crate::profile::{Report, Subject};
 
 /// Like `format!` with plain `{}` placeholders and no other braces, but the result is a [`Text`].
 #[macro_export]

@@ -1,6 +1,6 @@
 //! Numbers as readers see them: with a unit, and with no more digits than the data supports.
 
-use crate::model::metric::Unit;
+use crate::profile::metric::Unit;
 
 /// Stands for a missing value.
 pub const MISSING: &str = "–";

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use loopbook::advice::{Group, RULES};
-use loopbook::model::Language;
+use loopbook::profile::Language;
 use serde_json::Value;
 
 use crate::sandbox::{Sandbox, project_file, sandbox};

@@ -218,8 +218,8 @@ fn a_scaling_page_tells_a_run_that_stalls_from_a_loop_that_scales() {
         (run["threads"], run["name"]) = (json!(threads), json!(format!("t{threads}")));
         run
     });
-    let study = json!({ "format": 1, "reports": [{ "name": "study", "kind": "multi-run", "runs": runs }] });
-    let page = Site::of(&book.write("study.json", study.to_string()).path("study.json")).page("compare/study.html");
+    let results = json!({ "format": 1, "reports": [{ "name": "study", "kind": "multi-run", "runs": runs }] });
+    let page = Site::of(&book.write("study.json", results.to_string()).path("study.json")).page("compare/study.html");
     let page = page.root_element();
     assert!(text(page, ".verdict").contains("The run stalls from 8 to 15 threads (14.0 s, then 13.8 s)."));
     assert_eq!(text(page, "[aria-label='What stops scaling'] td.note"), "scales at 91 %");

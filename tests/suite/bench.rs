@@ -1,8 +1,8 @@
 //! `bench`, and timings in the site.
 
-use loopbook::bench::{Links, catalog};
 use loopbook::book::Book;
-use loopbook::model::Subject;
+use loopbook::measure::{Links, catalog};
+use loopbook::profile::Subject;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, project_file, sandbox};

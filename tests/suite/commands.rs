@@ -82,7 +82,7 @@ fn the_commented_settings_of_a_new_book_are_valid() {
     let text = new_book().read("book.toml");
     let is_setting = |line: &&str| line.starts_with("[[") || line.contains(" = ");
     let settings: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting).collect();
-    let config: loopbook::book::Config = loopbook::files::parse_toml(&settings.join("\n")).unwrap();
+    let config: loopbook::book::Config = loopbook::support::files::parse_toml(&settings.join("\n")).unwrap();
     assert_eq!((config.reports.len(), config.series.len()), (1, 1));
 }
 

@@ -172,7 +172,7 @@ fn timing_files_are_judged_by_their_intervals() {
         .write("book.toml", "[[series]]\nname = 'kernels'\npath = '*l*[dw]'")
         .write("content/a.txt", program(0, 1.0));
     sandbox.succeeds(&["build", "--no-kernels"]);
-    assert_says(&words(&sandbox, &loopbook::address::series("kernels")), &["Kernel timings", "spmv"]);
+    assert_says(&words(&sandbox, &loopbook::book::address::series("kernels")), &["Kernel timings", "spmv"]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use loopbook::book::Config;
-use loopbook::{files, notes};
+use loopbook::book::notes;
+use loopbook::support::files;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use rayon::prelude::*;
 

@@ -133,7 +133,7 @@ fn runs_with_other_arguments_are_unlike() {
     let (folder, experiment) = (sandbox(), "tests/fixtures/inputs/experiment");
     let source = crate::sandbox::project_file(experiment);
     for entry in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.path().is_file()) {
-        let path = loopbook::files::relative(entry.path(), &source);
+        let path = loopbook::support::files::relative(entry.path(), &source);
         folder.copy(&format!("{experiment}/{path}"), &format!("new/{path}"));
     }
     let snapshot = folder.succeeds(&["export", "new"]);

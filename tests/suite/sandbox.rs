@@ -62,7 +62,9 @@ impl Sandbox {
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let entries = walkdir::WalkDir::new(self.path(folder)).into_iter().flatten();
         let files = entries.map(|entry| entry.into_path()).filter(|path| path.is_file());
-        files.map(|path| (loopbook::files::relative(&path, &self.path(folder)), fs::read(path).unwrap())).collect()
+        files
+            .map(|path| (loopbook::support::files::relative(&path, &self.path(folder)), fs::read(path).unwrap()))
+            .collect()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

@@ -24,7 +24,7 @@ fn pack(path: &Path, fill: impl Fn(&Path), pack: impl Fn(&Path, File) -> io::Res
 fn zip_folder(folder: &Path, file: File) -> io::Result<()> {
     let mut archive = zip::ZipWriter::new(BufWriter::new(file));
     for path in files_below(folder) {
-        archive.start_file(loopbook::files::relative(&path, folder), SimpleFileOptions::default())?;
+        archive.start_file(loopbook::support::files::relative(&path, folder), SimpleFileOptions::default())?;
         io::copy(&mut File::open(path)?, &mut archive)?;
     }
     Ok(archive.finish().map(drop)?)

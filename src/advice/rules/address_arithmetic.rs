@@ -33,28 +33,28 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let bound = case.analysis.no_scalar_integer_speedup.filter(|&bound| bound >= 1.5)?;
-    let is_integer = case.analysis.flop == Some(0.0) || case.gflops() == Some(0.0);
-    let is_symptom = case.has_verdict(&[
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let bound = input.analysis.no_scalar_integer_speedup.filter(|&bound| bound >= 1.5)?;
+    let is_integer = input.analysis.flop == Some(0.0) || input.gflops() == Some(0.0);
+    let is_symptom = input.has_verdict(&[
         &hidden_regular_access::RULE,
         &call_in_loop::RULE,
         &library_loop::RULE,
         &no_static_data::RULE,
     ]);
-    (!is_integer && !is_symptom).then(|| Estimate::Discounted(bound, case.limit()))
+    (!is_integer && !is_symptom).then(|| Estimate::Discounted(bound, input.limit()))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let doubt = "The report does not show whether integer work is the loop's very purpose.";
     Wording {
         observation: sentences([
             text!(
                 "{} would be up to {} as fast without its scalar integer and address instructions.",
-                case.it(),
-                case.analysis.no_scalar_integer_speedup.map(factor)
+                input.it(),
+                input.analysis.no_scalar_integer_speedup.map(factor)
             ),
-            (!case.computes() && case.gflops().is_none()).then(|| doubt.into()).into(),
+            (!input.computes() && input.gflops().is_none()).then(|| doubt.into()).into(),
         ]),
         action: "Compute base addresses once, before the loop, and use indices as wide as a pointer.".into(),
         next: "If the loop uses more arrays than there are registers, split it.".into(),
@@ -103,12 +103,12 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn stands_beside_a_verdict_unless_the_loop_is_integer_work() {
         let rules = |spec: Spec| {
-            on(1).with(spec.with(|it| it.no_scalar_integer_speedup = Some(2.0))).rules_on(crate::model::LoopId(0))
+            on(1).with(spec.with(|it| it.no_scalar_integer_speedup = Some(2.0))).rules_on(crate::profile::LoopId(0))
         };
         assert_eq!(rules(scalar().contiguous()), ["scalar-loop", RULE.id]);
         assert_eq!(rules(scalar().contiguous().gflops(0.0)), ["scalar-loop"]);

@@ -29,20 +29,20 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let mut usage = Usage::of(scene, Library::Allocator, None)?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let mut usage = Usage::of(context, Library::Allocator, None)?;
     let (slowest, longest_s) =
         *ranked(usage.rows.iter().map(|&(row, _)| row), |row| row.longest_s().unwrap_or(0.0)).first()?;
-    let stalls = longest_s >= FROM_S.max(scene.part_of_run_s(FROM_PART_OF_RUN));
+    let stalls = longest_s >= FROM_S.max(context.part_of_run_s(FROM_PART_OF_RUN));
     if usage.coverage < FROM_COVERAGE && !stalls {
         return None;
     }
-    let observation = if stalls && longest_s > usage.seconds && scene.has_threads(2) {
+    let observation = if stalls && longest_s > usage.seconds && context.has_threads(2) {
         usage.rows = vec![(slowest, longest_s)];
         text!(
             "One thread spends {} in {}, obtaining or releasing memory.",
             seconds(longest_s),
-            mention(scene.report, slowest.subject)
+            mention(context.report, slowest.subject)
         )
     } else {
         usage.sentence("Obtaining and releasing memory takes")
@@ -129,7 +129,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_a_share_or_on_one_slow_thread() {

@@ -26,25 +26,25 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    case.analysis.vectorization_ratio.map(|_| Estimate::Nothing)
+fn test(input: &RuleInput) -> Option<Estimate> {
+    input.analysis.vectorization_ratio.map(|_| Estimate::Nothing)
 }
 
-fn word(case: &Case) -> Wording {
-    let width = case.analysis.vector_length_use.map(|width| text!(" at {} of the full width", percent(width)));
-    let bound = case.analysis.fully_vectorized_speedup.map(|bound| match bound {
+fn word(input: &RuleInput) -> Wording {
+    let width = input.analysis.vector_length_use.map(|width| text!(" at {} of the full width", percent(width)));
+    let bound = input.analysis.fully_vectorized_speedup.map(|bound| match bound {
         ..=NO_SPEEDUP => ", and MAQAO sees nothing to gain from more".into(),
         _ => text!(", and MAQAO sees at most {} from more", factor(bound)),
     });
-    let state = text!("is {} vectorized{}{}.", case.analysis.vectorization_ratio.map(percent), width, bound);
+    let state = text!("is {} vectorized{}{}.", input.analysis.vectorization_ratio.map(percent), width, bound);
     Wording {
-        observation: text!("{} {}", case.it(), state.clone()),
+        observation: text!("{} {}", input.it(), state.clone()),
         action: "To go faster, do less work: look for a better algorithm, a symmetry, or lower precision.".into(),
-        next: (case.scene.run.threads == Some(1))
+        next: (input.context.run.threads == Some(1))
             .then(|| "The run has one thread, so more cores may help most.".into())
             .into(),
-        futile: Some(Temptation {
-            idea: text!("Trying more flags on {}", case.mention()),
+        futile: Some(FutileIdea {
+            idea: text!("Trying more flags on {}", input.mention()),
             reason: text!("It {}", state),
         }),
         ..Wording::default()
@@ -54,7 +54,7 @@ fn word(case: &Case) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn is_the_last_resort_and_stays_out_of_the_plan() {

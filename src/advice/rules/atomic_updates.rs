@@ -25,9 +25,9 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let usage = Usage::of(scene, Library::Atomic, None).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
-    let alone = !scene.has_threads(2) || scene.is_pure_mpi();
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let usage = Usage::of(context, Library::Atomic, None).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+    let alone = !context.has_threads(2) || context.is_pure_mpi();
     let wording = Wording {
         observation: sentences([
             usage.sentence("Atomic updates take"),
@@ -87,7 +87,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_the_runtimes_atomics() {

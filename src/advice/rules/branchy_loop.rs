@@ -32,24 +32,24 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    (case.is_scalar() && case.is_branchy()).then(|| case.if_vectorized())
+fn test(input: &RuleInput) -> Option<Estimate> {
+    (input.is_scalar() && input.is_branchy()).then(|| input.if_vectorized())
 }
 
-fn word(case: &Case) -> Wording {
-    let paths = case.analysis.paths.filter(|&paths| paths >= 2.0);
+fn word(input: &RuleInput) -> Wording {
+    let paths = input.analysis.paths.filter(|&paths| paths >= 2.0);
     let branches = paths.map_or("branches, as its fractional stride counts show".into(), |paths| {
         text!("has {} paths through its body", amount(paths))
     });
-    let has_root = case.analysis.divider_cycles.is_some_and(|cycles| cycles > 0.0);
+    let has_root = input.analysis.divider_cycles.is_some_and(|cycles| cycles > 0.0);
     Wording {
-        observation: text!("{} is scalar and {}. Its static figures are means over the paths.", case.it(), branches),
+        observation: text!("{} is scalar and {}. Its static figures are means over the paths.", input.it(), branches),
         action: "Move unchanging tests and boundary cases out of the loop, and write short branches as selects.".into(),
         next: sentences([
             has_root
-                .then(|| case.tools.say("A `sqrt` brings a branch of its own, which {} removes.", Action::NoMathErrno))
+                .then(|| input.tools.say("A `sqrt` brings a branch of its own, which {} removes.", Action::NoMathErrno))
                 .into(),
-            case.tools.say("See what else stops the compiler with {}.", Action::Why),
+            input.tools.say("See what else stops the compiler with {}.", Action::Why),
         ]),
         ..Wording::default()
     }
@@ -99,7 +99,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_paths_or_fractions_in_scalar_loops() {

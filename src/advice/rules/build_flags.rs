@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::estimate::MANY_THREADS;
-use crate::toolchain::Flags;
+use crate::profile::toolchain::Flags;
 const ENOUGH_LOOPS: usize = 10;
 
 pub static RULE: Rule = Rule {
@@ -32,12 +32,12 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let is_own = |row: &Row| scene.library(row.subject).is_none() && !row.is_under_threaded();
-    let loops: Vec<Row> = scene.loops().filter(is_own).collect();
-    let (flags, tools) = (hottest_flags(scene), Tools::new(scene.survey.tools.program()));
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let is_own = |row: &Row| context.library(row.subject).is_none() && !row.is_under_threaded();
+    let loops: Vec<Row> = context.loops().filter(is_own).collect();
+    let (flags, tools) = (hottest_flags(context), Tools::new(context.facts.tools.program()));
     let rebuild = tools.say("Rebuild with {}, and profile again.", Action::Target);
-    let high = if scene.has_threads(MANY_THREADS) { 0.1 } else { 0.3 };
+    let high = if context.has_threads(MANY_THREADS) { 0.1 } else { 0.3 };
     let part = |row: &Row, low, high| {
         Some((Some(row.subject), Estimate::Part { of_s: row.elapsed_s()?, low, high, what: "of the run" }))
     };
@@ -56,7 +56,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             ..Wording::default()
         };
         // Without loops, as in a comparison, the functions stand for them.
-        let rows = if loops.is_empty() { &scene.functions().filter(is_own).collect() } else { &loops };
+        let rows = if loops.is_empty() { &context.functions().filter(is_own).collect() } else { &loops };
         (wording, Confidence::High, rows.iter().filter_map(|row| part(row, 0.2, 0.6)).collect())
     } else if flags.targeted == Some(false) {
         let target =
@@ -72,7 +72,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
         };
         (wording, Confidence::High, narrow_parts())
     } else {
-        let observation = all_scalar(scene).filter(|_| !flags.are_recorded())?;
+        let observation = all_scalar(context).filter(|_| !flags.are_recorded())?;
         let wording = Wording {
             headline: "The vectorizer may be off".into(),
             observation,
@@ -86,15 +86,15 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 }
 
 /// Those of the program's hottest function that has any, or else those of the run.
-fn hottest_flags(scene: Scene<'_>) -> Flags<'_> {
-    let own = scene.report.function_ids().filter(|&id| scene.library(id).is_none());
+fn hottest_flags(context: RunContext<'_>) -> Flags<'_> {
+    let own = context.report.function_ids().filter(|&id| context.library(id).is_none());
     let recorded = own.filter_map(|id| {
-        let flags = scene.report[id].flags.as_deref()?;
-        Some((flags, total_coverage(scene.rows_of(id))))
+        let flags = context.report[id].flags.as_deref()?;
+        Some((flags, total_coverage(context.rows_of(id))))
     });
     let hottest = recorded.filter(|&(_, coverage)| coverage > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
     let of_function = hottest.map(|(flags, _)| Flags::parse(flags)).filter(Flags::are_recorded);
-    of_function.or(scene.run.flags.as_deref().map(Flags::parse)).unwrap_or_default()
+    of_function.or(context.run.flags.as_deref().map(Flags::parse)).unwrap_or_default()
 }
 
 fn is_narrow(row: &Row) -> bool {
@@ -105,17 +105,17 @@ fn is_narrow(row: &Row) -> bool {
 }
 
 /// Says so if nothing at all is vectorized.
-fn all_scalar(scene: Scene) -> Option<Text> {
-    let own = scene.loops().filter(|row| scene.library(row.subject).is_none());
+fn all_scalar(context: RunContext) -> Option<Text> {
+    let own = context.loops().filter(|row| context.library(row.subject).is_none());
     let analysed: Vec<(f64, f64)> =
-        own.filter_map(|row| Some((row.analysis()?.vectorization_ratio?, scene.cost_s(row)))).collect();
+        own.filter_map(|row| Some((row.analysis()?.vectorization_ratio?, context.cost_s(row)))).collect();
     let best = analysed.iter().map(|&(ratio, _)| ratio).reduce(f64::max)?;
     let time_below = |limit: f64| analysed.iter().filter(|&&(ratio, _)| ratio < limit).map(|(_, s)| s).sum::<f64>();
     let scalar_s = time_below(SCALAR_BELOW);
     let is_suspect = analysed.len() >= ENOUGH_LOOPS
         && best < VECTORIZED_FROM
         && scalar_s >= 0.95 * time_below(VECTORIZED_FROM)
-        && scalar_s >= scene.part_of_run_s(0.2);
+        && scalar_s >= context.part_of_run_s(0.2);
     is_suspect.then(|| {
         text!(
             "None of the {} analysed is more than {} vectorized, and the report does not show the flags.",
@@ -128,7 +128,7 @@ fn all_scalar(scene: Scene) -> Option<Text> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_flags_that_lack_a_level_or_a_target() {
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn asks_when_nothing_is_vectorized_and_no_flags_are_known() {
-        let scalars = || (0..10).fold(on(1), |sample, _| sample.with(lasting(5.0).vector(0.0, 25.0, 4.0)));
+        let scalars = || (0..10).fold(on(1), |fixtures, _| fixtures.with(lasting(5.0).vector(0.0, 25.0, 4.0)));
         assert_says(&scalars().words(&RULE), &["None of the 10 loops"]);
         assert!(!scalars().with(packed()).fires(&RULE));
     }

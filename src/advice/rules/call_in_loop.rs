@@ -32,26 +32,26 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    (case.is_scalar() && case.analysis.calls? >= 1.0).then_some(Estimate::speedup(SPEEDUP))
+fn test(input: &RuleInput) -> Option<Estimate> {
+    (input.is_scalar() && input.analysis.calls? >= 1.0).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let calls =
-        case.analysis.calls.map(|calls| text!("{} {}", amount(calls), if calls == 1.0 { "call" } else { "calls" }));
+        input.analysis.calls.map(|calls| text!("{} {}", amount(calls), if calls == 1.0 { "call" } else { "calls" }));
     Wording {
         observation: text!(
             "{} makes {} per iteration, which keeps it scalar. The time in what it calls is listed elsewhere.",
-            case.it(),
+            input.it(),
             calls
         ),
         action: sentences([
             "Move the call out of the loop, or let the compiler inline it.".into(),
-            case.tools.say("Across files, use {}.", Action::Inline),
+            input.tools.say("Across files, use {}.", Action::Inline),
         ]),
         next: sentences([
-            case.tools.say("For a math function, use {}.", Action::VectorMath),
-            case.tools.say("For one of your own that is too large to inline, use {}.", Action::DeclareSimd),
+            input.tools.say("For a math function, use {}.", Action::VectorMath),
+            input.tools.say("For one of your own that is too large to inline, use {}.", Action::DeclareSimd),
         ]),
         ..Wording::default()
     }
@@ -98,7 +98,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn comes_before_advice_on_strides_and_spares_vector_calls() {

@@ -36,25 +36,25 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let id = case.loop_id().filter(|&id| case.scene.report[id].has_inner_loops())?;
-    let coverage = case.row.coverage().filter(|&coverage| coverage > 0.0)?;
-    let is_costly = !case.row.is_under_threaded()
-        && case.row.elapsed_s().is_some_and(|elapsed_s| elapsed_s >= case.scene.part_of_run_s(0.01))
-        && coverage >= case.scene.inner_coverage(id) / 10.0;
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let id = input.loop_id().filter(|&id| input.context.report[id].has_inner_loops())?;
+    let coverage = input.row.coverage().filter(|&coverage| coverage > 0.0)?;
+    let is_costly = !input.row.is_under_threaded()
+        && input.row.elapsed_s().is_some_and(|elapsed_s| elapsed_s >= input.context.part_of_run_s(0.01))
+        && coverage >= input.context.inner_coverage(id) / 10.0;
     (coverage >= HOT_COVERAGE || is_costly).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
-    let inner = case.loop_id().map_or(0.0, |id| case.scene.inner_coverage(id));
-    let own = case.row.elapsed_s().map(seconds).or(case.row.coverage().map(percent));
-    let inner_s = case.row.elapsed_s().zip(case.row.coverage()).map(|(own_s, own)| own_s * inner / own);
-    if case.row.coverage().is_some_and(|coverage| inner >= 0.9 * coverage) {
+fn word(input: &RuleInput) -> Wording {
+    let inner = input.loop_id().map_or(0.0, |id| input.context.inner_coverage(id));
+    let own = input.row.elapsed_s().map(seconds).or(input.row.coverage().map(percent));
+    let inner_s = input.row.elapsed_s().zip(input.row.coverage()).map(|(own_s, own)| own_s * inner / own);
+    if input.row.coverage().is_some_and(|coverage| inner >= 0.9 * coverage) {
         return Wording {
             observation: text!(
                 "{} spends {} of its own around inner loops that take {}. They are probably short, so that \
                  entering and leaving them weighs.",
-                case.it(),
+                input.it(),
                 own,
                 inner_s.map_or(percent(inner), seconds)
             ),
@@ -63,7 +63,7 @@ fn word(case: &Case) -> Wording {
             risk: Some("A length that is fixed in the code must be checked against the input."),
             next: sentences([
                 "Move invariants out of the outer body, and any division by a value that repeats.".into(),
-                case.tools.say("For an inner loop of a few iterations, try {}.", Action::Unroll),
+                input.tools.say("For an inner loop of a few iterations, try {}.", Action::Unroll),
             ]),
             ..Wording::default()
         };
@@ -71,7 +71,7 @@ fn word(case: &Case) -> Wording {
     Wording {
         observation: text!(
             "{} spends {} in its own body, more than in the inner loops that the report lists.",
-            case.it(),
+            input.it(),
             own
         ),
         action: "Move what does not change out of that body, and split off the part that could be an innermost \
@@ -175,7 +175,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn tells_short_inner_loops_from_a_heavy_body() {
@@ -191,6 +191,6 @@ mod tests {
     }
 
     fn nest(outer_s: f64, inner_s: f64) -> Sample {
-        on(1).with(lasting(outer_s).level(crate::model::Level::Outermost).lines(5, 20)).with(lasting(inner_s))
+        on(1).with(lasting(outer_s).level(crate::profile::Level::Outermost).lines(5, 20)).with(lasting(inner_s))
     }
 }

@@ -1,7 +1,7 @@
 //! Copies and transposes take a large part of a program that otherwise computes.
 
 use super::prelude::*;
-use crate::advice::library::is_copy;
+use crate::profile::library::is_copy;
 const FROM_COVERAGE: f64 = 30.0;
 const COMPUTING_COVERAGE: f64 = 5.0;
 
@@ -23,11 +23,11 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let is_in_copy = |row: &Row| is_copy(&scene.report[scene.report.function_of(row.subject)]);
-    let loops = || scene.loops().filter(|row| !is_in_copy(row));
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let is_in_copy = |row: &Row| is_copy(&context.report[context.report.function_of(row.subject)]);
+    let loops = || context.loops().filter(|row| !is_in_copy(row));
     let copying = || loops().filter(|row| row.analysis().is_some_and(only_moves_data));
-    let calls = || scene.functions().filter(is_in_copy);
+    let calls = || context.functions().filter(is_in_copy);
     let computing = loops().filter(|row| row.analysis().is_some_and(|analysis| analysis.flop > Some(0.0)));
     let (in_loops, in_calls) = (total_coverage(copying()), total_coverage(calls()));
     if in_loops + in_calls < FROM_COVERAGE || total_coverage(computing) < COMPUTING_COVERAGE {
@@ -38,7 +38,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
     let largest = largest
         .iter()
         .take(4)
-        .map(|&(row, coverage)| text!("{} ({})", mention(scene.report, row.subject), percent(coverage)));
+        .map(|&(row, coverage)| text!("{} ({})", mention(context.report, row.subject), percent(coverage)));
     Diagnosis::notice(Wording {
         observation: text!(
             "Code that moves data and computes nothing holds {} of the samples, led by {}.",
@@ -52,7 +52,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             "Copies and transposes take {} of the time, so move less data before tuning any arithmetic.",
             share
         ),
-        futile: Some(Temptation {
+        futile: Some(FutileIdea {
             idea: "Wider vectors for the loops that copy".into(),
             reason: "Unless their data stays in cache, memory sets their pace at any width.".into(),
         }),
@@ -63,13 +63,13 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn adds_copy_loops_to_memcpy() {
-        let sample = on(1).with(packed().work(8.0, 64.0, 32.0)).with(lasting(20.0).work(0.0, 32.0, 32.0));
+        let fixtures = on(1).with(packed().work(8.0, 64.0, 32.0)).with(lasting(20.0).work(0.0, 32.0, 32.0));
         assert_says(
-            &sample.function("__memcpy_avx", "libc.so.6", lasting(15.0)).words(&RULE),
+            &fixtures.function("__memcpy_avx", "libc.so.6", lasting(15.0)).words(&RULE),
             &["35 % of the samples"],
         );
     }

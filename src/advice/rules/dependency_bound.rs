@@ -35,29 +35,29 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let (chain, cycles) = (case.analysis.recurrence_cycles?, case.analysis.cycles?);
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let (chain, cycles) = (input.analysis.recurrence_cycles?, input.analysis.cycles?);
     // A sparse product sums its rows in a chain too, but waits for memory.
-    let is_sparse = case.strides().is_some_and(|strides| strides.indirect > 0.0 && strides.unit > 0.0);
+    let is_sparse = input.strides().is_some_and(|strides| strides.indirect > 0.0 && strides.unit > 0.0);
     (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
-    let (chain, cycles) = (case.analysis.recurrence_cycles.map(amount), case.analysis.cycles.map(amount));
+fn word(input: &RuleInput) -> Wording {
+    let (chain, cycles) = (input.analysis.recurrence_cycles.map(amount), input.analysis.cycles.map(amount));
     Wording {
         observation: text!(
             "{} waits for its previous iteration: the chain between them takes {} of its {} cycles.",
-            case.it(),
+            input.it(),
             chain,
             cycles
         ),
         action: sentences([
             "If the chain is a sum, keep several partial sums and add them at the end.".into(),
-            case.is_scalar().then(|| case.tools.say("The compiler does that with {}.", Action::Reorder)).into(),
+            input.is_scalar().then(|| input.tools.say("The compiler does that with {}.", Action::Reorder)).into(),
         ]),
         next: "Keep conversions between single and double precision out of the chain.".into(),
-        futile: Some(Temptation {
-            idea: text!("Wider vectors alone for {}", case.mention()),
+        futile: Some(FutileIdea {
+            idea: text!("Wider vectors alone for {}", input.mention()),
             reason: "They do not shorten the chain that each iteration waits for.".into(),
         }),
         ..Wording::default()
@@ -108,7 +108,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_only_when_the_chain_sets_the_pace() {

@@ -33,28 +33,28 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let (divider, cycles) = (case.analysis.divider_cycles?, case.analysis.cycles?);
-    let best = case.analysis.fully_vectorized_speedup.map_or(2.0, |speedup| speedup.clamp(2.0, SPEEDUP.1));
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let (divider, cycles) = (input.analysis.divider_cycles?, input.analysis.cycles?);
+    let best = input.analysis.fully_vectorized_speedup.map_or(2.0, |speedup| speedup.clamp(2.0, SPEEDUP.1));
     (divider > 0.0 && divider >= 0.8 * cycles).then_some(Estimate::Speedup(SPEEDUP.0, best))
 }
 
-fn word(case: &Case) -> Wording {
-    let (divider, cycles) = (case.analysis.divider_cycles.map(amount), case.analysis.cycles.map(amount));
+fn word(input: &RuleInput) -> Wording {
+    let (divider, cycles) = (input.analysis.divider_cycles.map(amount), input.analysis.cycles.map(amount));
     Wording {
         observation: text!(
             "{} keeps the divider busy for {} of its {} cycles per iteration, with divisions or square roots.",
-            case.it(),
+            input.it(),
             divider,
             cycles
         ),
         action: sentences([
             "Where a divisor repeats, compute its reciprocal once and multiply.".into(),
-            case.tools.say("With {} the compiler may do so itself.", Action::Reciprocal),
+            input.tools.say("With {} the compiler may do so itself.", Action::Reciprocal),
         ]),
         next: sentences([
             "Bring fractions onto one denominator, or use single precision if it is enough.".into(),
-            case.is_scalar().then(|| case.tools.say("The loop is scalar, so also try {}.", Action::Simd)).into(),
+            input.is_scalar().then(|| input.tools.say("The loop is scalar, so also try {}.", Action::Simd)).into(),
         ]),
         ..Wording::default()
     }
@@ -93,7 +93,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_only_when_the_divider_sets_the_pace() {

@@ -29,13 +29,13 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    idle_threads(case).filter(|_| case.row.threads() > Some(1))
+fn test(input: &RuleInput) -> Option<Estimate> {
+    idle_threads(input).filter(|_| input.row.threads() > Some(1))
 }
 
-fn word(case: &Case) -> Wording {
-    let (own, all) = (case.row.threads().unwrap_or_default(), case.scene.run.threads.unwrap_or_default());
-    let cause = match case.scene.run.processes {
+fn word(input: &RuleInput) -> Wording {
+    let (own, all) = (input.row.threads().unwrap_or_default(), input.context.run.threads.unwrap_or_default());
+    let cause = match input.context.run.processes {
         Some(processes) if processes == own => ": it is serial within each process",
         None if own > 0 && all % own == 0 => ", perhaps one in each MPI process",
         _ => "",
@@ -47,28 +47,28 @@ fn word(case: &Case) -> Wording {
     Wording {
         observation: text!(
             "{} runs for {} on {} of {} threads{}. {}",
-            case.it(),
-            case.row.longest_s().map(seconds),
+            input.it(),
+            input.row.longest_s().map(seconds),
             own,
             all,
             cause,
-            hidden_by_coverage(case)
+            hidden_by_coverage(input)
         ),
-        next: if case.scene.is_pure_mpi() { Text::default() } else { next },
-        ..share_out(case)
+        next: if input.context.is_pure_mpi() { Text::default() } else { next },
+        ..share_out(input)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_one_thread_in_each_process() {
-        let sample = || on(32).changed(|run| run.processes = Some(8)).with(lasting(4.0).threads(8));
-        assert_eq!(sample().gain(&RULE), "1.5 to 3.0 s");
-        assert_says(&sample().words(&RULE), &["8 of 32 threads", "serial within each process"]);
+        let fixtures = || on(32).changed(|run| run.processes = Some(8)).with(lasting(4.0).threads(8));
+        assert_eq!(fixtures().gain(&RULE), "1.5 to 3.0 s");
+        assert_says(&fixtures().words(&RULE), &["8 of 32 threads", "serial within each process"]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The loop steps over memory, and uses only part of each cache line that it loads.
 
 use super::prelude::*;
-use crate::model::Language;
+use crate::profile::Language;
 
 const SPEEDUP: (f64, f64) = (1.1, 2.0);
 
@@ -35,30 +35,30 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let strides = case.strides()?;
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let strides = input.strides()?;
     (strides.fixed >= 1.0 && strides.fixed >= strides.unknown && strides.fixed >= moving(strides) / 4.0)
         .then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let observation =
-        text!("{} has {}. A strided one may use only part of each cache line.", case.it(), case.streams());
-    let wording = Wording { observation, action: make_contiguous(case), ..Wording::default() };
-    if only_moves_data(case.analysis) {
+        text!("{} has {}. A strided one may use only part of each cache line.", input.it(), input.streams());
+    let wording = Wording { observation, action: make_contiguous(input), ..Wording::default() };
+    if only_moves_data(input.analysis) {
         let risk = Some("The best size of tile depends on the cache, so time a few.");
         return Wording { examples: Some(TILING), risk, ..wording };
     }
     Wording { next: "If the stride comes from an array of structs, keep one array per field.".into(), ..wording }
 }
 
-pub(super) fn make_contiguous(case: &Case) -> Text {
-    if only_moves_data(case.analysis) {
+pub(super) fn make_contiguous(input: &RuleInput) -> Text {
+    if only_moves_data(input.analysis) {
         return "It only copies, probably to transpose. Drop the copy if the next step can read the data in place; or \
              else tile it."
             .into();
     }
-    let index = match case.tools.toolchain.language {
+    let index = match input.tools.toolchain.language {
         Some(Language::Fortran) => "first index",
         Some(_) => "last index",
         None => "contiguous index (last in C, first in Fortran)",
@@ -145,7 +145,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_unless_the_stride_is_one_among_many() {

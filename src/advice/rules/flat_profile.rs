@@ -22,13 +22,13 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let wall_s = scene.wall_s()?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let wall_s = context.wall_s()?;
     // Serial code stands out by its seconds, whatever its coverage.
-    let weight = |row: Row| row.coverage().unwrap_or(0.0).max(100.0 * scene.cost_s(row) / wall_s);
-    let rows = ranked(scene.loops().chain(scene.functions()).filter(|row| row.coverage().is_some()), weight);
+    let weight = |row: Row| row.coverage().unwrap_or(0.0).max(100.0 * context.cost_s(row) / wall_s);
+    let rows = ranked(context.loops().chain(context.functions()).filter(|row| row.coverage().is_some()), weight);
     let &(hottest, share) = rows.first().filter(|&&(_, share)| rows.len() >= ENOUGH_ROWS && share < HOT_PERCENT)?;
-    let name = mention(scene.report, hottest.subject);
+    let name = mention(context.report, hottest.subject);
     Diagnosis::notice(Wording {
         observation: text!(
             "The largest of {}, {}, holds {} of the samples.",
@@ -37,10 +37,10 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             percent(share)
         ),
         action: "Prefer changes that apply in many places at once.".into(),
-        next: (scene.run.threads == Some(1))
+        next: (context.run.threads == Some(1))
             .then(|| "The run has one thread, and more cores may be such a change.".into())
             .into(),
-        futile: Some(Temptation {
+        futile: Some(FutileIdea {
             idea: text!("Tuning {} alone", name),
             reason: text!("Twice its speed would save {} of the run.", percent(share / 2.0)),
         }),
@@ -51,11 +51,11 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_many_small_rows_only() {
-        let many = |count| (0..count).fold(on(1), |sample, _| sample.with(lasting(4.0)));
+        let many = |count| (0..count).fold(on(1), |fixtures, _| fixtures.with(lasting(4.0)));
         assert_says(&many(20).words(&RULE), &["20 rows", "4 %"]);
         assert!(!many(19).fires(&RULE));
         assert!(!many(20).with(lasting(10.0)).fires(&RULE));

@@ -32,34 +32,34 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let id = case
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let id = input
         .loop_id()
-        .filter(|_| case.analysis.version.as_deref().is_some_and(|it| it.eq_ignore_ascii_case("peel/tail")))?;
-    case.row.coverage().filter(|&own| own > 0.0 && own >= case.scene.source_coverage(id) / 4.0)?;
+        .filter(|_| input.analysis.version.as_deref().is_some_and(|it| it.eq_ignore_ascii_case("peel/tail")))?;
+    input.row.coverage().filter(|&own| own > 0.0 && own >= input.context.source_coverage(id) / 4.0)?;
     // A vector loop with no other version is the main one, whatever MAQAO's guess.
-    (!case.is_vectorized() || case.scene.report.versions(id).len() > 1).then(|| case.if_vectorized())
+    (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized())
 }
 
-fn word(case: &Case) -> Wording {
-    let share = case
+fn word(input: &RuleInput) -> Wording {
+    let share = input
         .loop_id()
-        .zip(case.row.coverage())
-        .map(|(id, own)| percent((100.0 * own / case.scene.source_coverage(id)).round()));
+        .zip(input.row.coverage())
+        .map(|(id, own)| percent((100.0 * own / input.context.source_coverage(id)).round()));
     Wording {
         observation: text!(
             "{} is, by MAQAO's guess, the version for leftover iterations, yet takes {} of its source loop's time. \
             Either the loop is short, or a test for overlap keeps the main version from running.",
-            case.it(),
+            input.it(),
             share
         ),
         action: sentences([
             "Check the trip count, and pad or merge the loop if it is short.".into(),
-            case.tools.say("If it is long and the arrays never overlap, say so with {}.", Action::NoAlias),
+            input.tools.say("If it is long and the arrays never overlap, say so with {}.", Action::NoAlias),
         ]),
         next: sentences([
             "Use an index as wide as a pointer.".into(),
-            case.tools.say("For a loop that must stay short, try {}.", Action::MaskTail),
+            input.tools.say("For a loop that must stay short, try {}.", Action::MaskTail),
         ]),
         ..Wording::default()
     }
@@ -105,7 +105,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_the_tail_rivals_the_main_version() {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::estimate::MANY_THREADS;
-use crate::model::Level;
+use crate::profile::Level;
 
 const SPEEDUP: (f64, f64) = (1.3, 4.0);
 
@@ -37,32 +37,32 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let (strides, ratio) = (case.strides()?, case.analysis.vectorization_ratio?);
-    let is_flat = case.code()?.level == Some(Level::Single);
-    let bounds = [case.analysis.fully_vectorized_speedup, case.analysis.no_scalar_integer_speedup];
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let (strides, ratio) = (input.strides()?, input.analysis.vectorization_ratio?);
+    let is_flat = input.code()?.level == Some(Level::Single);
+    let bounds = [input.analysis.fully_vectorized_speedup, input.analysis.no_scalar_integer_speedup];
     let bound = bounds.into_iter().flatten().fold(SPEEDUP.0, f64::max).min(SPEEDUP.1);
-    let best = if case.scene.has_threads(MANY_THREADS) { 2.0 } else { bound };
+    let best = if input.context.has_threads(MANY_THREADS) { 2.0 } else { bound };
     (is_flat && strides.indirect >= 3.0 && strides.unit == 0.0 && (SCALAR_BELOW..90.0).contains(&ratio))
         .then_some(Estimate::Speedup(SPEEDUP.0, best))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     Wording {
         observation: text!(
             "{} has {} and no contiguous one, so it reads no index array: it computes its addresses. The usual \
              cause is `collapse` on a `simd` loop, or indices from a division.",
-            case.it(),
-            case.streams()
+            input.it(),
+            input.streams()
         ),
         action: sentences([
             "Keep the loops nested.".into(),
-            case.tools.say("Put {} on the outer one,", Action::Parallel),
-            case.tools.say("and {} on the contiguous one alone.", Action::Simd),
+            input.tools.say("Put {} on the outer one,", Action::Parallel),
+            input.tools.say("and {} on the contiguous one alone.", Action::Simd),
         ]),
         next: "Take the address of each row once, outside the inner loop.".into(),
-        futile: Some(Temptation {
-            idea: text!("Reordering data, or wider vectors, for {}", case.mention()),
+        futile: Some(FutileIdea {
+            idea: text!("Reordering data, or wider vectors, for {}", input.mention()),
             reason: "It shows no index array to sort, and wider gathers still fetch one element at a time.".into(),
         }),
         ..Wording::default()
@@ -118,7 +118,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_computed_addresses_only() {
@@ -129,7 +129,7 @@ mod tests {
                 .with(|it| it.no_scalar_integer_speedup = Some(3.0))
         };
         let collapsed = || on(1).with(gathering(0.0).level(Level::Single));
-        assert_eq!(collapsed().rules_on(crate::model::LoopId(0)), [RULE.id]);
+        assert_eq!(collapsed().rules_on(crate::profile::LoopId(0)), [RULE.id]);
         assert_eq!(collapsed().gain(&RULE), "9.2 to 26.7 s");
         assert_ne!(gathering(1.0).level(Level::Single).verdict(), RULE.id);
         assert_ne!(gathering(0.0).verdict(), RULE.id);

@@ -23,8 +23,8 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let usage = Usage::of(scene, Library::Interpreter, None).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let usage = Usage::of(context, Library::Interpreter, None).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
     let share = percent(usage.coverage.round());
     Diagnosis::notice(Wording {
         observation: text!(
@@ -43,14 +43,14 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn the_interpreter_is_neither_tuned_nor_made_parallel() {
         let evaluate = || lasting(90.0).threads(1);
-        let sample = || on(2).function("evaluate", "python3.12", evaluate()).with(scalar().threads(1));
-        assert_says(&sample().words(&RULE), &["45 % of the samples", "cProfile"]);
-        assert!(sample().advice().plan.items.is_empty());
+        let fixtures = || on(2).function("evaluate", "python3.12", evaluate()).with(scalar().threads(1));
+        assert_says(&fixtures().words(&RULE), &["45 % of the samples", "cProfile"]);
+        assert!(fixtures().advice().plan.items.is_empty());
         assert!(!on(2).function("evaluate", "app", evaluate()).fires(&RULE));
     }
 }

@@ -34,14 +34,14 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let strides = case.strides()?;
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let strides = input.strides()?;
     (strides.indirect >= 0.5 && strides.indirect >= strides.fixed + strides.unknown)
         .then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
-    let is_indexed = case.strides().is_some_and(|strides| strides.unit > 0.0);
+fn word(input: &RuleInput) -> Wording {
+    let is_indexed = input.strides().is_some_and(|strides| strides.unit > 0.0);
     let (cause, action) = if is_indexed {
         (
             "Its addresses probably come from an index array",
@@ -53,14 +53,14 @@ fn word(case: &Case) -> Wording {
             "If the addresses are computed, simplify the index; if they are pointers, keep the data in one array.",
         )
     };
-    let branches = if case.is_branchy() { ", and it branches" } else { "" };
+    let branches = if input.is_branchy() { ", and it branches" } else { "" };
     Wording {
-        observation: text!("{} has {}. {}{}.", case.it(), case.streams(), cause, branches),
+        observation: text!("{} has {}. {}{}.", input.it(), input.streams(), cause, branches),
         action: action.into(),
         next: "Use narrower types for what is looked up, so that more of it stays in cache.".into(),
         examples: (!is_indexed).then_some(&[]),
         risk: (!is_indexed).then_some("A new layout changes all code that uses the data."),
-        futile: case.out_of_reach("Vector code would still fetch its scattered operands one by one."),
+        futile: input.out_of_reach("Vector code would still fetch its scattered operands one by one."),
         ..Wording::default()
     }
 }
@@ -133,7 +133,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_indirect_streams_lead() {

@@ -26,14 +26,14 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    case.scene.library(case.row.subject).map(|_| Estimate::Nothing)
+fn test(input: &RuleInput) -> Option<Estimate> {
+    input.context.library(input.row.subject).map(|_| Estimate::Nothing)
 }
 
-fn word(case: &Case) -> Wording {
-    let function = mention(case.scene.report, case.scene.report.function_of(case.row.subject));
+fn word(input: &RuleInput) -> Wording {
+    let function = mention(input.context.report, input.context.report.function_of(input.row.subject));
     Wording {
-        observation: text!("{} is part of {}, which is library code.", case.it(), function),
+        observation: text!("{} is part of {}, which is library code.", input.it(), function),
         action: "Leave the loop alone, and look at what calls the library.".into(),
         ..Wording::default()
     }
@@ -42,12 +42,15 @@ fn word(case: &Case) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn takes_the_place_of_advice_on_the_code() {
         let inside = |module| {
-            on(1).function("poll", module, lasting(40.0)).with(scalar().contiguous()).rules_on(crate::model::LoopId(0))
+            on(1)
+                .function("poll", module, lasting(40.0))
+                .with(scalar().contiguous())
+                .rules_on(crate::profile::LoopId(0))
         };
         assert_eq!(inside("libmpi.so.40"), [RULE.id]);
         assert_eq!(inside("libsolver.so"), ["scalar-loop"]);

@@ -35,32 +35,33 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    case.code().and(case.row.balance()).and_then(|_| lag(case))
+fn test(input: &RuleInput) -> Option<Estimate> {
+    input.code().and(input.row.balance()).and_then(|_| lag(input))
 }
 
 /// The gain from bringing the slowest thread down to the mean.
-pub(super) fn lag(case: &Case) -> Option<Estimate> {
-    let (longest_s, mean_s) = (case.row.longest_s()?, case.row.elapsed_s()?);
-    let is_shared =
-        case.row.threads()? > 1 && !case.row.is_under_threaded() && case.scene.library(case.row.subject).is_none();
-    let is_uneven = case.row.balance().unwrap_or(longest_s / mean_s) >= UNEVEN_FROM;
+pub(super) fn lag(input: &RuleInput) -> Option<Estimate> {
+    let (longest_s, mean_s) = (input.row.longest_s()?, input.row.elapsed_s()?);
+    let is_shared = input.row.threads()? > 1
+        && !input.row.is_under_threaded()
+        && input.context.library(input.row.subject).is_none();
+    let is_uneven = input.row.balance().unwrap_or(longest_s / mean_s) >= UNEVEN_FROM;
     let of_s = longest_s - mean_s;
-    (is_shared && is_uneven && of_s >= SMALLEST_LAG_S.max(case.scene.part_of_run_s(SMALLEST_PART_OF_RUN))).then_some(
+    (is_shared && is_uneven && of_s >= SMALLEST_LAG_S.max(input.context.part_of_run_s(SMALLEST_PART_OF_RUN))).then_some(
         Estimate::Part { of_s, low: 0.25, high: 1.0, what: "by which the slowest thread trails the average" },
     )
 }
 
-pub(super) fn word(case: &Case) -> Wording {
-    let worker = if case.scene.is_pure_mpi() { "process" } else { "thread" };
+pub(super) fn word(input: &RuleInput) -> Wording {
+    let worker = if input.context.is_pure_mpi() { "process" } else { "thread" };
     let observation = text!(
         "{} takes {} on the slowest {} and {} on the average one.",
-        case.it(),
-        case.row.longest_s().map(seconds),
+        input.it(),
+        input.row.longest_s().map(seconds),
         worker,
-        case.row.elapsed_s().map(seconds)
+        input.row.elapsed_s().map(seconds)
     );
-    if case.scene.is_pure_mpi() {
+    if input.context.is_pure_mpi() {
         let action = "Partition the data so that each process gets the same work, not the same number of items.";
         return Wording { observation, action: action.into(), examples: Some(&[]), ..Wording::default() };
     }
@@ -68,17 +69,17 @@ pub(super) fn word(case: &Case) -> Wording {
     Wording {
         observation,
         action: sentences([
-            if case.code().is_some() {
+            if input.code().is_some() {
                 "Split the parallel loop by work, not by index."
             } else {
                 "Split the parallel loop in or around it by work, not by index."
             }
             .into(),
-            case.tools.say("Where the work cannot be foreseen, try {}.", Action::DynamicSchedule),
+            input.tools.say("Where the work cannot be foreseen, try {}.", Action::DynamicSchedule),
         ]),
         next: sentences([
             text!("Pin the threads with `OMP_PROC_BIND` and `OMP_PLACES`."),
-            (case.scene.run.processes != Some(1)).then(|| ranks.into()).into(),
+            (input.context.run.processes != Some(1)).then(|| ranks.into()).into(),
         ]),
         ..Wording::default()
     }
@@ -126,7 +127,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_the_slowest_thread_trails_by_seconds() {

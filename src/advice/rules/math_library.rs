@@ -1,8 +1,8 @@
 //! Calls such as `exp`, `pow` and `sin` take a large part of the run.
 
 use super::prelude::*;
-use crate::advice::library::MISNAMED;
 use crate::advice::usage::Usage;
+use crate::profile::library::MISNAMED;
 const FROM_COVERAGE: f64 = 5.0;
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
 
@@ -29,10 +29,10 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let usage = Usage::of(scene, Library::Math, Some("Math")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
-    let tools = Tools::new(scene.survey.tools.program());
-    let name = |&(row, _): &(Row, f64)| scene.report[scene.report.function_of(row.subject)].name.as_str();
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let usage = Usage::of(context, Library::Math, Some("Math")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+    let tools = Tools::new(context.facts.tools.program());
+    let name = |&(row, _): &(Row, f64)| context.report[context.report.function_of(row.subject)].name.as_str();
     let hot: Vec<&str> = usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();
     let calls = |word: &str| hot.iter().any(|name| name.contains(word));
     let hoist = "Compute repeated values once, outside the calling loop, or keep a table of them.";
@@ -116,7 +116,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_the_module_whatever_the_name() {

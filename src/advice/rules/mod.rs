@@ -95,16 +95,16 @@ pub static RULES: &[&super::Rule] = &[
 
 /// What most rules need.
 mod prelude {
-    pub(super) use crate::advice::case::*;
+    pub(super) use crate::advice::context::{RunContext, ranked, total_coverage};
     pub(super) use crate::advice::estimate::Estimate;
-    pub(super) use crate::advice::library::Library;
+    pub(super) use crate::advice::flags::Action;
+    pub(super) use crate::advice::input::*;
     pub(super) use crate::advice::rule::{Diagnosis, Guide, Logic, RowLogic, Stage, Wording};
-    pub(super) use crate::advice::scene::{Scene, ranked, total_coverage};
     pub(super) use crate::advice::wording::sentences;
-    pub(super) use crate::advice::{Confidence, Example, Group, Rule, Temptation};
-    pub(super) use crate::model::metric::*;
-    pub(super) use crate::model::{Analysis, FunctionId, Row};
+    pub(super) use crate::advice::{Confidence, Example, FutileIdea, Group, Rule};
+    pub(super) use crate::profile::library::Library;
+    pub(super) use crate::profile::metric::*;
+    pub(super) use crate::profile::{Analysis, FunctionId, Row};
     pub(super) use crate::text;
     pub(super) use crate::text::{Target, Text, amount, code, counted, factor, mention, percent, seconds};
-    pub(super) use crate::toolchain::Action;
 }

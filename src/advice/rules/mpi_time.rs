@@ -1,8 +1,8 @@
 //! A large part of the run goes to communication, or to waiting for other processes.
 
 use super::prelude::*;
-use crate::advice::library::is_copy;
 use crate::advice::usage::Usage;
+use crate::profile::library::is_copy;
 const FROM_COVERAGE: f64 = 10.0;
 
 pub static RULE: Rule = Rule {
@@ -28,9 +28,9 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let usage = Usage::of(scene, Library::Mpi, Some("MPI")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
-    let copies = usage.rows.iter().filter(|(row, _)| is_copy(&scene.report[scene.report.function_of(row.subject)]));
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let usage = Usage::of(context, Library::Mpi, Some("MPI")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+    let copies = usage.rows.iter().filter(|(row, _)| is_copy(&context.report[context.report.function_of(row.subject)]));
     let is_copying = total_coverage(copies.map(|&(row, _)| row)) > usage.coverage / 2.0;
     let (cause, action) = if is_copying {
         (
@@ -50,7 +50,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
         examples: is_copying.then_some(&[]),
         risk: is_copying
             .then_some("With fewer processes, each needs more memory, and code that is not threaded gets slower."),
-        futile: Some(Temptation {
+        futile: Some(FutileIdea {
             idea: "Tuning the code of the MPI library".into(),
             reason: "Its time follows from what the program sends and from how long it waits.".into(),
         }),
@@ -103,12 +103,12 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_modules_or_on_the_category_alone() {
         assert_eq!(on(8).function("progress", "libmpi.so.40", lasting(20.0)).gain(&RULE), "2.0 to 10.0 s");
-        let category = crate::model::Category { name: "MPI".into(), percent: 40.0 };
+        let category = crate::profile::Category { name: "MPI".into(), percent: 40.0 };
         assert_eq!(on(8).changed(|run| run.categories.push(category)).gain(&RULE), "4.0 to 20.0 s");
     }
 

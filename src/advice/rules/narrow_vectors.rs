@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{fixed_stride, heavy_remainder, runtime_stride, streaming};
-use crate::toolchain::Flags;
+use crate::profile::toolchain::Flags;
 
 pub static RULE: Rule = Rule {
     id: "narrow-vectors",
@@ -34,34 +34,34 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
+fn test(input: &RuleInput) -> Option<Estimate> {
     let beside = [&heavy_remainder::RULE, &fixed_stride::RULE, &runtime_stride::RULE, &streaming::RULE];
-    let is_narrow = case.is_vectorized()
-        && case.analysis.vector_length_use? <= NARROW_UP_TO
-        && case.analysis.fully_vectorized_speedup? >= 1.5;
-    let fits_beside = case.has_verdict(&beside) && !only_moves_data(case.analysis);
-    (is_narrow && (case.verdict.is_none() || fits_beside)).then(|| case.if_vectorized())
+    let is_narrow = input.is_vectorized()
+        && input.analysis.vector_length_use? <= NARROW_UP_TO
+        && input.analysis.fully_vectorized_speedup? >= 1.5;
+    let fits_beside = input.has_verdict(&beside) && !only_moves_data(input.analysis);
+    (is_narrow && (input.verdict.is_none() || fits_beside)).then(|| input.if_vectorized())
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let observation = text!(
         "{} is vectorized, but uses {} of the width of the widest register.",
-        case.it(),
-        case.analysis.vector_length_use.map(percent)
+        input.it(),
+        input.analysis.vector_length_use.map(percent)
     );
-    let recorded = recorded_flags(case);
-    let flags = if Flags::parse(recorded).suit(case.tools.toolchain.cpu) {
+    let recorded = recorded_flags(input);
+    let flags = if Flags::parse(recorded).suit(input.tools.toolchain.cpu) {
         let asks_for_width = ["vector-width=512", "zmm-usage=high"].iter().any(|flag| recorded.contains(flag));
         (!asks_for_width)
-            .then(|| case.tools.say("The build suits this processor already, so add {}.", Action::Wide))
+            .then(|| input.tools.say("The build suits this processor already, so add {}.", Action::Wide))
             .into()
     } else {
         sentences([
-            case.tools.say("Build with {}.", Action::Target),
-            case.tools.say("If the width stays low, add {}.", Action::Wide),
+            input.tools.say("Build with {}.", Action::Target),
+            input.tools.say("If the width stays low, add {}.", Action::Wide),
         ])
     };
-    let risk = case.tools.toolchain.cpu.map(|cpu| match cpu.name {
+    let risk = input.tools.toolchain.cpu.map(|cpu| match cpu.name {
         "znver1" | "znver4" => "It may gain nothing: this processor runs its widest vectors in two halves.",
         "neoverse-v1" => "It may gain nothing: this processor computes as fast with NEON as with SVE.",
         _ => "It may gain nothing, so time both builds.",
@@ -73,9 +73,9 @@ fn word(case: &Case) -> Wording {
     Wording { observation, action: flags, next: one_precision, examples: Some(&[]), risk, ..Wording::default() }
 }
 
-fn recorded_flags<'a>(case: &Case<'a>) -> &'a str {
-    let function = &case.scene.report[case.scene.report.function_of(case.row.subject)];
-    function.flags.as_deref().or(case.scene.run.flags.as_deref()).unwrap_or_default()
+fn recorded_flags<'a>(input: &RuleInput<'a>) -> &'a str {
+    let function = &input.context.report[input.context.report.function_of(input.row.subject)];
+    function.flags.as_deref().or(input.context.run.flags.as_deref()).unwrap_or_default()
 }
 
 const EXAMPLES: &[Example] = &[
@@ -110,12 +110,12 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_alone_or_beside_some_verdicts() {
         let narrow = || lasting(40.0).vector(100.0, 50.0, 2.0);
-        let rules = |spec| on(1).with(spec).rules_on(crate::model::LoopId(0));
+        let rules = |spec| on(1).with(spec).rules_on(crate::profile::LoopId(0));
         assert_eq!(rules(narrow()), [RULE.id]);
         assert_eq!(rules(narrow().contiguous().lines(7, 7)), ["streaming", RULE.id]);
         assert_eq!(rules(narrow().strides(0.0, 0.0, 0.0, 2.0)), ["struct-gather"]);
@@ -125,9 +125,9 @@ mod tests {
     #[test]
     fn speaks_of_the_processor_that_ran_and_of_the_flags_that_are_missing() {
         let built = |cpu: &str, flags: &str| {
-            let mut sample = on(1).with(lasting(40.0).vector(100.0, 50.0, 2.0));
-            (sample.report.stated.cpu, sample.run().flags) = (Some(cpu.into()), Some(flags.into()));
-            sample
+            let mut fixtures = on(1).with(lasting(40.0).vector(100.0, 50.0, 2.0));
+            (fixtures.report.stated.cpu, fixtures.run().flags) = (Some(cpu.into()), Some(flags.into()));
+            fixtures
         };
         let generic = built("zen4", "GNU C17 -O3 -march=x86-64").words(&RULE);
         assert_says(&generic, &["Build with -O3 -march=znver4", "this processor runs"]);
@@ -145,6 +145,6 @@ mod tests {
     #[test]
     fn is_no_alternative_to_dropping_a_copy() {
         let copy = lasting(40.0).vector(100.0, 50.0, 2.0).contiguous().lines(7, 7).work(0.0, 32.0, 32.0);
-        assert_eq!(on(1).with(copy).rules_on(crate::model::LoopId(0)), ["streaming"]);
+        assert_eq!(on(1).with(copy).rules_on(crate::profile::LoopId(0)), ["streaming"]);
     }
 }

@@ -1,8 +1,8 @@
 //! The report says how long the loop takes, but not why.
 
 use super::prelude::*;
-use crate::advice::wording::link_to_evidence;
-use crate::model::Kind;
+use crate::advice::wording::link_to_lender;
+use crate::profile::Kind;
 
 pub static RULE: Rule = Rule {
     id: "no-static-data",
@@ -28,29 +28,29 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    case.analysis.vectorization_ratio.is_none().then_some(Estimate::Nothing)
+fn test(input: &RuleInput) -> Option<Estimate> {
+    input.analysis.vectorization_ratio.is_none().then_some(Estimate::Nothing)
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let read = "If the loop matters, read its source and its assembly.";
     let none = "The report has no analysis of its machine code, so it cannot say what limits it.";
-    let (gap, action) = if *case.analysis != Analysis::default() {
+    let (gap, action) = if *input.analysis != Analysis::default() {
         ("MAQAO gives no vectorization ratio for it, and its other figures point to no cause.", read)
-    } else if case.scene.survey.has_analysis {
+    } else if input.context.facts.has_analysis {
         ("MAQAO analysed the machine code of other loops, but not of this one.", read)
-    } else if case.scene.report.kind == Kind::Comparison {
+    } else if input.context.report.kind == Kind::Comparison {
         (none, "If the loop matters, add the run's own report to the book.")
     } else {
         (none, "If the loop matters, give loopbook the index of loops or the report's whole folder.")
     };
-    let time = case.row.elapsed_s().filter(|&elapsed_s| elapsed_s > 0.0);
+    let time = input.row.elapsed_s().filter(|&elapsed_s| elapsed_s > 0.0);
     let time = time.map_or("has no measurable time".into(), |elapsed_s| text!("lasts {}", seconds(elapsed_s)));
-    let elsewhere = case
-        .evidence()
-        .map(|evidence| text!("The same source lines have {} in {}.", case.streams(), link_to_evidence(evidence)));
+    let elsewhere = input
+        .borrowed()
+        .map(|borrowed| text!("The same source lines have {} in {}.", input.streams(), link_to_lender(borrowed)));
     Wording {
-        observation: sentences([text!("{} {}. {}", case.it(), time, gap), elsewhere.into(), case.compiler_said()]),
+        observation: sentences([text!("{} {}. {}", input.it(), time, gap), elsewhere.into(), input.compiler_said()]),
         action: action.into(),
         ..Wording::default()
     }
@@ -59,7 +59,7 @@ fn word(case: &Case) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_without_a_ratio_and_claims_nothing() {

@@ -31,19 +31,19 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    (case.analysis.vectorization_ratio? < 90.0 && case.analysis.fully_vectorized_speedup? >= 1.2)
-        .then(|| case.if_vectorized())
+fn test(input: &RuleInput) -> Option<Estimate> {
+    (input.analysis.vectorization_ratio? < 90.0 && input.analysis.fully_vectorized_speedup? >= 1.2)
+        .then(|| input.if_vectorized())
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let observation = text!(
         "{} is {} vectorized, so scalar work remains in it.",
-        case.it(),
-        case.analysis.vectorization_ratio.map(percent)
+        input.it(),
+        input.analysis.vectorization_ratio.map(percent)
     );
-    let next = case.tools.say("The compiler tells what it left scalar with {}.", Action::Why);
-    if case.scene.survey.hidden_regular_loops < 3 {
+    let next = input.tools.say("The compiler tells what it left scalar with {}.", Action::Why);
+    if input.context.facts.hidden_regular_loops < 3 {
         let action = "Look for conversions, calls and loads done lane by lane. Remove them, or move them to a loop of \
             their own.";
         return Wording { observation, action: action.into(), next, ..Wording::default() };
@@ -96,7 +96,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_something_is_left_to_gain() {

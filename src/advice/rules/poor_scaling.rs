@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::gaps::Gaps;
-use crate::model::{Kind, Run};
+use crate::profile::{Kind, Run};
 const EFFICIENT_FROM: f64 = 0.7;
 
 pub static RULE: Rule = Rule {
@@ -37,12 +37,12 @@ impl Size<'_> {
     }
 }
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    if scene.survey.run > 0 || scene.report.kind != Kind::MultiRun {
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    if context.facts.run > 0 || context.report.kind != Kind::MultiRun {
         return None;
     }
     let sizes = || {
-        scene
+        context
             .report
             .runs
             .iter()
@@ -59,7 +59,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 
     let threads = |size: Size| counted(size.threads as usize, "thread");
     let ideal = f64::from(best.threads) / f64::from(largest.threads);
-    let lagging = Gaps::between(scene.report, best.run, largest.run, ideal).losses();
+    let lagging = Gaps::between(context.report, best.run, largest.run, ideal).losses();
     Diagnosis::notice(Wording {
         observation: sentences([
             text!(
@@ -95,15 +95,15 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_below_seventy_percent_efficiency() {
         let then = |wall_s, threads| {
-            let mut sample = on(1);
-            sample.report.kind = Kind::MultiRun;
-            sample.report.runs.extend([run(52.0, 2), run(wall_s, threads)]);
-            sample
+            let mut fixtures = on(1);
+            fixtures.report.kind = Kind::MultiRun;
+            fixtures.report.runs.extend([run(52.0, 2), run(wall_s, threads)]);
+            fixtures
         };
         assert_says(&then(50.0, 8).words(&RULE), &["efficiency of 25 %", "Stay at 2 threads"]);
         assert!(!then(15.0, 8).fires(&RULE));

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::gaps::Gaps;
-use crate::model::{Kind, Report, Run};
+use crate::profile::{Kind, Report, Run};
 const DIFFERENT_FROM: f64 = 1.1;
 const MOST_RUNS_TOLD: usize = 3;
 
@@ -24,10 +24,10 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let report = scene.report;
-    if scene.survey.run > 0
-        || (report.kind != Kind::Comparison && report.runs.iter().any(|run| run.threads != scene.run.threads))
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let report = context.report;
+    if context.facts.run > 0
+        || (report.kind != Kind::Comparison && report.runs.iter().any(|run| run.threads != context.run.threads))
     {
         return None;
     }
@@ -83,17 +83,17 @@ fn hottest_module<'a>(report: &'a Report, run: &Run) -> Option<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn merges_a_function_that_changed_module_and_compares_seconds() {
         let against = |wall_s| {
-            let mut sample =
+            let mut fixtures =
                 on(1).function("spmv", "app", lasting(60.0)).function("spmv.lto_priv.0", "libmv.so", lasting(100.0));
-            let moved = sample.run().functions[1].take();
-            sample.report.kind = Kind::Comparison;
-            sample.report.runs.push(Run { functions: vec![None, moved], ..run(wall_s, 1) });
-            sample
+            let moved = fixtures.run().functions[1].take();
+            fixtures.report.kind = Kind::Comparison;
+            fixtures.report.runs.push(Run { functions: vec![None, moved], ..run(wall_s, 1) });
+            fixtures
         };
         let words = against(200.0).words(&RULE);
         assert!(

@@ -34,24 +34,24 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let strides = case.strides()?;
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let strides = input.strides()?;
     (strides.unknown >= 1.0 && strides.unknown >= moving(strides) / 4.0).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     Wording {
         observation: text!(
             "{} has {}. A variable stride is known only at run time, and may well be 1.",
-            case.it(),
-            case.streams()
+            input.it(),
+            input.streams()
         ),
         action: sentences([
             "Look the stride up in the source. If it is 1, write that case out for the compiler.".into(),
-            case.tools.say("Or use {}.", Action::UnitStride),
+            input.tools.say("Or use {}.", Action::UnitStride),
         ]),
-        next: text!("If it is larger, the access is strided. {}", make_contiguous(case)),
-        risk: (!case.is_fortran()).then_some("A special case doubles the loop's code."),
+        next: text!("If it is larger, the access is strided. {}", make_contiguous(input)),
+        risk: (!input.is_fortran()).then_some("A special case doubles the loop's code."),
         ..Wording::default()
     }
 }
@@ -90,7 +90,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_without_claiming_a_stride() {

@@ -35,43 +35,43 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    case.is_scalar().then(|| if is_noted_as_core_bound(case) { case.if_vectorized() } else { cautious_gain(case) })
+fn test(input: &RuleInput) -> Option<Estimate> {
+    input.is_scalar().then(|| if is_noted_as_core_bound(input) { input.if_vectorized() } else { cautious_gain(input) })
 }
 
-fn is_noted_as_core_bound(case: &Case) -> bool {
-    case.limit() == Limit::Noted(Bound::Core)
+fn is_noted_as_core_bound(input: &RuleInput) -> bool {
+    input.limit() == Limit::Noted(Bound::Core)
 }
 
-pub(super) fn cautious_gain(case: &Case) -> Estimate {
+pub(super) fn cautious_gain(input: &RuleInput) -> Estimate {
     Estimate::Speedup(
         SPEEDUP.0,
-        case.analysis.fully_vectorized_speedup.map_or(SPEEDUP.1, |bound| bound.clamp(SPEEDUP.0, SPEEDUP.1)),
+        input.analysis.fully_vectorized_speedup.map_or(SPEEDUP.1, |bound| bound.clamp(SPEEDUP.0, SPEEDUP.1)),
     )
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let link = |label: &'static str, id| Text::from(label).linked(Target::Rule(id));
     Wording {
         observation: sentences([
             text!(
                 "{} is scalar. The report has no strides for it, so it cannot tell whether vectors would help.",
-                case.it()
+                input.it()
             ),
-            case.compiler_said(),
+            input.compiler_said(),
         ]),
         action: text!(
             "Read the source. If it goes through an index array, {}; if it is contiguous, {}.",
             link("move fewer bytes", "sparse-gather"),
             link("vectorize it", "scalar-loop")
         ),
-        next: case.tools.say(
+        next: input.tools.say(
             "Build with {} and add the output to the book, to see the compiler's reason here.",
-            if case.compiler_verdict().is_some() { Action::WhyInFull } else { Action::Why },
+            if input.compiler_verdict().is_some() { Action::WhyInFull } else { Action::Why },
         ),
-        futile: case
+        futile: input
             .out_of_reach("That assumes data in the L1 cache and contiguous access; the report shows neither.")
-            .filter(|_| !is_noted_as_core_bound(case)),
+            .filter(|_| !is_noted_as_core_bound(input)),
         ..Wording::default()
     }
 }
@@ -79,7 +79,7 @@ fn word(case: &Case) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn promises_little_and_needs_a_ratio() {

@@ -34,19 +34,20 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let stores = match case.analysis.bytes_stored {
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let stores = match input.analysis.bytes_stored {
         Some(bytes) => bytes > 0.0,
-        None => case.fits_in_lines(2) && case.gflops().is_none_or(|rate| rate == 0.0),
+        None => input.fits_in_lines(2) && input.gflops().is_none_or(|rate| rate == 0.0),
     };
-    let is_fill = case.is_scalar() && case.is_contiguous() && case.strides()?.unit <= 2.0 && !case.computes() && stores;
+    let is_fill =
+        input.is_scalar() && input.is_contiguous() && input.strides()?.unit <= 2.0 && !input.computes() && stores;
     is_fill.then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let threads =
-        if case.scene.shares_memory() { ", above all if each thread does it to a full-size array" } else { "" };
-    let (faster, next) = if case.is_fortran() {
+        if input.context.shares_memory() { ", above all if each thread does it to a full-size array" } else { "" };
+    let (faster, next) = if input.is_fortran() {
         ("write it as an assignment to a whole contiguous array", Text::default())
     } else {
         ("copy the bound and the pointers to local variables", text!("Or use `memset` or `memcpy`."))
@@ -54,11 +55,11 @@ fn word(case: &Case) -> Wording {
     Wording {
         observation: text!(
             "{} is scalar, with {} and no sign of arithmetic: it seems to fill or copy one element at a time.",
-            case.it(),
-            case.streams()
+            input.it(),
+            input.streams()
         ),
         action: text!("Ask whether this pass is needed{}. If it is, {}.", threads, faster),
-        risk: case
+        risk: input
             .is_fortran()
             .then_some("A caller that passes a strided section to a `contiguous` argument makes a copy."),
         next,
@@ -104,7 +105,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_stores_without_arithmetic() {

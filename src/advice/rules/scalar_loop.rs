@@ -32,28 +32,28 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    (case.is_scalar() && case.strides().is_some()).then(|| case.if_vectorized())
+fn test(input: &RuleInput) -> Option<Estimate> {
+    (input.is_scalar() && input.strides().is_some()).then(|| input.if_vectorized())
 }
 
-fn word(case: &Case) -> Wording {
-    let analysis = case.analysis;
+fn word(input: &RuleInput) -> Wording {
+    let analysis = input.analysis;
     let is_moving_data = analysis.intensity().is_some_and(|intensity| intensity < 0.125)
         && analysis.fp_vectorized_speedup.is_some_and(|speedup| speedup <= NO_SPEEDUP);
     let is_large = analysis.instructions.is_some_and(|count| count >= 200.0);
-    let access = match case.strides().map(moving) {
+    let access = match input.strides().map(moving) {
         Some(0.0) => "MAQAO sees no address in it that moves".into(),
-        _ => text!("it has {}", case.streams()),
+        _ => text!("it has {}", input.streams()),
     };
     Wording {
         observation: sentences([
-            text!("{} is scalar, though its accesses are no obstacle: {}.", case.it(), access),
+            text!("{} is scalar, though its accesses are no obstacle: {}.", input.it(), access),
             is_moving_data.then(|| "Its load and store instructions outweigh its arithmetic.".into()).into(),
-            case.compiler_said(),
+            input.compiler_said(),
         ]),
         action: sentences([
-            case.tools.say("Ask the compiler why, with {}.", Action::Why),
-            case.tools.say("If no iteration needs an earlier one, use {}.", Action::Simd),
+            input.tools.say("Ask the compiler why, with {}.", Action::Why),
+            input.tools.say("If no iteration needs an earlier one, use {}.", Action::Simd),
         ]),
         next: if is_large {
             text!(
@@ -63,13 +63,13 @@ fn word(case: &Case) -> Wording {
             )
         } else {
             sentences([
-                case.tools.say("If the compiler fears overlap, use {}.", Action::NoAlias),
-                case.computes().then(|| case.tools.say("For a sum, use {}.", Action::Reorder)).into(),
+                input.tools.say("If the compiler fears overlap, use {}.", Action::NoAlias),
+                input.computes().then(|| input.tools.say("For a sum, use {}.", Action::Reorder)).into(),
             ])
         },
-        futile: case
+        futile: input
             .out_of_reach("That assumes data in the L1 cache, and this loop probably waits for memory.")
-            .filter(|_| case.limit().is_memory()),
+            .filter(|_| input.limit().is_memory()),
         ..Wording::default()
     }
 }
@@ -114,7 +114,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn gains_by_what_limits_the_loop() {

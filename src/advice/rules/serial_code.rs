@@ -1,7 +1,7 @@
 //! One thread works while all the others wait, and coverage hides it.
 
 use super::prelude::*;
-use crate::advice::library::is_nameless;
+use crate::profile::library::is_nameless;
 
 pub static RULE: Rule = Rule {
     id: "serial-code",
@@ -30,8 +30,8 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    idle_threads(case).filter(|_| case.row.threads() == Some(1))
+fn test(input: &RuleInput) -> Option<Estimate> {
+    idle_threads(input).filter(|_| input.row.threads() == Some(1))
 }
 
 /// What a guide says of [`idle_threads`] and [`share_out`].
@@ -43,35 +43,36 @@ pub(super) const SHARING_OUT: Guide = Guide {
 };
 
 /// The gain from spreading an under-threaded row over all threads.
-pub(super) fn idle_threads(case: &Case) -> Option<Estimate> {
-    if !case.scene.is_bottleneck(case.row) || is_nameless(case.row) {
+pub(super) fn idle_threads(input: &RuleInput) -> Option<Estimate> {
+    if !input.context.is_bottleneck(input.row) || is_nameless(input.row) {
         return None;
     }
-    let high = 1.0 - f64::from(case.row.threads()?) / f64::from(case.scene.run.threads?);
-    Some(Estimate::Part { of_s: case.row.longest_s()?, low: high / 2.0, high, what: "on too few threads" })
+    let high = 1.0 - f64::from(input.row.threads()?) / f64::from(input.context.run.threads?);
+    Some(Estimate::Part { of_s: input.row.longest_s()?, low: high / 2.0, high, what: "on too few threads" })
 }
 
 /// How little of it the coverage column shows.
-pub(super) fn hidden_by_coverage(case: &Case) -> Text {
-    let share = case.row.longest_s().zip(case.scene.wall_s()).map(|(longest_s, wall_s)| 100.0 * longest_s / wall_s);
-    let hiding = case.row.coverage().filter(|&coverage| share > Some(2.0 * coverage));
+pub(super) fn hidden_by_coverage(input: &RuleInput) -> Text {
+    let share = input.row.longest_s().zip(input.context.wall_s()).map(|(longest_s, wall_s)| 100.0 * longest_s / wall_s);
+    let hiding = input.row.coverage().filter(|&coverage| share > Some(2.0 * coverage));
     let contrast = hiding.map(|coverage| text!(", though its coverage is {}", percent(coverage)));
     share.map(|share| text!("That is {} of the run{}.", percent(share), contrast)).into()
 }
 
 /// A library's function, or one without loops, can be made parallel only by its callers.
-fn is_up_to_callers(case: &Case) -> bool {
-    let function = case.scene.report.function_of(case.row.subject);
-    case.scene.library(function).is_some() || (case.scene.has_loops() && case.scene.report[function].loops.is_empty())
+fn is_up_to_callers(input: &RuleInput) -> bool {
+    let function = input.context.report.function_of(input.row.subject);
+    input.context.library(function).is_some()
+        || (input.context.has_loops() && input.context.report[function].loops.is_empty())
 }
 
 /// How to put the idle threads to work.
-pub(super) fn share_out(case: &Case) -> Wording {
-    if case.scene.is_pure_mpi() {
+pub(super) fn share_out(input: &RuleInput) -> Wording {
+    if input.context.is_pure_mpi() {
         let action = "Give each process its part of this work.".into();
         return Wording { action, examples: Some(&[]), ..Wording::default() };
     }
-    let (find, risk) = if is_up_to_callers(case) {
+    let (find, risk) = if is_up_to_callers(input) {
         (
             "Find the loop that calls it.",
             "A function that keeps state, as a random number generator does, needs a copy of it for each thread.",
@@ -79,22 +80,22 @@ pub(super) fn share_out(case: &Case) -> Wording {
     } else {
         ("Take the outermost loop.", "A counter that runs from one iteration to the next must become a prefix sum.")
     };
-    let action = sentences([find.into(), case.tools.say("Share it among the threads with {}.", Action::Parallel)]);
+    let action = sentences([find.into(), input.tools.say("Share it among the threads with {}.", Action::Parallel)]);
     Wording { action, risk: Some(risk), ..Wording::default() }
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     Wording {
         observation: text!(
             "{} runs for {} on one of {} {}. {}",
-            case.it(),
-            case.row.longest_s().map(seconds),
-            case.scene.run.threads.unwrap_or_default(),
-            case.scene.workers(),
-            hidden_by_coverage(case)
+            input.it(),
+            input.row.longest_s().map(seconds),
+            input.context.run.threads.unwrap_or_default(),
+            input.context.workers(),
+            hidden_by_coverage(input)
         ),
         next: "If it is set-up that runs once, weigh it against a production run before you start.".into(),
-        ..share_out(case)
+        ..share_out(input)
     }
 }
 
@@ -169,19 +170,19 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_one_busy_thread_whatever_its_coverage() {
-        let sample = || on(64).with(lasting(6.4).threads(1));
-        assert_eq!(sample().gain(&RULE), "3.2 to 6.3 s");
-        assert_says(&sample().words(&RULE), &["6.40 s on one of 64 threads", "coverage is 0.1 %"]);
+        let fixtures = || on(64).with(lasting(6.4).threads(1));
+        assert_eq!(fixtures().gain(&RULE), "3.2 to 6.3 s");
+        assert_says(&fixtures().words(&RULE), &["6.40 s on one of 64 threads", "coverage is 0.1 %"]);
     }
 
     #[test]
     fn a_function_and_its_loops_count_once() {
-        let sample = on(64).function("set_up", "app", lasting(6.4).threads(1)).with(lasting(6.0).threads(1));
-        assert_eq!(sample.gain(&RULE), "3.2 to 6.3 s");
+        let fixtures = on(64).function("set_up", "app", lasting(6.4).threads(1)).with(lasting(6.0).threads(1));
+        assert_eq!(fixtures.gain(&RULE), "3.2 to 6.3 s");
     }
 
     #[test]

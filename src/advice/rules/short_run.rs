@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let profiled_s = scene.profiled_s().filter(|&profiled_s| profiled_s < LONG_ENOUGH_S)?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let profiled_s = context.profiled_s().filter(|&profiled_s| profiled_s < LONG_ENOUGH_S)?;
     let rows = if profiled_s < 1.0 { "every row rests" } else { "the smaller rows rest" };
     Diagnosis::notice(Wording {
         observation: text!("Only {} were sampled, so {} on few samples.", seconds(profiled_s), rows),
@@ -37,7 +37,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_below_ten_seconds() {

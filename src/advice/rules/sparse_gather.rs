@@ -36,28 +36,28 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let strides = case.strides()?;
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let strides = input.strides()?;
     let is_gather = strides.indirect == 1.0 && strides.unit >= 1.0 && strides.fixed + strides.unknown == 0.0;
-    (is_gather && case.computes() && !case.is_branchy()).then_some(Estimate::speedup(SPEEDUP))
+    (is_gather && input.computes() && !input.is_branchy()).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     let placement = "Check that threads are pinned, and that each is the first to touch its own rows.";
     Wording {
         observation: text!(
             "{} has {}, as a sparse matrix-vector product does. Memory traffic limits such a loop, not arithmetic.",
-            case.it(),
-            case.streams()
+            input.it(),
+            input.streams()
         ),
         action: "Store less for each entry: narrower indices, single-precision values if the method allows, or a \
             blocked format."
             .into(),
         next: sentences([
-            case.scene.shares_memory().then(|| placement.into()).into(),
+            input.context.shares_memory().then(|| placement.into()).into(),
             "Renumber the unknowns for locality, or try the vendor's sparse library.".into(),
         ]),
-        futile: case.out_of_reach(
+        futile: input.out_of_reach(
             "It probably waits for memory, and gathers on short rows are often slower than scalar loads.",
         ),
         ..Wording::default()
@@ -104,13 +104,13 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn does_not_promise_the_static_speedup() {
-        let mut sample = on(64).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
-        assert_says(&sample.advice().not_worth_doing[0].idea.to_string(), &["8×"]);
-        assert_eq!(sample.gain(&RULE), "1.9 to 11.4 s");
+        let mut fixtures = on(64).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
+        assert_says(&fixtures.advice().not_worth_doing[0].idea.to_string(), &["8×"]);
+        assert_eq!(fixtures.gain(&RULE), "1.9 to 11.4 s");
     }
 
     #[test]

@@ -33,19 +33,19 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let is_light = match (case.analysis.intensity(), case.analysis.cycles) {
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let is_light = match (input.analysis.intensity(), input.analysis.cycles) {
         (Some(intensity), Some(cycles)) => intensity < 0.25 && cycles <= 10.0,
         (intensity, cycles) => {
-            case.fits_in_lines(3) && intensity.is_none_or(|it| it < 0.25) && cycles.is_none_or(|it| it <= 10.0)
+            input.fits_in_lines(3) && intensity.is_none_or(|it| it < 0.25) && cycles.is_none_or(|it| it <= 10.0)
         }
     };
-    (case.is_vectorized() && case.is_contiguous() && is_light).then_some(Estimate::speedup(SPEEDUP))
+    (input.is_vectorized() && input.is_contiguous() && is_light).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
-    let (work, action) = match (case.analysis.flop, case.analysis.bytes_loaded) {
-        _ if only_moves_data(case.analysis) => (
+fn word(input: &RuleInput) -> Wording {
+    let (work, action) = match (input.analysis.flop, input.analysis.bytes_loaded) {
+        _ if only_moves_data(input.analysis) => (
             "only copies",
             "Drop the copy, by swapping pointers or working in place; or fuse it with the loop that uses the data.",
         ),
@@ -61,14 +61,14 @@ fn word(case: &Case) -> Wording {
     Wording {
         observation: text!(
             "{} is vectorized, has {} and {}. If its arrays exceed the cache, bandwidth limits it.",
-            case.it(),
-            case.streams(),
+            input.it(),
+            input.streams(),
             work
         ),
         action: action.into(),
         next: sentences([
-            case.scene.shares_memory().then(|| placement.into()).into(),
-            case.tools.say("For an array that is only written, try {}.", Action::StreamingStores),
+            input.context.shares_memory().then(|| placement.into()).into(),
+            input.tools.say("For an array that is only written, try {}.", Action::StreamingStores),
         ]),
         ..Wording::default()
     }
@@ -112,7 +112,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_light_vector_loops_only() {

@@ -32,19 +32,19 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let (strides, ratio) = (case.strides()?, case.analysis.vectorization_ratio?);
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let (strides, ratio) = (input.strides()?, input.analysis.vectorization_ratio?);
     (strides.indirect >= 1.0 && strides.unit == 0.0 && ratio >= 90.0).then_some(Estimate::speedup(SPEEDUP))
 }
 
-fn word(case: &Case) -> Wording {
+fn word(input: &RuleInput) -> Wording {
     Wording {
         observation: text!(
             "{} is {} vectorized, but has {} and no contiguous one. It gathers its operands, typically the fields \
              of an array of structs.",
-            case.it(),
-            case.analysis.vectorization_ratio.map(percent),
-            case.streams()
+            input.it(),
+            input.analysis.vectorization_ratio.map(percent),
+            input.streams()
         ),
         action: "Store each field that the loop reads in an array of its own.".into(),
         next: "If the layout cannot change, copy those fields into arrays before a loop that reads them many times."
@@ -98,7 +98,7 @@ end module",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_vector_gathers_without_an_index_array() {

@@ -19,21 +19,21 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let false_inclusive =
-        scene.loops().filter(|row| row.timing().is_some_and(|timing| timing.inclusive != row.inclusive()));
-    let too_long = scene
+        context.loops().filter(|row| row.timing().is_some_and(|timing| timing.inclusive != row.inclusive()));
+    let too_long = context
         .loops()
-        .filter(|row| row.share().max_s.zip(scene.wall_s()).is_some_and(|(max_s, wall_s)| max_s > 1.05 * wall_s));
-    let total = total_coverage(scene.loops());
+        .filter(|row| row.share().max_s.zip(context.wall_s()).is_some_and(|(max_s, wall_s)| max_s > 1.05 * wall_s));
+    let total = total_coverage(context.loops());
     // Each figure may have been rounded up by half its last digit.
-    let rounding = 0.005 * scene.loops().filter(|row| row.coverage() > Some(0.0)).count() as f64;
+    let rounding = 0.005 * context.loops().filter(|row| row.coverage() > Some(0.0)).count() as f64;
     let is_overfull = total > 100.0 + rounding.max(1.0);
 
-    let inclusive = named(scene, false_inclusive).map(|loops| {
+    let inclusive = named(context, false_inclusive).map(|loops| {
         text!("Inclusive coverage is below exclusive for {}. The advice uses the exclusive figures.", loops)
     });
-    let long = named(scene, too_long).map(|loops| {
+    let long = named(context, too_long).map(|loops| {
         text!("The slowest thread outlasts the run in {}. No gain is taken above the run's length.", loops)
     });
     let overfull = is_overfull
@@ -49,16 +49,16 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 }
 
 /// `9 loops, led by loop 127`.
-fn named<'a>(scene: Scene, rows: impl Iterator<Item = Row<'a>>) -> Option<Text> {
+fn named<'a>(context: RunContext, rows: impl Iterator<Item = Row<'a>>) -> Option<Text> {
     let rows = ranked(rows, |row| row.coverage().unwrap_or(0.0));
-    let first = mention(scene.report, rows.first()?.0.subject);
+    let first = mention(context.report, rows.first()?.0.subject);
     Some(if rows.len() == 1 { first } else { text!("{}, led by {}", counted(rows.len(), "loop"), first) })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_each_contradiction() {

@@ -20,8 +20,8 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let (started, at_a_time) = scene.run.started_threads.zip(scene.run.threads)?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let (started, at_a_time) = context.run.started_threads.zip(context.run.threads)?;
     let (action, urgent) = match at_a_time {
         1 => (
             "Start all the threads of a step before joining any.",
@@ -47,7 +47,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn says_how_many_threads_work_at_a_time() {

@@ -2,7 +2,7 @@
 
 use super::load_imbalance::{EXAMPLES, lag, word};
 use super::prelude::*;
-use crate::advice::library::is_nameless;
+use crate::profile::library::is_nameless;
 
 pub static RULE: Rule = Rule {
     id: "uneven-function",
@@ -33,14 +33,14 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    lag(case).filter(|_| case.code().is_none() && !is_nameless(case.row))
+fn test(input: &RuleInput) -> Option<Estimate> {
+    lag(input).filter(|_| input.code().is_none() && !is_nameless(input.row))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_on_a_function_without_an_uneven_loop() {

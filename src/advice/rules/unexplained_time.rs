@@ -1,8 +1,8 @@
 //! A fifth of the samples or more lie neither in a listed loop nor in a library that has a rule.
 
 use super::prelude::*;
-use crate::advice::library::{MISNAMED, is_kernel};
-use crate::model::Kind;
+use crate::profile::Kind;
+use crate::profile::library::{MISNAMED, is_kernel};
 
 const FROM_COVERAGE: f64 = 20.0;
 const MOST_COVERAGE: f64 = 50.0;
@@ -27,44 +27,44 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    scene.wall_s()?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    context.wall_s()?;
     // A comparison lists functions alone by design.
-    if scene.report.kind == Kind::Comparison && !scene.has_loops() {
+    if context.report.kind == Kind::Comparison && !context.has_loops() {
         return None;
     }
-    let has_rule = |id| scene.library(id).is_some_and(Library::has_rule);
-    let in_loops = |id: FunctionId| total_coverage(scene.report[id].loops.iter().map(|&id| scene.row(id)));
-    let explained = |id| if has_rule(id) { total_coverage(scene.rows_of(id)) } else { in_loops(id) };
-    let rest = 100.0 - scene.report.function_ids().map(explained).sum::<f64>();
+    let has_rule = |id| context.library(id).is_some_and(Library::has_rule);
+    let in_loops = |id: FunctionId| total_coverage(context.report[id].loops.iter().map(|&id| context.row(id)));
+    let explained = |id| if has_rule(id) { total_coverage(context.rows_of(id)) } else { in_loops(id) };
+    let rest = 100.0 - context.report.function_ids().map(explained).sum::<f64>();
     if rest < FROM_COVERAGE {
         return None;
     }
-    let unplaced = scene.unplaced_coverage();
+    let unplaced = context.unplaced_coverage();
     let outside = |row: Row| {
-        let id = scene.report.function_of(row.subject);
+        let id = context.report.function_of(row.subject);
         row.coverage().map_or(0.0, |coverage| coverage - explained(id) - unplaced)
     };
-    let mut hot = ranked(scene.functions(), outside);
+    let mut hot = ranked(context.functions(), outside);
     let has_functions = !hot.is_empty();
     hot.retain(|&(_, coverage)| coverage >= NAMED_FROM_COVERAGE);
     let names = Text::list(
-        hot.iter().map(|&(row, coverage)| text!("{} ({})", mention(scene.report, row.subject), percent(coverage))),
+        hot.iter().map(|&(row, coverage)| text!("{} ({})", mention(context.report, row.subject), percent(coverage))),
     );
     let has_library = hot.iter().any(|(row, _)| {
-        scene.library(row.subject).is_some() && !is_kernel(&scene.report[scene.report.function_of(row.subject)])
+        context.library(row.subject).is_some() && !is_kernel(&context.report[context.report.function_of(row.subject)])
     });
     let place = match hot.len() {
         0 if unplaced > 0.0 => "The report does not say in which functions.".into(),
         0 if has_functions => text!("No one function holds {}.", percent(NAMED_FROM_COVERAGE)),
-        0 => possible_cause(scene, rest),
+        0 => possible_cause(context, rest),
         _ => sentences([text!("It is led by {}.", names), has_library.then(|| MISNAMED.into()).into()]),
     };
     let urgent = match hot.first() {
-        _ if !scene.is_mostly_sampled() || !scene.has_loops() => None,
+        _ if !context.is_mostly_sampled() || !context.has_loops() => None,
         Some(&(row, coverage)) if coverage >= FROM_COVERAGE => Some(text!(
             "Look first at {}, which holds {} of the samples outside any loop that the rules can judge.",
-            mention(scene.report, row.subject),
+            mention(context.report, row.subject),
             percent(coverage)
         )),
         _ if rest >= MOST_COVERAGE && has_functions => {
@@ -76,56 +76,56 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
         )),
         _ => None,
     };
-    let (headline, code) = match (scene.has_loops(), has_functions) {
+    let (headline, code) = match (context.has_loops(), has_functions) {
         (false, _) => ("The report lists no loops", "Code that no rule covers"),
         (true, true) => (RULE.title, "Code outside the listed loops that no rule covers"),
         (true, false) => (RULE.title, "Code outside the listed loops"),
     };
     // With several threads, some of these samples wait for serial code, and the breakdown counts them there.
-    let time = (!scene.has_threads(2)).then(|| text!(", or {}", seconds(scene.mean_s(rest))));
+    let time = (!context.has_threads(2)).then(|| text!(", or {}", seconds(context.mean_s(rest))));
     let size = text!("{} holds {} of the samples{}.", code, percent(rest), time);
     Diagnosis::notice(Wording {
         headline: headline.into(),
         observation: sentences([size, place]),
-        action: action(scene, hot.first().map(|&(row, _)| scene.report.function_of(row.subject)), has_functions),
+        action: action(context, hot.first().map(|&(row, _)| context.report.function_of(row.subject)), has_functions),
         urgent: urgent.into(),
         ..Wording::default()
     })
 }
 
-fn action(scene: Scene, hottest: Option<FunctionId>, has_functions: bool) -> Text {
-    let name = hottest.map(|id| mention(scene.report, id));
+fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool) -> Text {
+    let name = hottest.map(|id| mention(context.report, id));
     match hottest {
         None if has_functions => "Look through the functions for a family of small ones with a common caller.".into(),
         None => "Add the table of functions, or give the report's folder, to see where they go.".into(),
-        Some(id) if is_kernel(&scene.report[id]) => {
+        Some(id) if is_kernel(&context.report[id]) => {
             text!("{} is in the kernel, so look at the program's input, output and other system calls.", name)
         }
-        Some(id) if scene.report[id].is_unresolved() && scene.library(id).is_none() => text!(
+        Some(id) if context.report[id].is_unresolved() && context.library(id).is_none() => text!(
             "{} is code without symbols: either its module is stripped, or it was generated at run time. Build it \
              with `-g`, or use the profiler of the library that generates it.",
             name
         ),
-        Some(id) if scene.library(id).is_some() => {
-            let library = scene.report[id].module.as_ref().map_or(name.into(), code);
+        Some(id) if context.library(id).is_some() => {
+            let library = context.report[id].module.as_ref().map_or(name.into(), code);
             text!("Find what calls {}, and call it less often.", library)
         }
-        Some(_) if !scene.has_loops() => "Add the report's loops, to see what limits that code.".into(),
-        Some(id) if !scene.report[id].loops.is_empty() => {
+        Some(_) if !context.has_loops() => "Add the report's loops, to see what limits that code.".into(),
+        Some(id) if !context.report[id].loops.is_empty() => {
             text!("Read the assembly of {}: its time may lie in a loop that MAQAO did not recognize or list.", name)
         }
         Some(id) => sentences([
             text!("If {} is called from a loop, inline it there or call it less often.", name),
-            Tools::new(scene.survey.tools.of(id)).say("Across files, use {}.", Action::Inline),
+            Tools::new(context.facts.tools.of(id)).say("Across files, use {}.", Action::Inline),
         ]),
     }
 }
 
 /// What serial code or collapsed nests suggest about time that the report does not place.
-fn possible_cause(scene: Scene, rest: f64) -> Text {
-    if scene.survey.thread_gain_s >= scene.mean_s(rest) / 4.0 {
+fn possible_cause(context: RunContext, rest: f64) -> Text {
+    if context.facts.thread_gain_s >= context.mean_s(rest) / 4.0 {
         "Some of that is probably threads that wait for the serial or uneven code in the plan.".into()
-    } else if scene.survey.hidden_regular_loops >= 3 {
+    } else if context.facts.hidden_regular_loops >= 3 {
         "One possible cause is division routines, called to recover the indices of collapsed loops.".into()
     } else {
         Text::default()
@@ -135,14 +135,14 @@ fn possible_cause(scene: Scene, rest: f64) -> Text {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn asks_for_the_functions_or_names_them() {
         assert_says(&on(1).with(lasting(45.0)).words(&RULE), &["55 % of the samples", "Add the table of functions"]);
-        let sample =
+        let fixtures =
             on(1).function("sweep", "app", lasting(50.0)).with(lasting(50.0)).function("pivot", "app", lasting(44.0));
-        assert_says(&sample.words(&RULE), &["pivot (44 %)", "inline"]);
+        assert_says(&fixtures.words(&RULE), &["pivot (44 %)", "inline"]);
     }
 
     #[test]
@@ -158,8 +158,8 @@ mod tests {
 
     #[test]
     fn says_nothing_of_where_loops_are_if_the_report_lists_none() {
-        let sample = || on(1).function("strtof", "libc.so.6", lasting(70.0)).function("parse", "app", lasting(30.0));
-        let (words, advice) = (sample().words(&RULE), sample().advice());
+        let fixtures = || on(1).function("strtof", "libc.so.6", lasting(70.0)).function("parse", "app", lasting(30.0));
+        let (words, advice) = (fixtures().words(&RULE), fixtures().advice());
         assert_says(&words, &["lists no loops", "what calls libc.so.6"]);
         let slices = advice.breakdown.iter().map(|slice| slice.spent.label().to_owned());
         let mut said = slices.chain(advice.summary.iter().map(ToString::to_string)).chain([words]);

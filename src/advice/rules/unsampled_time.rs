@@ -20,8 +20,8 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let (wall_s, profiled_s) = scene.wall_s().zip(scene.profiled_s()).filter(|_| !scene.is_mostly_sampled())?;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let (wall_s, profiled_s) = context.wall_s().zip(context.profiled_s()).filter(|_| !context.is_mostly_sampled())?;
     let idle = seconds(wall_s - profiled_s);
     let urgent =
         text!("Find out first why no thread is sampled for {}: no work on loops can win that back.", idle.clone());
@@ -43,7 +43,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_the_busiest_thread_is_often_idle() {

@@ -1,7 +1,7 @@
 //! A run used far fewer threads than ONE View's configuration asks for.
 
 use super::prelude::*;
-use crate::model::Run;
+use crate::profile::Run;
 
 pub static RULE: Rule = Rule {
     id: "unused-threads",
@@ -27,11 +27,11 @@ fn shortfall(run: &Run) -> Option<(&Run, u32, u32)> {
     (used <= configured / 2).then_some((run, configured, used))
 }
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let runs = &scene.report.runs;
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let runs = &context.report.runs;
     let short: Vec<_> = runs.iter().filter_map(shortfall).collect();
-    let worst = short.iter().max_by_key(|(_, configured, _)| configured).copied().filter(|_| scene.survey.run == 0);
-    let (run, configured, used) = shortfall(scene.run).or(worst)?;
+    let worst = short.iter().max_by_key(|(_, configured, _)| configured).copied().filter(|_| context.facts.run == 0);
+    let (run, configured, used) = shortfall(context.run).or(worst)?;
     let others = match runs.len() {
         1 => Text::default(),
         all if runs.iter().all(|run| run.threads == Some(1)) => {
@@ -55,14 +55,14 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn fires_when_half_of_the_threads_or_more_are_missing() {
         let then = |used, configured| {
-            let mut sample = on(1);
-            sample.report.runs.push(Run { configured_threads: Some(configured), ..run(50.0, used) });
-            sample
+            let mut fixtures = on(1);
+            fixtures.report.runs.push(Run { configured_threads: Some(configured), ..run(50.0, used) });
+            fixtures
         };
         assert_says(&then(1, 8).words(&RULE), &["configured for 8 threads, but used 1", "All 2 runs used one thread"]);
         assert_says(&then(2, 8).words(&RULE), &["Of the 2 runs, 1 fell short"]);

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::scalar_cause_unknown::cautious_gain;
-use crate::model::Cause;
+use crate::profile::Cause;
 
 pub static RULE: Rule = Rule {
     id: "vectorization-refused",
@@ -35,27 +35,27 @@ pub static RULE: Rule = Rule {
     }),
 };
 
-fn test(case: &Case) -> Option<Estimate> {
-    let verdict = case.compiler_verdict()?;
-    let is_scalar = case.is_scalar() || (case.analysis.vectorization_ratio.is_none() && !verdict.vectorized);
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let verdict = input.compiler_verdict()?;
+    let is_scalar = input.is_scalar() || (input.analysis.vectorization_ratio.is_none() && !verdict.vectorized);
     let cause = verdict.cause.filter(|_| is_scalar)?;
-    let is_hopeful = case.strides().is_some()
-        && case.analysis.fully_vectorized_speedup.is_some()
+    let is_hopeful = input.strides().is_some()
+        && input.analysis.fully_vectorized_speedup.is_some()
         && !matches!(cause, Cause::Dependence | Cause::CostModel);
-    Some(if is_hopeful { case.if_vectorized() } else { cautious_gain(case) })
+    Some(if is_hopeful { input.if_vectorized() } else { cautious_gain(input) })
 }
 
-fn word(case: &Case) -> Wording {
-    let Some(verdict) = case.compiler_verdict() else { return Wording::default() };
-    verdict.action.into_iter().for_each(|action| case.tools.warn_of(action));
-    let state = match case.analysis.vectorization_ratio {
+fn word(input: &RuleInput) -> Wording {
+    let Some(verdict) = input.compiler_verdict() else { return Wording::default() };
+    verdict.action.into_iter().for_each(|action| input.tools.warn_of(action));
+    let state = match input.analysis.vectorization_ratio {
         Some(_) if verdict.vectorized => "is scalar, so it is the fallback that runs",
         Some(_) => "is scalar",
         None => "has a remark from the compiler",
     };
     Wording {
         headline: if verdict.vectorized { "The scalar fallback runs".into() } else { Text::default() },
-        observation: text!("{} {}. {}", case.it(), state, verdict.said),
+        observation: text!("{} {}. {}", input.it(), state, verdict.said),
         action: verdict.fix.into(),
         next: "Read the remarks again, as a second obstacle may stand behind this one.".into(),
         ..Wording::default()
@@ -65,7 +65,7 @@ fn word(case: &Case) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn gives_the_compilers_cause_and_its_fix() {
@@ -84,7 +84,7 @@ mod tests {
     }
 
     fn remarked(mut spec: Spec, cause: Option<Cause>) -> Spec {
-        let remark = crate::model::CompilerRemark {
+        let remark = crate::profile::CompilerRemark {
             compiler: "GCC",
             line: 10,
             vectorized: false,

@@ -28,10 +28,10 @@ pub static RULE: Rule = Rule {
     logic: Logic::Run(diagnose),
 };
 
-fn diagnose(scene: Scene) -> Option<Diagnosis> {
-    let usage = Usage::of(scene, Library::Waiting, None)
-        .filter(|usage| usage.coverage >= FROM_COVERAGE && scene.has_threads(2))?;
-    let explained = (scene.survey.thread_gain_s / usage.seconds).min(1.0);
+fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    let usage = Usage::of(context, Library::Waiting, None)
+        .filter(|usage| usage.coverage >= FROM_COVERAGE && context.has_threads(2))?;
+    let explained = (context.facts.thread_gain_s / usage.seconds).min(1.0);
     let causes = Text::list(
         [("serial code", "serial-code"), ("imbalance", "load-imbalance")]
             .map(|(label, id)| Text::from(label).linked(Target::Rule(id))),
@@ -43,7 +43,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             "Fix the serial or uneven code, and most of the waiting goes with it.".into(),
         ),
         0.25.. => (
-            text!("The findings on {} account for {} of that.", causes, seconds(scene.survey.thread_gain_s)),
+            text!("The findings on {} account for {} of that.", causes, seconds(context.facts.thread_gain_s)),
             text!("Fix the serial or uneven code first. {}", merge),
         ),
         _ => (
@@ -53,7 +53,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             merge,
         ),
     };
-    let asleep = Some(scene.asleep_s()).filter(|&asleep_s| asleep_s >= scene.part_of_run_s(FROM_COVERAGE / 100.0));
+    let asleep = Some(context.asleep_s()).filter(|&asleep_s| asleep_s >= context.part_of_run_s(FROM_COVERAGE / 100.0));
     let wording = Wording {
         observation: text!(
             "The average thread spends {} in waiting code, {} of the samples. {}{}",
@@ -63,7 +63,7 @@ fn diagnose(scene: Scene) -> Option<Diagnosis> {
             asleep.map(|asleep_s| text!(" It also sleeps for {}, which no row shows.", seconds(asleep_s)))
         ),
         action,
-        futile: Some(Temptation {
+        futile: Some(FutileIdea {
             idea: text!("Tuning the waiting itself, or `OMP_WAIT_POLICY`"),
             reason: "Threads would sleep instead of spinning, and wait just as long.".into(),
         }),
@@ -122,7 +122,7 @@ end subroutine",
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::sample::*;
+    use crate::advice::fixtures::*;
 
     #[test]
     fn claims_half_of_what_nothing_else_explains() {

@@ -3,9 +3,9 @@
 use proptest::option::weighted;
 use proptest::prelude::*;
 
-use crate::advice::sample::*;
+use crate::advice::fixtures::*;
 use crate::advice::{Advice, Gain};
-use crate::model::{Analysis, Level, Report, Subject};
+use crate::profile::{Analysis, Level, Report, Subject};
 
 const MODULES: [&str; 7] = ["app", "app", "app", "libm.so.6", "libmpi.so", "libgomp.so.1", "libc.so.6"];
 
@@ -48,15 +48,15 @@ prop_compose! {
             1..6,
         ),
     ) -> Report {
-        let mut sample = on(threads);
-        (sample.run().profiled_s, sample.run().flags) = (Some(profiled_s), flags.map(String::from));
+        let mut fixtures = on(threads);
+        (fixtures.run().profiled_s, fixtures.run().flags) = (Some(profiled_s), flags.map(String::from));
         for (index, (module, row, loops)) in functions.into_iter().enumerate() {
             let name = format!("f{index}");
-            sample = match row { Some(row) => sample.function(&name, module, row), None => sample.unlisted(&name) };
-            sample = loops.into_iter().fold(sample, Sample::with);
+            fixtures = match row { Some(row) => fixtures.function(&name, module, row), None => fixtures.unlisted(&name) };
+            fixtures = loops.into_iter().fold(fixtures, Sample::with);
         }
-        sample.report.link();
-        sample.report
+        fixtures.report.link();
+        fixtures.report
     }
 }
 
@@ -69,12 +69,12 @@ fn subjects(report: &Report) -> impl Iterator<Item = Subject> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(300))]
+    #![proptest_config(crate::support::testing::seeded(300))]
 
     #[test]
     fn gains_are_finite_in_order_and_within_the_run(report in report()) {
         let advice = advice(&report);
-        let of_findings = advice.judgement.findings.iter().filter_map(|finding| finding.gain);
+        let of_findings = advice.results.findings.iter().filter_map(|finding| finding.gain);
         let of_rules = advice.by_rule.iter().filter_map(|entry| entry.gain);
         let of_plan = advice.plan.items.iter().map(|item| item.gain).chain(advice.plan.total());
         for Gain { low_s, high_s } in of_findings.chain(of_rules).chain(of_plan) {
@@ -85,7 +85,7 @@ proptest! {
     #[test]
     fn the_plan_and_the_breakdown_add_up(report in report()) {
         let advice = advice(&report);
-        let alone: Gain = advice.judgement.findings.iter().filter_map(|finding| finding.gain).sum();
+        let alone: Gain = advice.results.findings.iter().filter_map(|finding| finding.gain).sum();
         prop_assert!(advice.plan.total().unwrap().high_s <= alone.high_s + 1e-6);
         prop_assert!(advice.plan.items.is_sorted_by(|a, b| a.gain.middle_s() >= b.gain.middle_s()));
         for item in &advice.plan.items {
@@ -142,7 +142,7 @@ proptest! {
         renamed.link();
         let outcome = |report: &Report| {
             let advice = advice(report);
-            let findings = advice.judgement.findings.iter();
+            let findings = advice.results.findings.iter();
             let findings: Vec<_> = findings.map(|it| (it.rule.id, it.subject, it.gain, it.confidence)).collect();
             let items: Vec<_> = advice.plan.items.iter().map(|item| (item.lead.subject, item.gain)).collect();
             (findings, items, advice.notices.iter().map(|notice| notice.rule.id).collect::<Vec<_>>())

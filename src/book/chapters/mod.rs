@@ -16,9 +16,10 @@ use std::path::{Path, PathBuf};
 pub use self::anchors::{Anchors, words};
 pub use self::prose::{OPTIONS, Piece, Prose};
 pub use self::reference::Reference;
-use super::{Book, LineStarts};
-use crate::error::{Error, InFile, Result};
-use crate::{address, files, read};
+use super::{Book, LineStarts, address};
+use crate::read;
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
 const SUMMARY: &str = "summary.md";
 const INTRODUCTIONS: [&str; 2] = ["readme.md", "index.md"];

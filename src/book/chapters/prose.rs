@@ -8,7 +8,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Anchors, LineStarts, Reference, front_matter, headings, raw_html, reference};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)

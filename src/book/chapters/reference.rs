@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const OPENING: &str = "{{#";
 const CLOSING: &str = "}}";

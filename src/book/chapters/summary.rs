@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 
 use super::{LineStarts, unix_lines, words};
-use crate::error::Error;
+use crate::support::error::Error;
 
 /// Deeper entries are indented no further.
 const DEEPEST: usize = 6;

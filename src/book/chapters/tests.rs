@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, HeadingLevel, Tag};
 
 use super::*;
-use crate::testing::{damaged, seeded};
+use crate::support::testing::{damaged, seeded};
 
 const CHAPTER: &str = "\
 ---\ntitle: Stated\n---\n# One {{#wall}}\n\n> {{#elapsed of function a*b*<T>\n> in r/é}}[^n] `{{#code}}`\n\n\

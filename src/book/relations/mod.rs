@@ -1,6 +1,6 @@
 //! How a book's reports relate: comparisons, series, and the same code in each.
 
-mod evidence;
+mod borrow;
 mod series;
 
 use std::collections::HashSet;
@@ -10,9 +10,9 @@ use toml::Spanned;
 
 pub use self::series::{Series, SeriesEntry, read_timings};
 use super::Book;
-use crate::error::{Error, Result};
-use crate::matching::{Matching, Tracks};
-use crate::model::{Kind, Lookup, Report, Subject};
+use crate::profile::matching::{Matching, Tracks};
+use crate::profile::{Kind, Lookup, Report, Subject};
+use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
@@ -77,7 +77,7 @@ impl Book {
         let couples: Vec<_> = relations.declared.iter().map(|[a, b]| [a.0, b.0]).chain(compared).collect();
         let reports: Vec<&Report> = self.reports.iter().collect();
         let tracks = Tracks::new(&reports, &couples, |couple, matching| relations.amend(couple, matching));
-        evidence::carry_over(&mut self.reports, &tracks);
+        borrow::carry_over(&mut self.reports, &tracks);
         self.relations = Relations { tracks, ..relations };
         Ok(())
     }

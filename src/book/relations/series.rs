@@ -10,12 +10,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use crate::bench::timings::Timings;
-use crate::book::Book;
-use crate::error::{Error, InFile, Result};
-use crate::matching::Tracks;
-use crate::model::{DatedFile, Report, doubt_of_order, moment, sort_by_date};
-use crate::{address, bench, files, read};
+use crate::book::{Book, address};
+use crate::measure::timings::Timings;
+use crate::profile::matching::Tracks;
+use crate::profile::{DatedFile, Report, doubt_of_order, moment, sort_by_date};
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
+use crate::{measure, read};
 
 /// A timing file shows what it is within these.
 const START_BYTES: u64 = 16 << 10;
@@ -60,7 +61,7 @@ pub fn read_timings(path: &Path) -> Result<Option<Timings>> {
         return Ok(None);
     }
     let text = files::read_text(path)?;
-    serde_json::from_str::<Keys>(&text).ok().map(|_| bench::parse_timings(&text).in_file(path)).transpose()
+    serde_json::from_str::<Keys>(&text).ok().map(|_| measure::parse_timings(&text).in_file(path)).transpose()
 }
 
 impl Book {

@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::chunk::Chunk;
-use super::loops::{Loops, Site, Stencil, Uniform, Window};
+use super::loops::{CellSizes, Loops, Stencil, Uniform, Window};
 use super::mesh::{HALO, Stagger, widened};
 use super::real::Real;
 use super::upwind::{Sweep, Upwind};
@@ -64,11 +64,11 @@ struct Volumes<const AXIS: usize>(Sweep);
 
 impl<const AXIS: usize> Stencil<2, 2> for Volumes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [flux, cross]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
-        let before = pre_volume::<AXIS, R>(self.0, site.volume(0, 0), [flux, cross], 0);
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [flux, cross]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
+        let before = pre_volume::<AXIS, R>(self.0, sizes.volume(0, 0), [flux, cross], 0);
         match self.0 {
             Sweep::First => [before, before - (flux.step::<AXIS>(1, 0) - flux.here())],
-            Sweep::Second => [before, site.volume(0, 0)],
+            Sweep::Second => [before, sizes.volume(0, 0)],
         }
     }
 }
@@ -78,9 +78,14 @@ struct Fluxes<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<4, 2> for Fluxes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, energy, flux, volume]: [Window<R>; 4], _: [R; 2]) -> [R; 2] {
-        let upwind_width = R::select(flux.here().above(0.0), site.width::<AXIS>(-1), site.width::<AXIS>(1));
-        let width_ratio = site.width::<AXIS>(0) / upwind_width;
+    fn eval<R: Real>(
+        self,
+        sizes: impl CellSizes<R>,
+        [density, energy, flux, volume]: [Window<R>; 4],
+        _: [R; 2],
+    ) -> [R; 2] {
+        let upwind_width = R::select(flux.here().above(0.0), sizes.width::<AXIS>(-1), sizes.width::<AXIS>(1));
+        let width_ratio = sizes.width::<AXIS>(0) / upwind_width;
         let volumes = [volume.step::<AXIS>(-1, 0), volume.here()];
         carried(flux.here(), volumes, width_ratio, line::<AXIS, R>(density), line::<AXIS, R>(energy))
     }
@@ -91,7 +96,7 @@ struct Remap<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<4, 2> for Remap<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, [volume, fluxes @ ..]: [Window<R>; 4], cell: [R; 2]) -> [R; 2] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, [volume, fluxes @ ..]: [Window<R>; 4], cell: [R; 2]) -> [R; 2] {
         remap::<AXIS, R>(cell, volume.here(), fluxes)
     }
 }
@@ -113,8 +118,13 @@ pub(super) struct UniformFluxes<const AXIS: usize>(pub Sweep);
 
 impl<const AXIS: usize> Stencil<4, 2> for UniformFluxes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, energy, flux, cross]: [Window<R>; 4], _: [R; 2]) -> [R; 2] {
-        let cell = site.volume(0, 0);
+    fn eval<R: Real>(
+        self,
+        sizes: impl CellSizes<R>,
+        [density, energy, flux, cross]: [Window<R>; 4],
+        _: [R; 2],
+    ) -> [R; 2] {
+        let cell = sizes.volume(0, 0);
         let volumes = [
             pre_volume::<AXIS, R>(self.0, cell, [flux, cross], -1),
             pre_volume::<AXIS, R>(self.0, cell, [flux, cross], 0),
@@ -129,9 +139,9 @@ pub(super) struct UniformRemap<const AXIS: usize>(pub Sweep);
 
 impl<const AXIS: usize> Stencil<6, 2> for UniformRemap<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, inputs: [Window<R>; 6], _: [R; 2]) -> [R; 2] {
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, inputs: [Window<R>; 6], _: [R; 2]) -> [R; 2] {
         let [density, energy, flux, cross, mass_flux, energy_flux] = inputs;
-        let volume = pre_volume::<AXIS, R>(self.0, site.volume(0, 0), [flux, cross], 0);
+        let volume = pre_volume::<AXIS, R>(self.0, sizes.volume(0, 0), [flux, cross], 0);
         remap::<AXIS, R>([density.here(), energy.here()], volume, [flux, mass_flux, energy_flux])
     }
 }

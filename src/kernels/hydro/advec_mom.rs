@@ -1,7 +1,7 @@
 //! Advection of momentum: the same remap as for cells, on the control volumes around the nodes.
 
 use super::chunk::Chunk;
-use super::loops::{Loops, Site, Stencil, Uniform, Window};
+use super::loops::{CellSizes, Loops, Stencil, Uniform, Window};
 use super::mesh::{HALO, X, Y, widened};
 use super::real::Real;
 use super::upwind::{Sweep, Upwind};
@@ -40,7 +40,7 @@ fn node_masses<R: Real>(density: Window<R>, volumes: [R; 4], [inflow, outflow]: 
 /// The momentum that flows from a node to the next. `inputs` are a velocity component, the node
 /// flux, and the node mass before the sweep.
 #[inline(always)]
-fn momentum_flux<const AXIS: usize, R: Real>(site: impl Site<R>, [velocity, flux, mass]: [Window<R>; 3]) -> R {
+fn momentum_flux<const AXIS: usize, R: Real>(sizes: impl CellSizes<R>, [velocity, flux, mass]: [Window<R>; 3]) -> R {
     let is_backward = flux.here().below(0.0);
     let line =
         [velocity.step::<AXIS>(2, 0), velocity.step::<AXIS>(1, 0), velocity.here(), velocity.step::<AXIS>(-1, 0)];
@@ -49,8 +49,8 @@ fn momentum_flux<const AXIS: usize, R: Real>(site: impl Site<R>, [velocity, flux
         return velocity.donor * flux.here();
     }
     let courant = flux.here().abs() / R::select(is_backward, mass.step::<AXIS>(1, 0), mass.here());
-    let width = site.width::<AXIS>(0);
-    let upwind_width = R::select(is_backward, site.width::<AXIS>(1), site.width::<AXIS>(-1));
+    let width = sizes.width::<AXIS>(0);
+    let upwind_width = R::select(is_backward, sizes.width::<AXIS>(1), sizes.width::<AXIS>(-1));
     let ahead = (width.constant(2.0) - courant) * velocity.ahead.abs() / width;
     let behind = (width.constant(1.0) + courant) * velocity.behind.abs() / upwind_width;
     velocity.limited(width * (ahead + behind) / 6.0, courant) * flux.here()
@@ -68,8 +68,8 @@ struct Volumes<const AXIS: usize>(Sweep);
 
 impl<const AXIS: usize> Stencil<2, 2> for Volumes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [flux, cross]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
-        let after = post_volume::<AXIS, R>(self.0, site.volume(0, 0), cross, (0, 0));
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [flux, cross]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
+        let after = post_volume::<AXIS, R>(self.0, sizes.volume(0, 0), cross, (0, 0));
         match self.0 {
             Sweep::First => [after + flux.step::<AXIS>(1, 0) - flux.here(), after],
             Sweep::Second => [after + cross.step::<AXIS>(0, 1) - cross.here(), after],
@@ -82,7 +82,7 @@ struct NodeFlux<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<1, 1> for NodeFlux<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, [mass_flux]: [Window<R>; 1], _: [R; 1]) -> [R; 1] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, [mass_flux]: [Window<R>; 1], _: [R; 1]) -> [R; 1] {
         [node_flux::<AXIS, R>(mass_flux, 0)]
     }
 }
@@ -92,7 +92,7 @@ struct NodeMasses<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<3, 2> for NodeMasses<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, [density, volume, flux]: [Window<R>; 3], _: [R; 2]) -> [R; 2] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, [density, volume, flux]: [Window<R>; 3], _: [R; 2]) -> [R; 2] {
         let mut volumes = [volume.here(); 4];
         for k in 0..4 {
             volumes[k] = volume.at(CELLS[k].0, CELLS[k].1);
@@ -106,8 +106,8 @@ struct Flux<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<3, 1> for Flux<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, inputs: [Window<R>; 3], _: [R; 1]) -> [R; 1] {
-        [momentum_flux::<AXIS, R>(site, inputs)]
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, inputs: [Window<R>; 3], _: [R; 1]) -> [R; 1] {
+        [momentum_flux::<AXIS, R>(sizes, inputs)]
     }
 }
 
@@ -116,7 +116,7 @@ struct Remap<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<3, 1> for Remap<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, inputs: [Window<R>; 3], [velocity]: [R; 1]) -> [R; 1] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, inputs: [Window<R>; 3], [velocity]: [R; 1]) -> [R; 1] {
         [remap::<AXIS, R>(velocity, inputs)]
     }
 }
@@ -151,8 +151,8 @@ pub(super) struct Nodes<const AXIS: usize>(pub Sweep);
 
 impl<const AXIS: usize> Stencil<3, 3> for Nodes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, cross, mass_flux]: [Window<R>; 3], _: [R; 3]) -> [R; 3] {
-        let mut volumes = [site.volume(0, 0); 4];
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [density, cross, mass_flux]: [Window<R>; 3], _: [R; 3]) -> [R; 3] {
+        let mut volumes = [sizes.volume(0, 0); 4];
         for k in 0..4 {
             volumes[k] = post_volume::<AXIS, R>(self.0, volumes[k], cross, CELLS[k]);
         }
@@ -168,8 +168,8 @@ pub(super) struct BothFluxes<const AXIS: usize>;
 
 impl<const AXIS: usize> Stencil<4, 2> for BothFluxes<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [u, v, flux, mass]: [Window<R>; 4], _: [R; 2]) -> [R; 2] {
-        [momentum_flux::<AXIS, R>(site, [u, flux, mass]), momentum_flux::<AXIS, R>(site, [v, flux, mass])]
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [u, v, flux, mass]: [Window<R>; 4], _: [R; 2]) -> [R; 2] {
+        [momentum_flux::<AXIS, R>(sizes, [u, flux, mass]), momentum_flux::<AXIS, R>(sizes, [v, flux, mass])]
     }
 }
 
@@ -181,7 +181,7 @@ impl<const AXIS: usize> Stencil<6, 2> for BothRemaps<AXIS> {
     #[inline(always)]
     fn eval<R: Real>(
         self,
-        _: impl Site<R>,
+        _: impl CellSizes<R>,
         [u, v, before, after, u_flux, v_flux]: [Window<R>; 6],
         _: [R; 2],
     ) -> [R; 2] {

@@ -2,7 +2,7 @@
 
 use super::SMALL;
 use super::chunk::Chunk;
-use super::loops::{Loops, Reduction, Site, Stencil, Uniform, Window};
+use super::loops::{CellSizes, Loops, Reduction, Stencil, Uniform, Window};
 use super::mesh::{Mesh, X, Y};
 use super::real::Real;
 
@@ -11,11 +11,15 @@ const SAFETY_FACTOR: f64 = 0.7;
 /// What limits a cell's step, each the worse the larger: the square of its signal speed, the flow
 /// through its faces along x and along y, and the rate at which it shrinks.
 #[inline(always)]
-pub(super) fn rates<R: Real>(site: impl Site<R>, [density, q, sound_speed]: [R; 3], [u, v]: [Window<R>; 2]) -> [R; 4] {
-    let left = (u.at(0, 0) + u.at(0, 1)) * site.area::<X>(0, 0);
-    let right = (u.at(1, 0) + u.at(1, 1)) * site.area::<X>(1, 0);
-    let bottom = (v.at(0, 0) + v.at(1, 0)) * site.area::<Y>(0, 0);
-    let top = (v.at(0, 1) + v.at(1, 1)) * site.area::<Y>(1, 0);
+pub(super) fn rates<R: Real>(
+    sizes: impl CellSizes<R>,
+    [density, q, sound_speed]: [R; 3],
+    [u, v]: [Window<R>; 2],
+) -> [R; 4] {
+    let left = (u.at(0, 0) + u.at(0, 1)) * sizes.area::<X>(0, 0);
+    let right = (u.at(1, 0) + u.at(1, 1)) * sizes.area::<X>(1, 0);
+    let bottom = (v.at(0, 0) + v.at(1, 0)) * sizes.area::<Y>(0, 0);
+    let top = (v.at(0, 1) + v.at(1, 1)) * sizes.area::<Y>(1, 0);
     [
         sound_speed * sound_speed + q * 2.0 / density,
         left.abs().max(right.abs()),
@@ -46,10 +50,10 @@ struct LeastStep;
 
 impl Stencil<5, 1> for LeastStep {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, q, c, u, v]: [Window<R>; 5], [least]: [R; 1]) -> [R; 1] {
-        let rates = rates(site, [density.here(), q.here(), c.here()], [u, v]);
-        let least_width = site.width::<X>(0).min(site.width::<Y>(0));
-        [least.min(stable_step(rates, site.volume(0, 0), least_width))]
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [density, q, c, u, v]: [Window<R>; 5], [least]: [R; 1]) -> [R; 1] {
+        let rates = rates(sizes, [density.here(), q.here(), c.here()], [u, v]);
+        let least_width = sizes.width::<X>(0).min(sizes.width::<Y>(0));
+        [least.min(stable_step(rates, sizes.volume(0, 0), least_width))]
     }
 }
 
@@ -73,8 +77,8 @@ struct WorstRates;
 
 impl Stencil<5, 4> for WorstRates {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, q, c, u, v]: [Window<R>; 5], worst: [R; 4]) -> [R; 4] {
-        worse(worst, rates(site, [density.here(), q.here(), c.here()], [u, v]))
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [density, q, c, u, v]: [Window<R>; 5], worst: [R; 4]) -> [R; 4] {
+        worse(worst, rates(sizes, [density.here(), q.here(), c.here()], [u, v]))
     }
 }
 

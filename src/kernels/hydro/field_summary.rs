@@ -1,7 +1,7 @@
 //! The totals over all cells by which a run is checked.
 
 use super::chunk::Chunk;
-use super::loops::{Loops, Reduction, Site, Stencil, Window};
+use super::loops::{CellSizes, Loops, Reduction, Stencil, Window};
 use super::real::Real;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,8 +19,13 @@ struct Totals;
 
 impl Stencil<5, 5> for Totals {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, energy, p, u, v]: [Window<R>; 5], totals: [R; 5]) -> [R; 5] {
-        let volume = site.volume(0, 0);
+    fn eval<R: Real>(
+        self,
+        sizes: impl CellSizes<R>,
+        [density, energy, p, u, v]: [Window<R>; 5],
+        totals: [R; 5],
+    ) -> [R; 5] {
+        let volume = sizes.volume(0, 0);
         let mass = volume * density.here();
         let mut speed_squared = volume.constant(0.0);
         for (di, dj) in [(0, 0), (1, 0), (0, 1), (1, 1)] {

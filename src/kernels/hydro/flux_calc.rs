@@ -1,7 +1,7 @@
 //! The volume of gas that crosses each face during the step.
 
 use super::chunk::Chunk;
-use super::loops::{Loops, Site, Stencil, Window};
+use super::loops::{CellSizes, Loops, Stencil, Window};
 use super::mesh::{X, Y};
 use super::real::Real;
 
@@ -19,8 +19,8 @@ pub(super) struct VolumeFlux<const AXIS: usize> {
 
 impl<const AXIS: usize> Stencil<2, 1> for VolumeFlux<AXIS> {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, velocity: [Window<R>; 2], _: [R; 1]) -> [R; 1] {
-        [site.area::<AXIS>(0, 0) * (0.25 * self.dt) * face_velocities::<AXIS, R>(velocity, 0)]
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, velocity: [Window<R>; 2], _: [R; 1]) -> [R; 1] {
+        [sizes.area::<AXIS>(0, 0) * (0.25 * self.dt) * face_velocities::<AXIS, R>(velocity, 0)]
     }
 }
 
@@ -31,9 +31,9 @@ struct BothFluxes {
 
 impl Stencil<4, 2> for BothFluxes {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [u, v, new_u, new_v]: [Window<R>; 4], [x, y]: [R; 2]) -> [R; 2] {
-        let [x] = VolumeFlux::<X> { dt: self.dt }.eval(site, [u, new_u], [x]);
-        let [y] = VolumeFlux::<Y> { dt: self.dt }.eval(site, [v, new_v], [y]);
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [u, v, new_u, new_v]: [Window<R>; 4], [x, y]: [R; 2]) -> [R; 2] {
+        let [x] = VolumeFlux::<X> { dt: self.dt }.eval(sizes, [u, new_u], [x]);
+        let [y] = VolumeFlux::<Y> { dt: self.dt }.eval(sizes, [v, new_v], [y]);
         [x, y]
     }
 }

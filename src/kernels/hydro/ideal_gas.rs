@@ -2,7 +2,7 @@
 
 use super::chunk::{Chunk, Flow};
 use super::field::Field;
-use super::loops::{Loops, Site, Stencil, Window};
+use super::loops::{CellSizes, Loops, Stencil, Window};
 use super::real::Real;
 
 const GAMMA: f64 = 1.4;
@@ -24,7 +24,7 @@ struct EquationOfState;
 
 impl Stencil<2, 2> for EquationOfState {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, [density, energy]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, [density, energy]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
         let p = pressure(density.here(), energy.here());
         [p, sound_speed(density.here(), p)]
     }

@@ -1,7 +1,7 @@
 //! Discards the predicted state: density and energy go back to their values at the start of the step.
 
 use super::chunk::Chunk;
-use super::loops::{Loops, Site, Stencil, Window};
+use super::loops::{CellSizes, Loops, Stencil, Window};
 use super::real::Real;
 
 /// Copies two fields in one loop.
@@ -10,7 +10,7 @@ pub(super) struct CopyPair;
 
 impl Stencil<2, 2> for CopyPair {
     #[inline(always)]
-    fn eval<R: Real>(self, _: impl Site<R>, [first, second]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
+    fn eval<R: Real>(self, _: impl CellSizes<R>, [first, second]: [Window<R>; 2], _: [R; 2]) -> [R; 2] {
         [first.here(), second.here()]
     }
 }

@@ -3,20 +3,20 @@
 
 use super::SMALL;
 use super::chunk::Chunk;
-use super::loops::{Loops, Site, Stencil, Window};
+use super::loops::{CellSizes, Loops, Stencil, Window};
 use super::mesh::{X, Y};
 use super::real::Real;
 
 /// `pressure_rise` is the difference between the cell's two neighbours along each axis.
 #[inline(always)]
 pub(super) fn artificial_viscosity<R: Real>(
-    site: impl Site<R>,
+    sizes: impl CellSizes<R>,
     density: R,
     pressure_rise: [R; 2],
     [u, v]: [Window<R>; 2],
 ) -> R {
     let zero = density.constant(0.0);
-    let (dx, dy) = (site.width::<X>(0), site.width::<Y>(0));
+    let (dx, dy) = (sizes.width::<X>(0), sizes.width::<Y>(0));
     let du = (u.at(1, 0) + u.at(1, 1)) - (u.at(0, 0) + u.at(0, 1));
     let dv = (v.at(0, 1) + v.at(1, 1)) - (v.at(0, 0) + v.at(1, 0));
     let is_shrinking = (dx * du + dy * dv).below(0.0);
@@ -26,8 +26,8 @@ pub(super) fn artificial_viscosity<R: Real>(
 
     // The strain rate along the pressure gradient (px, py).
     let small = density.constant(SMALL);
-    let px = pressure_rise[X] / (dx + site.width::<X>(1));
-    let py = pressure_rise[Y] / (dy + site.width::<Y>(1));
+    let px = pressure_rise[X] / (dx + sizes.width::<X>(1));
+    let py = pressure_rise[Y] / (dy + sizes.width::<Y>(1));
     let shear = (u.at(0, 1) + u.at(1, 1) - u.at(0, 0) - u.at(1, 0)) * 0.5 / dy
         + (v.at(1, 0) + v.at(1, 1) - v.at(0, 0) - v.at(0, 1)) * 0.5 / dx;
     let (px2, py2) = (px * px, py * py);
@@ -49,9 +49,9 @@ struct Viscosity;
 
 impl Stencil<4, 1> for Viscosity {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, p, u, v]: [Window<R>; 4], _: [R; 1]) -> [R; 1] {
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [density, p, u, v]: [Window<R>; 4], _: [R; 1]) -> [R; 1] {
         let pressure_rise = [p.at(1, 0) - p.at(-1, 0), p.at(0, 1) - p.at(0, -1)];
-        [artificial_viscosity(site, density.here(), pressure_rise, [u, v])]
+        [artificial_viscosity(sizes, density.here(), pressure_rise, [u, v])]
     }
 }
 

@@ -13,13 +13,15 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use walkdir::WalkDir;
 
-use super::draft::Draft;
-use super::formats::Start;
-use super::html::details::Details;
-use super::html::{Page, compared, overview, summary};
-use super::{Options, find, listing, lua};
-use crate::files;
-use crate::model::{Report, Subject, metric};
+use super::maqao::builder::Builder;
+use super::maqao::html::details::Details;
+use super::maqao::html::{Page, compared, overview, summary};
+use super::maqao::{listing, lua};
+use super::readers::reader_of;
+use super::start::Start;
+use super::{Options, find};
+use crate::profile::{Report, Subject, metric};
+use crate::support::files;
 
 const TOKENS: [&str; 40] = [
     "\n",
@@ -151,9 +153,11 @@ fn check(report: &Report) -> TestCaseResult {
 #[test]
 fn any_damaged_file_gives_an_error_or_a_sound_report() {
     let mut files = files_below(&fixtures());
-    files.retain(|(_, bytes)| Start::new(bytes.clone()).format().is_some());
+    files.retain(|(_, bytes)| reader_of(&Start::new(bytes.clone())).is_some());
+    let file = tempfile::NamedTempFile::new().unwrap();
     for_damaged(&files, |_, _, bytes| {
-        let drafts = Start::new(bytes.to_vec()).format().and_then(|format| format.read(bytes).ok());
+        fs::write(&file, bytes).unwrap();
+        let drafts = reader_of(&Start::new(bytes.to_vec())).and_then(|reader| reader.read_file(file.path()).ok());
         drafts.into_iter().flatten().try_for_each(|draft| check(&draft.finish(Options::default())))
     });
 }
@@ -176,13 +180,13 @@ fn no_damaged_part_of_a_folder_panics() {
             details.analysis(),
             details.call_chains(),
         ));
-        let mut draft = Draft::default();
+        let mut builder = Builder::default();
         if let Ok(page) = Page::parse(&text) {
-            drop((overview::read_index(&page, &mut draft), compared::loops(&page), compared::functions(&page)));
-            summary::read(&page, &mut draft);
-            overview::read_categories(&page, &mut draft);
+            drop((overview::read_index(&page, &mut builder), compared::loops(&page), compared::functions(&page)));
+            summary::read(&page, &mut builder);
+            overview::read_categories(&page, &mut builder);
         }
-        check(&draft.finish(Options::default()))
+        check(&builder.finish().finish(Options::default()))
     });
 }
 

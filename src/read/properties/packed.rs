@@ -8,8 +8,8 @@ use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::book::Book;
-use crate::export::json;
-use crate::study::Study;
+use crate::book::export::json;
+use crate::book::results::BookResults;
 
 type Files = Vec<(PathBuf, Vec<u8>)>;
 
@@ -49,7 +49,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 
 fn snapshot_of(fixture: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    json::write(&Study::new(&Book::open(&fixtures().join(fixture)).unwrap()), &mut bytes).unwrap();
+    json::write(&BookResults::new(&Book::open(&fixtures().join(fixture)).unwrap()), &mut bytes).unwrap();
     bytes
 }
 

@@ -5,8 +5,7 @@ use tera::Value;
 
 use super::scope::Scope;
 use crate::book::chapters::Reference;
-use crate::error::{Error, Result};
-use crate::model::Row;
+use crate::profile::Row;
 use crate::site::Frame;
 use crate::site::chart::Chart;
 use crate::site::pages::{loops, report};
@@ -14,6 +13,7 @@ use crate::site::parts::plan::{self, PlanView};
 use crate::site::parts::tables::{Layout, hottest_first};
 use crate::site::parts::tree::{forest, icicle};
 use crate::site::table::Table;
+use crate::support::error::{Error, Result};
 
 pub(super) const NAMES: [&str; 4] = ["plan", "loops", "functions", "chart"];
 const CHARTS: [&str; 5] = ["plan", "what-if", "wall-time", "functions", "vectorization"];

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::scope::{Scope, column};
 use crate::advice::{Gain, Rule, RuleFindings};
 use crate::book::chapters::Reference;
-use crate::error::{Error, Result};
-use crate::model::metric::{self, COVERAGE, ELAPSED, THREADS};
-use crate::model::{Row, Subject};
+use crate::profile::metric::{self, COVERAGE, ELAPSED, THREADS};
+use crate::profile::{Row, Subject};
+use crate::support::error::{Error, Result};
 use crate::text::{self, Basis, Text, counted, number};
 
 const OWNERS: [&str; 5] = ["loop", "function", "loops", "item", "rule"];

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
-use crate::book::Book;
 use crate::book::chapters::{Chapter, is_markdown, locate};
-use crate::error::{Error, Result};
+use crate::book::{Book, address};
+use crate::read::remarks;
 use crate::site::Frame;
-use crate::{address, files, remarks};
+use crate::support::error::{Error, Result};
+use crate::support::files;
 
 const SCHEMES: [&str; 4] = ["https", "http", "mailto", "ftp"];
 
@@ -54,7 +55,7 @@ impl<'a> Destinations<'a> {
             Kind::File(file) => (self.attach(file, path)?, Some(file)),
             _ if is_image => return Err(Error::new(format!("`{link}` is not an image"))),
             Kind::Chapter(chapter) => (check_anchor(chapter, anchor).map(|()| chapter.address.clone())?, None),
-            Kind::Report(position) if anchor.is_empty() => (frame.site.study.addresses[position].run(0), None),
+            Kind::Report(position) if anchor.is_empty() => (frame.site.results.addresses[position].run(0), None),
             Kind::Report(_) => {
                 let help = "link to a part of it with `{{#item ID}}` or `{{#loop FILE:LINE}}`";
                 return Err(Error::new(format!("the report `{path}` has no headings")).help(help));

@@ -18,11 +18,11 @@ use super::navigation::{Entry, Navigation};
 use super::search::Document;
 use super::theme::Theme;
 use super::{Frame, Heading, Site};
-use crate::bench::Evidence;
 use crate::book::chapters::{Chapter, words};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::study::Study;
+use crate::book::measurements::Measurements;
+use crate::book::results::BookResults;
+use crate::support::error::{Error, Result};
+use crate::support::files;
 use crate::text::counted;
 
 #[derive(Serialize)]
@@ -44,15 +44,15 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
 }
 
 /// Every broken link and reference of the book.
-pub fn faults(study: &Study<'_>, evidence: &Evidence) -> Result<Vec<Error>> {
-    let (theme, navigation) = (Theme::load(study.book)?, Navigation::new(study, evidence));
-    write_all(&Site { study, evidence, theme, navigation, sink: &|_, _| Ok(()) })
+pub fn faults(results: &BookResults<'_>, measurements: &Measurements) -> Result<Vec<Error>> {
+    let (theme, navigation) = (Theme::load(results.book)?, Navigation::new(results, measurements));
+    write_all(&Site { results, measurements, theme, navigation, sink: &|_, _| Ok(()) })
 }
 
 /// Writes the chapters and the files that they refer to, and returns their faults.
 fn write_all(site: &Site<'_>) -> Result<Vec<Error>> {
-    let chapters = &site.study.book.chapters;
-    let renderer = Renderer::new(site.study.book);
+    let chapters = &site.results.book.chapters;
+    let renderer = Renderer::new(site.results.book);
     let write_one = |position: usize| {
         let chapter = &chapters.all[position];
         let frame = site.frame(&chapter.address)?;
@@ -75,13 +75,13 @@ fn write_all(site: &Site<'_>) -> Result<Vec<Error>> {
 
 /// What the home page says above the reports, with its own heading. [`write`] reports its faults.
 pub(super) fn introduction(frame: &Frame<'_>) -> Result<Option<Value>> {
-    let book = frame.site.study.book;
+    let book = frame.site.results.book;
     let home = book.chapters.all.iter().find(|chapter| chapter.is_home());
     Ok(home.map(|chapter| Renderer::new(book).render(frame, chapter).html))
 }
 
-pub(super) fn entries(study: &Study<'_>) -> Vec<Entry> {
-    let chapters = &study.book.chapters;
+pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
+    let chapters = &results.book.chapters;
     let lines = chapters.contents.iter().map(|line| (line, line.chapter.map(|position| &chapters.all[position])));
     let entries = lines.filter(|(_, chapter)| !chapter.is_some_and(Chapter::is_home)).map(|(line, chapter)| {
         let address = chapter.map_or("", |chapter| &chapter.address);
@@ -92,7 +92,7 @@ pub(super) fn entries(study: &Study<'_>) -> Vec<Entry> {
 
 /// One for each section of each chapter.
 pub(super) fn documents(site: &Site<'_>) -> Vec<Document> {
-    site.study.book.chapters.all.iter().flat_map(sections).collect()
+    site.results.book.chapters.all.iter().flat_map(sections).collect()
 }
 
 fn sections(chapter: &Chapter) -> Vec<Document> {

@@ -11,8 +11,8 @@ use super::scope::{Indexes, KINDS, Scope, link};
 use super::{embeds, figures};
 use crate::book::Book;
 use crate::book::chapters::{Chapter, Piece, Reference};
-use crate::error::{Error, Result};
 use crate::site::{Frame, kernels, markdown};
+use crate::support::error::{Error, Result};
 use crate::text::Text;
 
 /// Sets the report for the references below it.

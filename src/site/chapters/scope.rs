@@ -2,16 +2,15 @@
 
 use std::sync::OnceLock;
 
-use crate::address;
 use crate::advice::{Rule, WorkItem};
-use crate::bench::catalog;
 use crate::book::chapters::Reference;
-use crate::book::{Book, Lookups};
-use crate::error::{Error, Result};
-use crate::matching::Outline;
-use crate::model::metric::{self, Metric};
-use crate::model::{Report, Row, Subject, without_copy_marks};
+use crate::book::{Book, Lookups, address};
+use crate::measure::catalog;
+use crate::profile::matching::Outline;
+use crate::profile::metric::{self, Metric};
+use crate::profile::{Report, Row, Subject, without_copy_marks};
 use crate::site::{Frame, compare};
+use crate::support::error::{Error, Result};
 use crate::text::{self, Text};
 
 /// What a reference can link to.
@@ -44,7 +43,7 @@ pub(super) struct Scope<'r, 'a> {
 impl<'r, 'a> Scope<'r, 'a> {
     /// `name` is `REPORT` or `REPORT/RUN`. Without one, it is the first run of the latest report.
     pub fn new(frame: &Frame<'r>, indexes: &'r Indexes<'a>, name: Option<&str>) -> Result<Self> {
-        let book = frame.site.study.book;
+        let book = frame.site.results.book;
         let latest_of = |name: &str| book.select(name).map(|positions| positions[positions.len() - 1]);
         let (report, run) = match name {
             None => (book.latest()?, None),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{Excerpt, LISTING_BYTES};
-use crate::model::Instruction;
+use crate::profile::Instruction;
 use crate::text::escape_html;
 
 const KINDS: [&str; 4] = ["scalar", "vector", "gather", "divide"];

@@ -3,7 +3,7 @@
 //! Excerpts start anywhere in a file and a site may hold a hundred thousand of them, so this is a small lexer that
 //! knows comments, strings, numbers, directives and keywords, not a grammar.
 
-use crate::model::Language;
+use crate::profile::Language;
 use crate::text::escape_html;
 
 const C_KEYWORDS: &str = "alignas auto bool break case catch char class const constexpr continue default delete do \
@@ -135,7 +135,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(crate::support::testing::seeded(256))]
 
         #[test]
         fn only_adds_spans(line in "[a-z0-9 /*!#'\"\\\\<>&é$.]{1,40}") {

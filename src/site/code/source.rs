@@ -8,7 +8,7 @@ use tera::Value;
 
 use super::LISTING_BYTES;
 use super::highlight::Highlighter;
-use crate::model::{Language, Place, Report, SourceExcerpt};
+use crate::profile::{Language, Place, Report, SourceExcerpt};
 
 const LONGEST_LINE: usize = 2000;
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');

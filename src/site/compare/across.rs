@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::diff::{Change, Comparison, Side};
-use crate::model::Subject;
+use crate::compare::{Change, Comparison, Side};
+use crate::profile::Subject;
 use crate::site::Frame;
 
 /// One function or loop in all the runs.
@@ -20,7 +20,7 @@ pub(super) fn identity(frame: &Frame<'_>, comparison: &Comparison<'_>, change: &
         return (comparison.old.position, old);
     }
     let (position, new) = (comparison.new.position, change.pair.new[0]);
-    let track = position.map_or(&[][..], |position| frame.site.study.book.relations.tracks.of(position, new));
+    let track = position.map_or(&[][..], |position| frame.site.results.book.relations.tracks.of(position, new));
     let elsewhere = track.iter().find(|sighting| Some(sighting.report) != comparison.old.position);
     elsewhere.map_or((position, new), |sighting| (Some(sighting.report), sighting.members[0]))
 }

@@ -4,12 +4,12 @@ use tera::Value;
 
 use super::series::History;
 use super::{Page, Section, figure, table};
-use crate::diff::Side;
-use crate::error::Result;
-use crate::matching::{Certainty, Sighting};
-use crate::model::{Subject, metric};
+use crate::compare::Side;
+use crate::profile::matching::{Certainty, Sighting};
+use crate::profile::{Subject, metric};
 use crate::site::Frame;
 use crate::site::table::{Column, TableRow};
+use crate::support::error::Result;
 use crate::text;
 
 const MOST_REPORTS: usize = 12;
@@ -24,7 +24,7 @@ pub(in crate::site) fn elsewhere(frame: &Frame<'_>, subject: Subject) -> Result<
 }
 
 fn other_reports(frame: &Frame<'_>, subject: Subject) -> Option<Section> {
-    let track = frame.site.study.book.relations.tracks.of(frame.position, subject);
+    let track = frame.site.results.book.relations.tracks.of(frame.position, subject);
     let here =
         track.binary_search_by_key(&frame.position, |sighting| sighting.report).ok().filter(|_| track.len() > 1)?;
     let count = track.len().min(MOST_REPORTS);
@@ -47,7 +47,7 @@ fn other_reports(frame: &Frame<'_>, subject: Subject) -> Option<Section> {
 
 /// That of the least sure match on the way from one sighting to the other, unless their lines agree.
 fn certainty(frame: &Frame<'_>, track: &[Sighting], here: usize, there: usize) -> Certainty {
-    let reports = &frame.site.study.book.reports;
+    let reports = &frame.site.results.book.reports;
     let lines =
         |at: usize| reports[track[at].report].place(track[at].members[0]).map(|place| (place.first, place.last));
     let weakest = track[here.min(there) + 1..=here.max(there)].iter().filter_map(|sighting| sighting.certainty).min();
@@ -58,7 +58,7 @@ fn certainty(frame: &Frame<'_>, track: &[Sighting], here: usize, there: usize) -
 }
 
 fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> TableRow {
-    let there = frame.site.study;
+    let there = frame.site.results;
     let (report, addresses) = (&there.book.reports[sighting.report], &there.addresses[sighting.report]);
     let is_here = sighting.report == frame.position;
     let run = if is_here { frame.run } else { report.first_row(sighting.members[0]).run_position() };
@@ -80,7 +80,8 @@ fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> 
 }
 
 fn trend(frame: &Frame<'_>, subject: Subject) -> Option<Section> {
-    let series = frame.site.study.book.relations.series.iter().find(|series| series.latest == Some(frame.position))?;
+    let series =
+        frame.site.results.book.relations.series.iter().find(|series| series.latest == Some(frame.position))?;
     // A series follows the first run of each report.
     let row = (frame.run == 0).then(|| frame.row(subject))?;
     let history = (row.elapsed_s()? >= TREND_SHARE * row.run.wall_s?).then(|| History::new(frame, series))??;

@@ -3,18 +3,18 @@
 use rayon::prelude::*;
 
 use super::{Page, Tab, overview, pair, scaling, stability};
-use crate::address;
+use crate::book::address;
 use crate::book::relations::Lineup;
-use crate::diff::scaling::sizes;
-use crate::diff::{Comparison, FLOOR_S, Side};
-use crate::error::Result;
-use crate::model::Kind;
+use crate::compare::scaling::sizes;
+use crate::compare::{Comparison, FLOOR_S, Side};
+use crate::profile::Kind;
 use crate::site::{Heading, Site};
+use crate::support::error::Result;
 
 const PAIRS_PER_PAGE: usize = 4;
 
 pub(super) fn write(site: &Site<'_>, lineup: &Lineup) -> Result<()> {
-    let (book, first_page) = (site.study.book, address::comparison(&lineup.name));
+    let (book, first_page) = (site.results.book, address::comparison(&lineup.name));
     let frame = &site.frame(&first_page)?;
     let sizes = sizes(&book.reports, lineup.runs[0].0).filter(|_| !lineup.is_declared);
     let mut sides: Vec<Side<'_>> = match &sizes {
@@ -43,7 +43,7 @@ pub(super) fn write(site: &Site<'_>, lineup: &Lineup) -> Result<()> {
         let pairs = pairs.flat_map(|(comparison, number)| {
             let [old, new] = [comparison.old, comparison.new];
             let advice =
-                [old, new].map(|side| &site.study.advice[side.position.unwrap_or_default()][side.run_position()]);
+                [old, new].map(|side| &site.results.advice[side.position.unwrap_or_default()][side.run_position()]);
             pair::sections(frame, comparison, advice, &format!("run-{number}"), lineup.is_declared)
         });
         let tabs = (0..parts.len()).filter(|_| parts.len() > 1).map(|other| Tab {

@@ -18,23 +18,23 @@ use super::chart::Chart;
 use super::navigation::Entry;
 use super::table::{Column, Table, TableRow};
 use super::{Frame, Link, Site};
-use crate::address;
-use crate::diff::Side;
-use crate::error::Result;
-use crate::model::Subject;
-use crate::study::Study;
+use crate::book::address;
+use crate::book::results::BookResults;
+use crate::compare::Side;
+use crate::profile::Subject;
+use crate::support::error::Result;
 use crate::text::{Text, number};
 
 const MOST_LINKS: usize = 6;
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    let relations = &site.study.book.relations;
+    let relations = &site.results.book.relations;
     relations.comparisons.par_iter().try_for_each(|lineup| lineup::write(site, lineup))?;
     relations.series.par_iter().try_for_each(|series| series::write(site, series))
 }
 
-pub(super) fn entries(study: &Study<'_>) -> Vec<Entry> {
-    let relations = &study.book.relations;
+pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
+    let relations = &results.book.relations;
     let comparisons = relations.comparisons.iter().map(|it| Entry::new(&it.title, address::comparison(&it.name)));
     let series = relations.series.iter().map(|it| Entry::new(series::title(it), address::series(&it.name)));
     comparisons.chain(series).collect()
@@ -42,7 +42,7 @@ pub(super) fn entries(study: &Study<'_>) -> Vec<Entry> {
 
 /// The comparisons that the frame's report is part of.
 pub(super) fn links(frame: &Frame<'_>) -> Vec<Link> {
-    let relations = &frame.site.study.book.relations;
+    let relations = &frame.site.results.book.relations;
     let series = relations.series.iter().filter(|series| series.latest == Some(frame.position));
     let series = series.map(|series| frame.link("Trends", &address::series(&series.name)));
     let comparisons = relations.comparisons.iter().filter(|it| it.runs.iter().any(|run| run.0 == frame.position));
@@ -113,7 +113,7 @@ fn table(
 }
 
 fn href(frame: &Frame<'_>, side: &Side<'_>, subject: Subject) -> Option<String> {
-    Some(frame.href(&frame.site.study.addresses[side.position?].in_run(side.run_position(), subject)))
+    Some(frame.href(&frame.site.results.addresses[side.position?].in_run(side.run_position(), subject)))
 }
 
 /// A row that starts with a loop's or a function's name, linked to its page if it has one.
@@ -130,7 +130,9 @@ fn named_row(frame: &Frame<'_>, side: &Side<'_>, subject: Subject) -> TableRow {
 fn run_row(frame: &Frame<'_>, side: &Side<'_>, label: &str) -> TableRow {
     let mut row = TableRow::default();
     match side.position {
-        Some(position) => row.link(&frame.link(label, &frame.site.study.addresses[position].run(side.run_position()))),
+        Some(position) => {
+            row.link(&frame.link(label, &frame.site.results.addresses[position].run(side.run_position())))
+        }
         None => row.text(label),
     };
     row

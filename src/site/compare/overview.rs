@@ -2,13 +2,13 @@
 
 use super::across::{Across, across};
 use super::{Section, figure, html, named_row, run_row, table};
-use crate::diff::wording::relative;
-use crate::diff::{Comparison, Side};
+use crate::compare::wording::relative;
+use crate::compare::{Comparison, Side};
+use crate::profile::toolchain::Toolchains;
 use crate::site::Frame;
 use crate::site::table::{Column, Table};
 use crate::text;
 use crate::text::{Text, number, seconds};
-use crate::toolchain::Toolchains;
 
 pub(super) const MOST_COLUMNS: usize = 10;
 const MOST_FUNCTIONS: usize = 10;

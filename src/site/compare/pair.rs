@@ -2,14 +2,15 @@
 
 use super::{Section, figure, href, html, named_row, table};
 use crate::advice::Advice;
-use crate::diff::wording::{signed, signed_seconds, standing};
-use crate::diff::{Change, Comparison, Credit, Outcome, Status, changed_findings, outcomes, what_changed};
-use crate::matching::Certainty;
+use crate::book::address;
+use crate::compare::wording::{signed, signed_seconds, standing};
+use crate::compare::{Change, Comparison, Credit, Outcome, Status, changed_findings, outcomes, what_changed};
+use crate::profile::matching::Certainty;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink};
 use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Link};
+use crate::text;
 use crate::text::{Text, counted, number};
-use crate::{address, text};
 
 const MOST_STEPS: usize = 12;
 const MOST_FUNCTIONS: usize = 15;
@@ -172,7 +173,7 @@ fn plan(frame: &Frame<'_>, comparison: &Comparison<'_>, old: &Advice, section: S
         let text = text!("The runs are unlike, so their gap cannot be credited to the plan of {}.", before);
         return Section { text: Some(frame.html(&text)), ..section };
     }
-    let page = comparison.old.position.map(|it| frame.site.study.addresses[it].run(comparison.old.run_position()));
+    let page = comparison.old.position.map(|it| frame.site.results.addresses[it].run(comparison.old.run_position()));
     let rows = outcomes(comparison, old).into_iter().take(MOST_FINDINGS).map(|outcome| {
         let (mut row, title) = (TableRow::default(), outcome.item.title.to_string());
         match &page {

@@ -3,8 +3,8 @@
 use super::across::{Across, by_identity, identity};
 use super::overview::MOST_COLUMNS;
 use super::{Section, figure, html, named_row, run_row, table};
-use crate::diff::Comparison;
-use crate::diff::scaling::{Size, laggards, stalls};
+use crate::compare::Comparison;
+use crate::compare::scaling::{Size, laggards, stalls};
 use crate::site::Frame;
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::table::{Column, Table};

@@ -1,20 +1,20 @@
 //! The page of a series: trends in wall time, in hot code and in kernel timings, and the latest run against those before.
 
 use super::{Page, Section, figure, html, named_row, pair, run_row, table};
-use crate::bench::stats::Estimate;
-use crate::bench::timings::{KernelTiming, Timings};
-use crate::bench::words;
-use crate::book::relations;
-use crate::diff::wording::relative;
-use crate::diff::{Baseline, Comparison, FLOOR_S, Side};
-use crate::error::Result;
-use crate::model::{Report, Subject};
+use crate::book::{address, relations};
+use crate::compare::wording::relative;
+use crate::compare::{Baseline, Comparison, FLOOR_S, Side};
+use crate::measure::stats::Median;
+use crate::measure::timings::{KernelTiming, Timings};
+use crate::measure::words;
+use crate::profile::{Report, Subject};
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::parts::tables::hottest_first;
 use crate::site::table::Column;
 use crate::site::{Frame, Heading, Site};
+use crate::support::error::Result;
 use crate::text::{Text, counted, number, seconds};
-use crate::{address, advice, text};
+use crate::{advice, text};
 
 /// With more runs than this, a chart shows the latest.
 const MOST_POINTS: usize = 500;
@@ -47,7 +47,7 @@ pub(super) struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn new(frame: &Frame<'a>, series: &'a relations::Series) -> Option<Self> {
-        let latest = Side::new(&frame.site.study.book.reports, series.latest?, 0);
+        let latest = Side::new(&frame.site.results.book.reports, series.latest?, 0);
         let past = series.past.iter().map(|report| Side { report, run: &report.runs[0], position: None });
         Some(Self { series, runs: past.chain([latest]).collect(), latest })
     }
@@ -132,7 +132,7 @@ impl<'a> History<'a> {
         let rows = hottest.iter().map(|(subject, all)| {
             let known: Vec<f64> = all.iter().flatten().copied().collect();
             let (first, median, last) =
-                (known.first().copied(), Estimate::of(&known).map(|it| it.median), all[all.len() - 1]);
+                (known.first().copied(), Median::of(&known).map(|it| it.median), all[all.len() - 1]);
             let ratio = last
                 .zip(first)
                 .filter(|&(_, first)| first > 0.0 && known.len() > 1)
@@ -154,12 +154,12 @@ impl<'a> History<'a> {
     }
 
     fn last_step(&self, frame: &Frame<'_>) -> Vec<Section> {
-        let (study, olds) =
-            (frame.site.study, Baseline::new(&self.runs[..self.runs.len() - 1], &self.latest, false).runs);
+        let (results, olds) =
+            (frame.site.results, Baseline::new(&self.runs[..self.runs.len() - 1], &self.latest, false).runs);
         let Some(latest) = self.series.latest.filter(|_| !olds.is_empty()) else { return Vec::new() };
         let comparison = Comparison::new(&olds, self.latest, FLOOR_S, |_| ());
-        let advice = advice::advise(comparison.old.report, &study.book.config.advice);
-        pair::sections(frame, &comparison, [&advice[0], &study.advice[latest][0]], "latest", false)
+        let advice = advice::advise(comparison.old.report, &results.book.config.advice);
+        pair::sections(frame, &comparison, [&advice[0], &results.advice[latest][0]], "latest", false)
     }
 
     fn list(&self, frame: &Frame<'_>) -> Section {

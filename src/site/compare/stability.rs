@@ -2,8 +2,8 @@
 
 use super::{Section, href, html, table};
 
-use crate::diff::Side;
-use crate::model::{Run, Spread, Subject};
+use crate::compare::Side;
+use crate::profile::{Run, Spread, Subject};
 use crate::site::Frame;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Plot, Point, Series};
 use crate::site::table::{Column, TableRow};

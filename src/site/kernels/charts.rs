@@ -1,8 +1,8 @@
 //! The charts of a timing: its variants, its roofline and its thread scaling.
 
-use crate::bench::machine::Machine;
-use crate::bench::timings::{KernelTiming, VariantTiming};
-use crate::bench::words;
+use crate::measure::machine::Testbed;
+use crate::measure::timings::{KernelTiming, VariantTiming};
+use crate::measure::words;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::text::counted;
 
@@ -36,7 +36,7 @@ pub fn times(variants: &[VariantTiming]) -> Option<Chart> {
 }
 
 /// `None` for a kernel that counts no flops, and for a machine without ceilings.
-pub fn roofline(machine: &Machine, timings: &[&KernelTiming]) -> Option<Chart> {
+pub fn roofline(machine: &Testbed, timings: &[&KernelTiming]) -> Option<Chart> {
     let first = timings.first()?;
     let ceiling = machine.ceiling(first.threads)?;
     let point = |timing: &KernelTiming, index: usize| {

@@ -4,15 +4,15 @@ use serde::Serialize;
 use tera::Value;
 
 use super::charts;
-use crate::bench::catalog::{Kernel, Regime, Role, Variant};
-use crate::bench::machine::{Ceiling, Machine};
-use crate::bench::stats::Change;
-use crate::bench::timings::{Doubt, KernelTiming, VariantTiming};
-use crate::bench::words;
-use crate::error::Result;
+use crate::measure::catalog::{Kernel, Regime, Role, Variant};
+use crate::measure::machine::{Ceiling, Testbed};
+use crate::measure::stats::Change;
+use crate::measure::timings::{Doubt, KernelTiming, VariantTiming};
+use crate::measure::words;
 use crate::site::Frame;
 use crate::site::chart::Chart;
 use crate::site::table::{Column, Table, TableRow};
+use crate::support::error::Result;
 use crate::text;
 use crate::text::number::MISSING;
 use crate::text::{Basis, Text, code};
@@ -50,7 +50,7 @@ impl Comparison {
     }
 
     /// Says which variants move so much less than the first that they are no longer in memory.
-    pub fn with_cache_notes(mut self, frame: &Frame<'_>, machine: &Machine, timing: &KernelTiming) -> Self {
+    pub fn with_cache_notes(mut self, frame: &Frame<'_>, machine: &Testbed, timing: &KernelTiming) -> Self {
         let note = |variant: &VariantTiming| {
             let (bytes, caches) = (variant.bytes?, machine.caches?);
             let has_left =
@@ -143,7 +143,7 @@ pub fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
 }
 
 /// Where and how a kernel ran.
-pub fn caption(machine: &Machine, timing: &KernelTiming) -> String {
+pub fn caption(machine: &Testbed, timing: &KernelTiming) -> String {
     format!("{}; {}.", machine.describe(), words::conditions(timing))
 }
 

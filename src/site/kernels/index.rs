@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::comparison::{summary_cells, summary_columns};
-use crate::bench::catalog::Kernel;
-use crate::bench::timings::KernelTiming;
-use crate::bench::words;
+use crate::measure::catalog::Kernel;
+use crate::measure::timings::KernelTiming;
+use crate::measure::words;
 use crate::site::Frame;
 use crate::site::table::{Column, Table, TableRow};
 
@@ -40,7 +40,7 @@ struct Group {
 }
 
 pub fn view(frame: &Frame<'_>, kernels: &[&Kernel]) -> Index {
-    let mut sessions = frame.site.evidence.sessions();
+    let mut sessions = frame.site.measurements.sessions();
     let first = sessions.next();
     let rows_of = |kernel: &&Kernel| {
         let row = |timing: Option<&KernelTiming>| {

@@ -17,11 +17,11 @@ pub(super) use self::subject::measured;
 use super::navigation::Entry;
 use super::search::Document;
 use super::{Frame, Heading, Link, Site};
-use crate::address;
-use crate::bench::Evidence;
-use crate::bench::catalog::{self, Kernel};
-use crate::bench::timings::Timings;
-use crate::error::Result;
+use crate::book::address;
+use crate::book::measurements::Measurements;
+use crate::measure::catalog::{self, Kernel};
+use crate::measure::timings::Timings;
+use crate::support::error::Result;
 use crate::text;
 use crate::text::{Text, code};
 
@@ -35,7 +35,7 @@ struct Embedded {
 }
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    let kernels: Vec<&Kernel> = site.evidence.shown().collect();
+    let kernels: Vec<&Kernel> = site.measurements.shown().collect();
     if kernels.is_empty() {
         return Ok(());
     }
@@ -51,18 +51,18 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
     })
 }
 
-pub(super) fn entries(evidence: &Evidence) -> Vec<Entry> {
-    evidence.shown().take(1).map(|_| Entry::new(TITLE, address::KERNELS)).collect()
+pub(super) fn entries(measurements: &Measurements) -> Vec<Entry> {
+    measurements.shown().take(1).map(|_| Entry::new(TITLE, address::KERNELS)).collect()
 }
 
 pub(super) fn documents(site: &Site<'_>) -> Vec<Document> {
     let document = |kernel: &Kernel| (kernel.title.into(), "kernel", address::kernel(kernel.name), kernel.name.into());
-    site.evidence.shown().map(document).collect()
+    site.measurements.shown().map(document).collect()
 }
 
 /// A kernel's timings on the first machine that has any, for a chapter.
 pub(super) fn embed(frame: &Frame<'_>, name: &str) -> Result<Value> {
-    let (evidence, kernel) = (frame.site.evidence, catalog::named(name)?);
+    let (measurements, kernel) = (frame.site.measurements, catalog::named(name)?);
     let compare = |session: &Timings| {
         let machine = &session.machine;
         let comparisons = session.of(kernel).map(|timing| {
@@ -70,8 +70,8 @@ pub(super) fn embed(frame: &Frame<'_>, name: &str) -> Result<Value> {
         });
         comparisons.collect::<Result<Vec<_>>>()
     };
-    let comparisons = evidence.first_session_of(kernel).map(compare).transpose()?.unwrap_or_default();
-    let untimed = comparisons.is_empty().then(|| frame.html(&untimed(evidence, kernel)));
+    let comparisons = measurements.first_session_of(kernel).map(compare).transpose()?.unwrap_or_default();
+    let untimed = comparisons.is_empty().then(|| frame.html(&untimed(measurements, kernel)));
     frame.fragment("parts/kernel-embedded.html", &Embedded { link: link(frame, kernel), comparisons, untimed })
 }
 
@@ -80,8 +80,8 @@ fn link(frame: &Frame<'_>, kernel: &Kernel) -> Link {
 }
 
 /// Why this build has no timing of a kernel, and how to get one.
-fn untimed(evidence: &Evidence, kernel: &Kernel) -> Text {
-    let mut skipped = evidence.local.iter().flat_map(|local| &local.skipped);
+fn untimed(measurements: &Measurements, kernel: &Kernel) -> Text {
+    let mut skipped = measurements.local.iter().flat_map(|local| &local.skipped);
     let reason = skipped.find(|skip| skip.name == kernel.name).map(|skip| format!(", as {}", skip.reason));
     let command = code(format!("loopbook bench {}", kernel.name));
     text!("This build did not time it{}; {} does.", reason.unwrap_or_default(), command)

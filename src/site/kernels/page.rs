@@ -6,19 +6,20 @@ use tera::Value;
 use super::charts;
 use super::comparison::{self, Comparison};
 use crate::advice::RULES;
-use crate::bench::catalog::{Kernel, Kind, Origin, Source, Variant};
-use crate::bench::machine::Machine;
-use crate::bench::timings::{KernelTiming, Timings};
-use crate::bench::{self, words};
-use crate::error::Result;
-use crate::model::Language;
+use crate::book::address;
+use crate::measure::catalog::{Kernel, Kind, Origin, Source, Variant};
+use crate::measure::machine::Testbed;
+use crate::measure::timings::{KernelTiming, Timings};
+use crate::measure::{self, words};
+use crate::profile::Language;
 use crate::site::chart::Chart;
 use crate::site::code::highlight;
 use crate::site::parts::findings::mentions;
 use crate::site::parts::{Fact, facts};
 use crate::site::{Frame, Link};
+use crate::support::error::Result;
+use crate::text;
 use crate::text::{Text, counted};
-use crate::{address, text};
 
 #[derive(Serialize)]
 pub struct Page {
@@ -71,9 +72,9 @@ struct Cited {
 }
 
 pub fn view(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Page> {
-    let evidence = frame.site.evidence;
-    let timed = evidence.sessions().filter(|timings| timings.of(kernel).next().is_some());
-    let outdated = evidence.sessions().flat_map(|timings| {
+    let measurements = frame.site.measurements;
+    let timed = measurements.sessions().filter(|timings| timings.of(kernel).next().is_some());
+    let outdated = measurements.sessions().flat_map(|timings| {
         timings.of_other_versions(kernel).map(|timing| other_version(frame, &timings.machine, timing))
     });
     Ok(Page {
@@ -86,16 +87,16 @@ pub fn view(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Page> {
         outdated: outdated.collect::<Result<_>>()?,
         variants: kernel.variants.iter().map(variant).collect(),
         origins: kernel.origins().iter().map(origin).collect(),
-        reports: (0..evidence.links.len()).filter_map(|position| cited(&frame.about(position), kernel)).collect(),
+        reports: (0..measurements.links.len()).filter_map(|position| cited(&frame.about(position), kernel)).collect(),
         related: related(frame, kernel),
     })
 }
 
 /// A paragraph for each timing on the first machine that has any.
 fn verdict(frame: &Frame<'_>, kernel: &Kernel) -> Vec<Text> {
-    let evidence = frame.site.evidence;
-    let Some(session) = evidence.first_session_of(kernel) else {
-        return vec![super::untimed(evidence, kernel)];
+    let measurements = frame.site.measurements;
+    let Some(session) = measurements.first_session_of(kernel) else {
+        return vec![super::untimed(measurements, kernel)];
     };
     let paragraph = |timing: &KernelTiming| {
         let place = timing.regime.map(|regime| text!("Data {}.", words::regime(regime)));
@@ -114,7 +115,7 @@ fn session(frame: &Frame<'_>, kernel: &Kernel, timings: &Timings) -> Result<Sess
             .with_cache_notes(frame, machine, timing)
             .render(frame)
     };
-    let is_local = frame.site.evidence.local.as_ref().is_some_and(|local| std::ptr::eq(local, timings));
+    let is_local = frame.site.measurements.local.as_ref().is_some_and(|local| std::ptr::eq(local, timings));
     Ok(Session {
         title: if is_local {
             "On the machine that built this site".into()
@@ -128,7 +129,7 @@ fn session(frame: &Frame<'_>, kernel: &Kernel, timings: &Timings) -> Result<Sess
     })
 }
 
-fn machine_facts(machine: &Machine) -> Vec<Fact> {
+fn machine_facts(machine: &Testbed) -> Vec<Fact> {
     let hardware = [
         ("CPU", machine.cpu.clone()),
         ("SIMD", machine.simd.clone()),
@@ -142,7 +143,7 @@ fn machine_facts(machine: &Machine) -> Vec<Fact> {
     facts(hardware.map(|(label, value)| (label.to_owned(), value)).into_iter().chain(ceilings))
 }
 
-fn other_version(frame: &Frame<'_>, machine: &Machine, timing: &KernelTiming) -> Result<Value> {
+fn other_version(frame: &Frame<'_>, machine: &Testbed, timing: &KernelTiming) -> Result<Value> {
     let version = timing.version.map_or("Version not stated".into(), |version| format!("Version {version}"));
     let caption = format!("{version}; {}", comparison::caption(machine, timing));
     Comparison::new(&timing.variants, caption, timing.unreliable).render(frame)
@@ -169,10 +170,10 @@ fn origin(origin: &Origin) -> String {
 }
 
 fn cited(frame: &Frame<'_>, kernel: &Kernel) -> Option<Cited> {
-    let (report, links) = (frame.report(), &frame.site.evidence.links[frame.position]);
+    let (report, links) = (frame.report(), &frame.site.measurements.links[frame.position]);
     let rows = links.rows_of(report, kernel);
     Some(Cited {
-        share: frame.html(&text::percent(bench::share_of(report, &rows)?)),
+        share: frame.html(&text::percent(measure::share_of(report, &rows)?)),
         report: frame.link(&report.title, &frame.addresses().run(0)),
         rows: mentions(frame, &rows),
     })
@@ -185,6 +186,6 @@ fn related(frame: &Frame<'_>, kernel: &Kernel) -> Vec<Link> {
         let illustrated = RULES.iter().filter(|rule| rules.contains(&rule.id));
         return illustrated.map(|rule| frame.link(rule.title, &address::rule(rule.id))).collect();
     }
-    let others = frame.site.evidence.shown().filter(|other| is_part(kernel, other) || is_part(other, kernel));
+    let others = frame.site.measurements.shown().filter(|other| is_part(kernel, other) || is_part(other, kernel));
     others.map(|other| super::link(frame, other)).collect()
 }

@@ -5,12 +5,12 @@ use tera::Value;
 
 use super::comparison::{change_cell, data_cell};
 use crate::advice::Rule;
-use crate::bench::catalog::{self, Kernel, Kind};
-use crate::bench::machine::Machine;
-use crate::bench::timings::{KernelTiming, VariantTiming};
-use crate::error::Result;
+use crate::measure::catalog::{self, Kernel, Kind};
+use crate::measure::machine::Testbed;
+use crate::measure::timings::{KernelTiming, VariantTiming};
 use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Link, Site};
+use crate::support::error::Result;
 use crate::text::number::{self, MISSING};
 
 #[derive(Serialize)]
@@ -27,23 +27,24 @@ fn is_about(kernel: &Kernel, rule: &Rule) -> bool {
 
 /// Whether the rule's page shows a timed pattern, to which findings then link as an illustration.
 pub fn illustrates(site: &Site<'_>, rule: &Rule) -> bool {
-    let is_timed = |kernel| site.evidence.first_session_of(kernel).is_some();
-    site.evidence.sessions().next().is_some() && catalog::all().any(|kernel| is_about(kernel, rule) && is_timed(kernel))
+    let is_timed = |kernel| site.measurements.first_session_of(kernel).is_some();
+    site.measurements.sessions().next().is_some()
+        && catalog::all().any(|kernel| is_about(kernel, rule) && is_timed(kernel))
 }
 
 pub fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> {
-    let evidence = frame.site.evidence;
-    let kernels: Vec<&Kernel> = evidence.shown().filter(|kernel| is_about(kernel, rule)).collect();
+    let measurements = frame.site.measurements;
+    let kernels: Vec<&Kernel> = measurements.shown().filter(|kernel| is_about(kernel, rule)).collect();
     if kernels.is_empty() {
         return Ok(None);
     }
     let (mut rows, mut machines, mut untimed) = (Vec::new(), Vec::new(), Vec::new());
-    let is_one_machine = evidence.sessions().count() == 1;
+    let is_one_machine = measurements.sessions().count() == 1;
     for kernel in kernels {
-        if evidence.first_session_of(kernel).is_none() {
-            untimed.push((super::link(frame, kernel), frame.html(&super::untimed(evidence, kernel))));
+        if measurements.first_session_of(kernel).is_none() {
+            untimed.push((super::link(frame, kernel), frame.html(&super::untimed(measurements, kernel))));
         }
-        for (machine, timing) in evidence.timings_of(kernel) {
+        for (machine, timing) in measurements.timings_of(kernel) {
             machines.push(machine.describe());
             let machine = Some(machine).filter(|_| !is_one_machine);
             rows.extend(timing.variants[1..].iter().map(|after| row(frame, rule, kernel, machine, timing, after)));
@@ -71,7 +72,7 @@ fn row(
     frame: &Frame<'_>,
     rule: &Rule,
     kernel: &Kernel,
-    machine: Option<&Machine>,
+    machine: Option<&Testbed>,
     timing: &KernelTiming,
     after: &VariantTiming,
 ) -> TableRow {

@@ -4,13 +4,14 @@ use serde::Serialize;
 use tera::Value;
 
 use super::comparison::{self, Comparison};
-use crate::bench::catalog::{Kernel, Variant};
-use crate::bench::timings::KernelTiming;
-use crate::bench::{Attached, words};
-use crate::error::Result;
-use crate::model::Subject;
+use crate::book::measurements::Attached;
+use crate::measure::catalog::{Kernel, Variant};
+use crate::measure::timings::KernelTiming;
+use crate::measure::words;
+use crate::profile::Subject;
 use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Link};
+use crate::support::error::Result;
 use crate::text;
 use crate::text::Text;
 
@@ -47,10 +48,10 @@ struct After {
 }
 
 pub fn measured(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
-    let evidence = frame.site.evidence;
-    let attached = evidence.attached.iter().filter(|own| (own.report, own.subject) == (frame.position, subject));
+    let measurements = frame.site.measurements;
+    let attached = measurements.attached.iter().filter(|own| (own.report, own.subject) == (frame.position, subject));
     let own = attached.map(|attached| own(frame, attached)).collect::<Result<Vec<_>>>()?;
-    let kernel = evidence.links.get(frame.position).and_then(|links| links.port_of(subject));
+    let kernel = measurements.links.get(frame.position).and_then(|links| links.port_of(subject));
     if own.is_empty() && kernel.is_none() {
         return Ok(None);
     }
@@ -71,10 +72,10 @@ fn own(frame: &Frame<'_>, attached: &Attached) -> Result<Own> {
 }
 
 fn port(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Port> {
-    let evidence = frame.site.evidence;
-    let timings: Vec<_> = evidence.timings_of(kernel).collect();
+    let measurements = frame.site.measurements;
+    let timings: Vec<_> = measurements.timings_of(kernel).collect();
     let Some(&(machine, timing)) = timings.first() else {
-        let outcome = frame.html(&super::untimed(evidence, kernel));
+        let outcome = frame.html(&super::untimed(measurements, kernel));
         return Ok(Port {
             link: super::link(frame, kernel),
             outcome,

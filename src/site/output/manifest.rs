@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path};
 
 use super::missing_is_fine;
-use crate::error::{Error, InFile, Result};
+use crate::support::error::{Error, InFile, Result};
 
 const FILE_NAME: &str = ".loopbook-files";
 

@@ -14,10 +14,10 @@ use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::error::{Error, InFile, Result};
+use crate::support::error::{Error, InFile, Result};
 
 /// Locked while a build writes to its folder.
-pub const MARKER: &str = crate::files::SITE_MARKER;
+pub const MARKER: &str = crate::support::files::SITE_MARKER;
 const STAGING: &str = ".loopbook-staging";
 
 /// What a checkout of a publishing branch holds before its first site.

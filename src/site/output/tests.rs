@@ -4,7 +4,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::{Output, Protected};
-use crate::error::Result;
+use crate::support::error::Result;
 
 fn build(folder: &Path, files: &[(&str, &str)]) -> Result<Vec<String>> {
     let output = Output::open(folder, &Protected::default())?;

@@ -8,14 +8,14 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{ROWS_PER_PAGE, Tab, below_report, listing_frame, part_tabs, run_tabs};
-use crate::address;
-use crate::error::Result;
-use crate::model::metric::ELAPSED;
-use crate::model::{Place, Row};
+use crate::book::address;
+use crate::profile::metric::ELAPSED;
+use crate::profile::{Place, Row};
 use crate::site::code::{Lines, source_url};
 use crate::site::parts::tables::Layout;
 use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Heading, Site};
+use crate::support::error::Result;
 use crate::text::{counted, escape_html, number};
 
 const SOURCE_BYTES_PER_PAGE: usize = 900_000;
@@ -49,7 +49,7 @@ struct FileView {
 }
 
 pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let addresses = &site.study.addresses[position];
+    let addresses = &site.results.addresses[position];
     if addresses.files().next().is_none() {
         return Ok(());
     }

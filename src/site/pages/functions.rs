@@ -3,17 +3,17 @@
 use rayon::prelude::*;
 
 use super::{ListingPage, ROWS_PER_PAGE, below_report, listed, listing_frame, part_tabs, run_tabs};
-use crate::address;
-use crate::error::Result;
-use crate::model::Subject;
+use crate::book::address;
+use crate::profile::Subject;
 use crate::site::Site;
 use crate::site::parts::tables::Layout;
 use crate::site::parts::tree::{Node, forest, icicle};
 use crate::site::table::{self, Table};
+use crate::support::error::Result;
 use crate::text::counted;
 
 pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let (report, addresses) = (&site.study.book.reports[position], &site.study.addresses[position]);
+    let (report, addresses) = (&site.results.book.reports[position], &site.results.addresses[position]);
     if report.functions.is_empty() {
         return Ok(());
     }

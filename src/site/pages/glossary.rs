@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::address;
-use crate::error::Result;
-use crate::model::metric::{self, Metric};
+use crate::book::address;
+use crate::profile::metric::{self, Metric};
 use crate::site::{Heading, Site};
+use crate::support::error::Result;
 
 #[derive(Serialize)]
 struct View {

@@ -4,9 +4,9 @@ use serde::Serialize;
 use tera::Value;
 
 use super::report::setting;
-use crate::address;
-use crate::error::Result;
+use crate::book::address;
 use crate::site::{Frame, Heading, Link, Site, chapters, compare};
+use crate::support::error::Result;
 use crate::text::{self, counted};
 
 #[derive(Serialize)]
@@ -31,17 +31,17 @@ pub(in crate::site) fn write(site: &Site<'_>) -> Result<()> {
     let frame = site.frame(address::HOME)?;
     let view = View {
         introduction: chapters::introduction(&frame)?,
-        reports: (0..site.study.book.reports.len()).map(|position| card(&frame.about(position))).collect(),
-        comparisons: compare::entries(site.study)
+        reports: (0..site.results.book.reports.len()).map(|position| card(&frame.about(position))).collect(),
+        comparisons: compare::entries(site.results)
             .iter()
             .map(|entry| frame.link(&entry.label, &entry.address))
             .collect(),
     };
-    frame.write(address::HOME, "home.html", Heading::new(&site.study.book.config.book.title), &view)
+    frame.write(address::HOME, "home.html", Heading::new(&site.results.book.config.book.title), &view)
 }
 
 fn card(frame: &Frame<'_>) -> Card {
-    let (report, advice) = (frame.report(), &frame.site.study.advice[frame.position][0]);
+    let (report, advice) = (frame.report(), &frame.site.results.advice[frame.position][0]);
     let (run, first) = (&report.runs[0], advice.plan.items.first());
     let mut setting = setting(report, run);
     setting.extend((report.runs.len() > 1).then(|| format!("first of {}", counted(report.runs.len(), "run"))));

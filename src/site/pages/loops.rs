@@ -3,19 +3,19 @@
 use rayon::prelude::*;
 
 use super::{ListingPage, ROWS_PER_PAGE, below_report, listed, listing_frame, part_tabs, run_tabs};
-use crate::address;
-use crate::error::Result;
-use crate::model::{Row, Subject};
+use crate::book::address;
+use crate::profile::{Row, Subject};
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series};
 use crate::site::parts::tables::{Layout, hottest_first};
 use crate::site::table::{self, Table};
 use crate::site::{Frame, Site};
+use crate::support::error::Result;
 use crate::text::{counted, number};
 
 const MOST_DOTS: usize = 80;
 
 pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let (report, addresses) = (&site.study.book.reports[position], &site.study.addresses[position]);
+    let (report, addresses) = (&site.results.book.reports[position], &site.results.addresses[position]);
     if report.loops.is_empty() {
         return Ok(());
     }

@@ -16,9 +16,9 @@ use serde::Serialize;
 use super::chart::Chart;
 use super::table::Table;
 use super::{Frame, Heading, Link, Site};
-use crate::address;
-use crate::error::Result;
-use crate::model::{Row, Subject};
+use crate::book::address;
+use crate::profile::{Row, Subject};
+use crate::support::error::Result;
 
 /// So many rows keep a page under 2 MB with every column filled.
 const ROWS_PER_PAGE: usize = 1000;
@@ -30,7 +30,7 @@ type Writer = fn(&Site<'_>, usize, usize) -> Result<()>;
 pub(super) fn write_reports(site: &Site<'_>) -> Result<()> {
     let writers: &[Writer] =
         &[subject::write_loops, subject::write_functions, loops::write, functions::write, files::write, report::write];
-    let reports = site.study.book.reports.par_iter().enumerate();
+    let reports = site.results.book.reports.par_iter().enumerate();
     let runs =
         reports.flat_map(|(position, report)| (0..report.runs.len()).into_par_iter().map(move |run| (position, run)));
     runs.try_for_each(|(position, run)| writers.par_iter().try_for_each(|write| write(site, position, run)))
@@ -38,7 +38,7 @@ pub(super) fn write_reports(site: &Site<'_>) -> Result<()> {
 
 /// The frame for a run's `loops`, `functions` or `files`.
 fn listing_frame<'a>(site: &'a Site<'a>, kind: &str, position: usize, run: usize) -> Result<Frame<'a>> {
-    site.run_frame(&site.study.addresses[position].listing(kind, 0), position, run)
+    site.run_frame(&site.results.addresses[position].listing(kind, 0), position, run)
 }
 
 /// One page of a run's loops or functions.

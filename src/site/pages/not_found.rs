@@ -3,9 +3,9 @@
 use serde::Serialize;
 use tera::Value;
 
-use crate::error::Result;
+use crate::book::site_url;
 use crate::site::{Heading, Site};
-use crate::site_url;
+use crate::support::error::Result;
 
 #[derive(Serialize)]
 struct View {
@@ -13,7 +13,7 @@ struct View {
 }
 
 pub(in crate::site) fn write(site: &Site<'_>) -> Result<()> {
-    let root = site_url::root(site.study.book.config.output.html.site_url.as_deref());
+    let root = site_url::root(site.results.book.config.output.html.site_url.as_deref());
     // The backslash changes nothing in a stylesheet, and keeps its text from ending the element.
     let view = View { styles: Value::safe_string(&site.theme.styles().replace("</", "<\\/")) };
     let heading = Heading { neighbours: Some([None, None]), ..Heading::new("Page not found") };

@@ -4,10 +4,9 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{Tab, run_tabs};
-use crate::address;
 use crate::advice::{Advice, Slice, Spent};
-use crate::error::Result;
-use crate::model::{Report, Run, WallSource};
+use crate::book::address;
+use crate::profile::{Report, Run, WallSource};
 use crate::site::chart::{Block, Blocks, Chart, Hint, Ink};
 use crate::site::parts::figures::categories;
 use crate::site::parts::findings::mentions;
@@ -17,6 +16,7 @@ use crate::site::parts::tables::{Layout, hottest_first};
 use crate::site::parts::{Fact, facts};
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare};
+use crate::support::error::Result;
 use crate::text::{counted, number};
 
 const MOST_FUNCTIONS: usize = 8;
@@ -68,7 +68,7 @@ struct SliceView {
 }
 
 pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let addresses = &site.study.addresses[position];
+    let addresses = &site.results.addresses[position];
     let frame = &site.run_frame(&addresses.run(0), position, run)?;
     frame.write(&addresses.run(run), "report.html", Heading::new(frame.link_to_plan().label), &view(frame))
 }

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
 
-use crate::address;
 use crate::advice::{Group, RULES, Rule, RuleFindings};
-use crate::error::Result;
+use crate::book::address;
 use crate::site::parts::findings::{example, mentions};
 use crate::site::{Frame, Heading, Link, Site, kernels, markdown};
+use crate::support::error::Result;
 use crate::text::counted;
 
 #[derive(Serialize)]
@@ -87,7 +87,7 @@ fn view(frame: &Frame<'_>, rule: &'static Rule) -> Result<RuleView> {
 
 /// For each report in which the rule fires: its position, the first such run, and what was found there.
 fn firings<'a>(site: &'a Site<'a>, rule: &'a Rule) -> impl Iterator<Item = (usize, usize, &'a RuleFindings)> {
-    site.study.advice.iter().enumerate().filter_map(move |(position, runs)| {
+    site.results.advice.iter().enumerate().filter_map(move |(position, runs)| {
         runs.iter().enumerate().find_map(|(run, advice)| {
             Some((position, run, advice.by_rule.iter().find(|found| found.rule.id == rule.id)?))
         })

@@ -5,8 +5,7 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{below_report, listing_frame};
-use crate::error::Result;
-use crate::model::{CompilerRemark, Listing, LoopId, Place, Row, Subject};
+use crate::profile::{CompilerRemark, Listing, LoopId, Place, Row, Subject};
 use crate::site::code::source_url;
 use crate::site::parts::figures::{Figures, Labels};
 use crate::site::parts::findings::Card;
@@ -15,6 +14,7 @@ use crate::site::parts::tables::{Layout, across_runs, hottest_first};
 use crate::site::parts::tree::{Node, tree};
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare, kernels, review};
+use crate::support::error::Result;
 use crate::text::number;
 
 /// Longer lists are cut: the report's listings hold everything.
@@ -97,7 +97,7 @@ struct Pages<'a> {
 }
 
 pub(super) fn write_loops(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let report = &site.study.book.reports[position];
+    let report = &site.results.book.reports[position];
     let pages = Pages::new(site, position, run, "loops", report.loop_ids().map(Subject::from))?;
     pages.in_report_order().try_for_each(|(rank, row)| {
         let Subject::Loop(id) = row.subject else { return Ok(()) };
@@ -106,7 +106,7 @@ pub(super) fn write_loops(site: &Site<'_>, position: usize, run: usize) -> Resul
 }
 
 pub(super) fn write_functions(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
-    let report = &site.study.book.reports[position];
+    let report = &site.results.book.reports[position];
     let pages = Pages::new(site, position, run, "functions", report.function_ids().map(Subject::from))?;
     pages.in_report_order().try_for_each(|(rank, row)| {
         let listing = &report[report.function_of(row.subject)].listing;

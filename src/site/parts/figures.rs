@@ -4,12 +4,12 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{Fact, facts};
-use crate::address;
-use crate::error::Result;
-use crate::model::metric::{self, Metric};
-use crate::model::{Category, Row, Strides};
+use crate::book::address;
+use crate::profile::metric::{self, Metric};
+use crate::profile::{Category, Row, Strides};
 use crate::site::Frame;
 use crate::site::chart::{Block, Blocks, Chart, Hint, Ink, Plot, Point, Series, Shape};
+use crate::support::error::Result;
 use crate::text::{counted, escape_html, number};
 
 /// Beyond this, neighbouring threads share a column.

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use serde::Serialize;
 use tera::Value;
 
-use crate::address;
 use crate::advice::{Example, Finding, RULES, Verdict, WorkItem};
-use crate::model::{Language, Subject};
+use crate::book::address;
+use crate::profile::{Language, Subject};
 use crate::site::code::highlight;
 use crate::site::{Frame, Link, kernels};
 use crate::text::{self, Text, number};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::model::{CallChain, FunctionId, Listing, Place, Remark, Report};
+use crate::profile::{CallChain, FunctionId, Listing, Place, Remark, Report};
 use crate::site::Frame;
 use crate::site::code::{Assembly, Excerpt};
 use crate::text::number;
@@ -81,7 +81,7 @@ pub fn remarks(remarks: &[Remark]) -> Vec<RemarkView<'_>> {
 
 fn chain(frame: &Frame<'_>, names: &Names<'_>, chain: &CallChain) -> Chain {
     let callers = chain.callers.iter().take(MOST_CALLERS).map(|caller| CallerView {
-        label: crate::model::shorten(&caller.name),
+        label: crate::profile::shorten(&caller.name),
         href: names
             .0
             .get(caller.name.as_str())

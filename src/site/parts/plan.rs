@@ -88,7 +88,7 @@ impl<'a> PlanView<'a> {
     /// `page` is the address that holds the items' anchors, as a link from this page.
     pub fn new(frame: &Frame<'a>, page: &str) -> Self {
         let plan = &frame.advice().plan;
-        let note = |item| frame.site.study.review.of_item(frame.position, item).map(|note| NoteView::new(note, true));
+        let note = |item| frame.site.results.review.of_item(frame.position, item).map(|note| NoteView::new(note, true));
         let closed = plan.closed.iter().map(|item| Closed {
             id: &item.id,
             title: frame.html(&item.title),
@@ -125,7 +125,7 @@ impl<'a> PlanView<'a> {
 }
 
 fn members(frame: &Frame<'_>, item: &WorkItem) -> Vec<MemberView> {
-    let review = &frame.site.study.review;
+    let review = &frame.site.results.review;
     let of_item = review.of_item(frame.position, item);
     let views = item.members.shown().iter().map(|member| {
         let note = review.of_member(frame.position, item, member).filter(|&note| Some(note) != of_item);
@@ -138,7 +138,7 @@ fn members(frame: &Frame<'_>, item: &WorkItem) -> Vec<MemberView> {
 
 fn left_out(frame: &Frame<'_>, item: &WorkItem) -> Value {
     let closed =
-        item.members.all.iter().filter(|member| frame.site.study.review.has_closed(frame.position, item, member));
+        item.members.all.iter().filter(|member| frame.site.results.review.has_closed(frame.position, item, member));
     mentions(frame, &closed.map(|member| member.subject).collect::<Vec<_>>())
 }
 

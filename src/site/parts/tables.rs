@@ -1,8 +1,8 @@
 //! The tables of loops, of functions and of runs.
 
 use crate::advice::Verdict;
-use crate::model::metric::{COVERAGE, ELAPSED, Metric, PROFILED, THREADS, VECTORIZATION};
-use crate::model::{Kind, Row, Subject};
+use crate::profile::metric::{COVERAGE, ELAPSED, Metric, PROFILED, THREADS, VECTORIZATION};
+use crate::profile::{Kind, Row, Subject};
 use crate::site::Frame;
 use crate::site::table::{self, Column, Table, TableRow};
 use crate::text::number;

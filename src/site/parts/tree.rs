@@ -1,6 +1,6 @@
 //! Functions with their loops nested below them, and the icicle chart of that tree.
 
-use crate::model::{LoopId, Row, Subject};
+use crate::profile::{LoopId, Row, Subject};
 use crate::site::Frame;
 use crate::site::chart::{Block, Blocks, Chart, Hint, Ink};
 use crate::text::number;

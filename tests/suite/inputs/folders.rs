@@ -1,6 +1,6 @@
 //! Experiment directories and HTML folders.
 
-use loopbook::model::Kind;
+use loopbook::profile::Kind;
 
 use super::*;
 

@@ -13,7 +13,7 @@ mod threads;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use loopbook::model::{Loop, Report, Timing};
+use loopbook::profile::{Loop, Report, Timing};
 use loopbook::read::{self, Options};
 use walkdir::WalkDir;
 

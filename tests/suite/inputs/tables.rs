@@ -1,6 +1,6 @@
 //! Reports that are a single file.
 
-use loopbook::model::{Kind, Level, WallSource};
+use loopbook::profile::{Kind, Level, WallSource};
 
 use super::*;
 

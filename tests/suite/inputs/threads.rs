@@ -1,6 +1,6 @@
 //! How many threads a run had.
 
-use loopbook::model::Run;
+use loopbook::profile::Run;
 
 use super::*;
 

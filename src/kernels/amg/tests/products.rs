@@ -47,7 +47,7 @@ fn assert_products(a: &Csr, random: &mut Random) {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(12))]
+    #![proptest_config(crate::support::testing::seeded(12))]
 
     #[test]
     fn every_format_multiplies_any_matrix(seed: u64, height in 0..1300usize, width in 1..400usize) {

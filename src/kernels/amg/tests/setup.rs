@@ -50,7 +50,7 @@ fn line(size: usize) -> (Csr, Splitting) {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(24))]
+    #![proptest_config(crate::support::testing::seeded(24))]
 
     #[test]
     fn coarsening_follows_its_definition(seed: u64, size in 1..200usize) {

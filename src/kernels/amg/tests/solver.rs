@@ -98,7 +98,7 @@ fn a_zero_right_hand_side_takes_no_iteration() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(4))]
+    #![proptest_config(crate::support::testing::seeded(4))]
 
     #[test]
     fn solves_diffusion_with_any_coefficients(seed: u64, (across, down) in (3..30usize, 3..20usize)) {

@@ -45,18 +45,18 @@ pub fn schedule(pipeline: &Pipeline, rows: Range<isize>) -> Vec<Task> {
 }
 
 /// A row of a stage's output: the stage, the output and the row.
-type Row = (usize, usize, isize);
+type OutputRow = (usize, usize, isize);
 
 struct Planner<'a> {
     pipeline: &'a Pipeline,
     tasks: Vec<Task<usize>>,
     /// The rows that are planned so far, numbered from 1.
-    numbers: HashMap<Row, usize>,
+    numbers: HashMap<OutputRow, usize>,
 }
 
 impl Planner<'_> {
     /// Plans the rows that an action reads around `row`, and then the action.
-    fn plan(&mut self, action: Action, reads: &[Read], row: isize, writes: impl IntoIterator<Item = Row>) {
+    fn plan(&mut self, action: Action, reads: &[Read], row: isize, writes: impl IntoIterator<Item = OutputRow>) {
         let mut task = Task { action, reads: Default::default(), writes: Default::default() };
         for (operands, (value, offsets)) in task.reads.iter_mut().zip(reads) {
             if let Value::Output { stage, output } = *value {
@@ -73,7 +73,7 @@ impl Planner<'_> {
     }
 
     /// The number of a row, which is planned now unless it already was.
-    fn demand(&mut self, wanted @ (stage, output, row): Row) -> usize {
+    fn demand(&mut self, wanted @ (stage, output, row): OutputRow) -> usize {
         if !self.numbers.contains_key(&wanted) {
             let (mesh, producer) = (self.pipeline.mesh(), &self.pipeline.stages[stage]);
             match producer.reflections.get(output).map(|reflection| image(mesh, reflection.stagger, Y, row)) {

@@ -6,7 +6,7 @@ use crate::kernels::hydro::advec_cell::{UniformFluxes, UniformRemap};
 use crate::kernels::hydro::advec_mom::{BothFluxes, BothRemaps, Nodes};
 use crate::kernels::hydro::flux_calc::VolumeFlux;
 use crate::kernels::hydro::ideal_gas::{pressure, sound_speed};
-use crate::kernels::hydro::loops::{Site, Stencil, Uniform, Window};
+use crate::kernels::hydro::loops::{CellSizes, Stencil, Uniform, Window};
 use crate::kernels::hydro::mesh::Stagger::{Cell, Face, Node};
 use crate::kernels::hydro::mesh::{X, Y};
 use crate::kernels::hydro::pdv::{Corrector, expand};
@@ -21,15 +21,15 @@ pub struct ViscosityAndRates;
 
 impl Stencil<4, 5> for ViscosityAndRates {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, inputs: [Window<R>; 4], [_, worst @ ..]: [R; 5]) -> [R; 5] {
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, inputs: [Window<R>; 4], [_, worst @ ..]: [R; 5]) -> [R; 5] {
         let [density, energy, u, v] = inputs;
         let pressure_rise = [
             pressure(density.at(1, 0), energy.at(1, 0)) - pressure(density.at(-1, 0), energy.at(-1, 0)),
             pressure(density.at(0, 1), energy.at(0, 1)) - pressure(density.at(0, -1), energy.at(0, -1)),
         ];
-        let q = viscosity::artificial_viscosity(site, density.here(), pressure_rise, [u, v]);
+        let q = viscosity::artificial_viscosity(sizes, density.here(), pressure_rise, [u, v]);
         let c = sound_speed(density.here(), pressure(density.here(), energy.here()));
-        let rates = calc_dt::rates(site, [density.here(), q, c], [u, v]);
+        let rates = calc_dt::rates(sizes, [density.here(), q, c], [u, v]);
         let [signal, x_flow, y_flow, shrinkage] = calc_dt::worse(worst, rates);
         [q, signal, x_flow, y_flow, shrinkage]
     }
@@ -44,9 +44,9 @@ struct PredictedPressure {
 
 impl Stencil<5, 1> for PredictedPressure {
     #[inline(always)]
-    fn eval<R: Real>(self, site: impl Site<R>, [density, energy, q, u, v]: [Window<R>; 5], _: [R; 1]) -> [R; 1] {
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, [density, energy, q, u, v]: [Window<R>; 5], _: [R; 1]) -> [R; 1] {
         let cell = [density.here(), energy.here(), pressure(density.here(), energy.here()), q.here()];
-        let [density, energy] = expand(site, cell, [u, u], [v, v], 0.5 * self.dt);
+        let [density, energy] = expand(sizes, cell, [u, u], [v, v], 0.5 * self.dt);
         [pressure(density, energy)]
     }
 }

@@ -32,9 +32,9 @@ impl Collapsed<'_> {
         for _ in 0..columns.len() * rows.len() {
             let (i, j) = (columns.start + column as isize, rows.start + row as isize);
             // SAFETY: (i, j) is in the region, which the geometry and every input cover.
-            let (site, windows) =
-                unsafe { (self.geometry.site((), i, j), std::array::from_fn(|k| inputs[k].window((), i, j))) };
-            let results = stencil.eval(site, windows, std::array::from_fn(|k| *outputs.at(k, column, row)));
+            let (sizes, windows) =
+                unsafe { (self.geometry.sizes((), i, j), std::array::from_fn(|k| inputs[k].window((), i, j))) };
+            let results = stencil.eval(sizes, windows, std::array::from_fn(|k| *outputs.at(k, column, row)));
             for (k, result) in results.into_iter().enumerate() {
                 *outputs.at(k, column, row) = result;
             }

@@ -6,7 +6,7 @@ use crate::kernels::hydro::mesh::{Mesh, Region, Stagger, X, Y};
 use crate::kernels::hydro::real::Real;
 
 /// The geometry around a point.
-pub trait Site<R: Real>: Copy {
+pub trait CellSizes<R: Real>: Copy {
     fn volume(&self, di: isize, dj: isize) -> R;
     /// The area of a face that is normal to `AXIS`.
     fn area<const AXIS: usize>(&self, along: isize, across: isize) -> R;
@@ -14,32 +14,32 @@ pub trait Site<R: Real>: Copy {
     fn width<const AXIS: usize>(&self, along: isize) -> R;
 }
 
-/// Where a loop gets its [`Site`]s from.
+/// Where a loop gets its [`CellSizes`]s from.
 pub trait Geometry: Copy + Sync {
-    /// Panics unless there is a site for every vector that lies within `region`.
+    /// Panics unless there is a sizes for every vector that lies within `region`.
     fn assert_covers(self, region: &Region);
 
     /// # Safety
     /// The `R::LANES` points from (i, j) on lie in a region that passed [`Self::assert_covers`].
-    unsafe fn site<R: Real>(self, token: R::Token, i: isize, j: isize) -> impl Site<R>;
+    unsafe fn sizes<R: Real>(self, token: R::Token, i: isize, j: isize) -> impl CellSizes<R>;
 }
 
 impl Geometry for Mesh {
     fn assert_covers(self, _: &Region) {}
 
     #[inline(always)]
-    unsafe fn site<R: Real>(self, token: R::Token, _: isize, _: isize) -> impl Site<R> {
-        UniformSite::<R> { mesh: self, token }
+    unsafe fn sizes<R: Real>(self, token: R::Token, _: isize, _: isize) -> impl CellSizes<R> {
+        UniformCellSizes::<R> { mesh: self, token }
     }
 }
 
 #[derive(Clone, Copy)]
-struct UniformSite<R: Real> {
+struct UniformCellSizes<R: Real> {
     mesh: Mesh,
     token: R::Token,
 }
 
-impl<R: Real> Site<R> for UniformSite<R> {
+impl<R: Real> CellSizes<R> for UniformCellSizes<R> {
     #[inline(always)]
     fn volume(&self, _: isize, _: isize) -> R {
         R::splat(self.token, self.mesh.volume())
@@ -109,10 +109,10 @@ impl Geometry for PerCell<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn site<R: Real>(self, token: R::Token, i: isize, j: isize) -> impl Site<R> {
+    unsafe fn sizes<R: Real>(self, token: R::Token, i: isize, j: isize) -> impl CellSizes<R> {
         // SAFETY: `assert_covers` checked each of these arrays for these indices.
         unsafe {
-            PerCellSite {
+            PerCellCellSizes {
                 volume: self.volume.window(token, i, j),
                 area: [self.area[X].window(token, i, j), self.area[Y].window(token, i, j)],
                 column_width: self.widths(X).window(token, i, 0),
@@ -124,7 +124,7 @@ impl Geometry for PerCell<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct PerCellSite<'a, R: Real> {
+struct PerCellCellSizes<'a, R: Real> {
     volume: Window<'a, R>,
     area: [Window<'a, R>; 2],
     column_width: Window<'a, R>,
@@ -132,7 +132,7 @@ struct PerCellSite<'a, R: Real> {
     token: R::Token,
 }
 
-impl<R: Real> Site<R> for PerCellSite<'_, R> {
+impl<R: Real> CellSizes<R> for PerCellCellSizes<'_, R> {
     #[inline(always)]
     fn volume(&self, di: isize, dj: isize) -> R {
         self.volume.at(di, dj)

@@ -11,7 +11,7 @@ mod window;
 
 pub(super) use bands::{Band, for_each_band, split_rows};
 pub use collapsed::Collapsed;
-pub use geometry::{Geometry, Metrics, PerCell, Site};
+pub use geometry::{CellSizes, Geometry, Metrics, PerCell};
 pub use nested::{Nested, Uniform};
 pub use window::{HEIGHT, MARGIN, Plane, REACH, Rows, Window};
 
@@ -26,7 +26,7 @@ pub const BLOCK: usize = 8;
 pub trait Stencil<const IN: usize, const OUT: usize>: Copy + Sync {
     /// `current` holds the values that the results replace, for a body that works in place or
     /// accumulates. Implementations are `#[inline(always)]`, so what they ignore is never loaded.
-    fn eval<R: Real>(self, site: impl Site<R>, inputs: [Window<R>; IN], current: [R; OUT]) -> [R; OUT];
+    fn eval<R: Real>(self, sizes: impl CellSizes<R>, inputs: [Window<R>; IN], current: [R; OUT]) -> [R; OUT];
 }
 
 /// A body whose outputs are accumulators.

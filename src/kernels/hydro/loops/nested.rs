@@ -153,10 +153,10 @@ impl<G: Geometry> Nested<G> {
         inputs: &[Rows; IN],
         current: [R; OUT],
     ) -> [R; OUT] {
-        // SAFETY: the caller's promise is what `site` and `window` ask for.
-        let (site, windows) =
-            unsafe { (self.geometry.site(token, i, j), std::array::from_fn(|k| inputs[k].window(token, i))) };
-        stencil.eval(site, windows, current)
+        // SAFETY: the caller's promise is what `sizes` and `window` ask for.
+        let (sizes, windows) =
+            unsafe { (self.geometry.sizes(token, i, j), std::array::from_fn(|k| inputs[k].window(token, i))) };
+        stencil.eval(sizes, windows, current)
     }
 }
 

@@ -1,0 +1,225 @@
+//! One loop or function as the rules see it. A test on a missing value is false.
+
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
+use super::context::RunContext;
+use super::estimate::{Estimate, Limit, MANY_THREADS};
+use super::flags::Action;
+use super::remarks;
+use super::{FutileIdea, Rule, source_of};
+use crate::profile::toolchain::Toolchain;
+use crate::profile::{Analysis, BorrowedAnalysis, Language, Loop, LoopId, Row, Strides, Subject};
+use crate::text;
+use crate::text::{Text, mention, number};
+
+/// A loop with a lower vectorization ratio is scalar in practice.
+pub(super) const SCALAR_BELOW: f64 = 30.0;
+pub(super) const VECTORIZED_FROM: f64 = 70.0;
+/// A loop that uses no more of the vector width has room to double.
+pub(super) const NARROW_UP_TO: f64 = 55.0;
+/// A static speedup up to this is no speedup.
+pub(super) const NO_SPEEDUP: f64 = 1.05;
+
+static NOT_ANALYSED: LazyLock<Analysis> = LazyLock::new(Analysis::default);
+
+pub(super) struct RuleInput<'a> {
+    pub context: RunContext<'a>,
+    pub row: Row<'a>,
+    /// Empty for a function.
+    pub analysis: &'a Analysis,
+    pub verdict: Option<&'static Rule>,
+    /// The words stand away from the subject's page, and must name it.
+    pub is_named: bool,
+    pub tools: Tools,
+}
+
+impl<'a> RuleInput<'a> {
+    pub fn new(context: RunContext<'a>, subject: Subject) -> Self {
+        let row = context.row(subject);
+        let (analysis, tools) = (row.analysis().unwrap_or(&NOT_ANALYSED), Tools::new(context.facts.tools.of(subject)));
+        Self { context, row, analysis, verdict: None, is_named: false, tools }
+    }
+
+    pub fn loop_id(&self) -> Option<LoopId> {
+        self.row.subject.as_loop()
+    }
+
+    pub fn code(&self) -> Option<&'a Loop> {
+        self.loop_id().map(|id| &self.context.report[id])
+    }
+
+    /// The same source lines in another report, where this one has no strides.
+    pub fn borrowed(&self) -> Option<&'a BorrowedAnalysis> {
+        let borrowed = self.code()?.borrowed.as_deref()?;
+        (self.analysis.strides.is_none() && borrowed.analysis.strides.is_some()).then_some(borrowed)
+    }
+
+    pub fn strides(&self) -> Option<Strides> {
+        self.analysis.strides.or_else(|| self.borrowed()?.analysis.strides)
+    }
+
+    pub fn compiler_verdict(&self) -> Option<remarks::Verdict> {
+        remarks::verdict(&self.code()?.compiler_remarks, self.tools.toolchain)
+    }
+
+    /// The compiler's remark on a loop whose verdict does not rest on it.
+    pub fn compiler_said(&self) -> Text {
+        let Some(verdict) = self.compiler_verdict() else { return Text::default() };
+        let doubt = "Either a scalar version of it ran, or the remarks are from another build.";
+        Text::join([verdict.said, (verdict.vectorized && self.is_scalar()).then(|| doubt.into()).into()], " ")
+    }
+
+    /// Warns against a large speedup for vectorization that the loop will not reach.
+    pub fn out_of_reach(&self, reason: &'static str) -> Option<FutileIdea> {
+        let bound = self.analysis.fully_vectorized_speedup.filter(|&bound| bound >= 2.0)?;
+        let idea = text!("Vectorizing {} for the {} that MAQAO shows", self.mention(), text::factor(bound));
+        Some(FutileIdea { idea, reason: reason.into() })
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.analysis.vectorization_ratio.is_some_and(|ratio| ratio < SCALAR_BELOW)
+    }
+
+    pub fn is_vectorized(&self) -> bool {
+        self.analysis.vectorization_ratio.is_some_and(|ratio| ratio >= VECTORIZED_FROM)
+    }
+
+    /// Every address that moves, moves to the next element.
+    pub fn is_contiguous(&self) -> bool {
+        self.strides().is_some_and(|strides| strides.unit > 0.0 && moving(strides) == strides.unit)
+    }
+
+    /// Strides are means over the paths, so a fraction proves a branch.
+    pub fn is_branchy(&self) -> bool {
+        let has_fraction =
+            |s: Strides| [s.constant, s.unit, s.fixed, s.unknown, s.indirect].map(f64::fract) != [0.0; 5];
+        self.analysis.paths.is_some_and(|paths| paths >= 2.0) || self.strides().is_some_and(has_fraction)
+    }
+
+    pub fn is_fortran(&self) -> bool {
+        self.tools.toolchain.language == Some(Language::Fortran)
+    }
+
+    pub fn gflops(&self) -> Option<f64> {
+        self.row.timing()?.gflops
+    }
+
+    /// There is a sign of floating-point work.
+    pub fn computes(&self) -> bool {
+        let shows_it = |analysis: &Analysis| match analysis.flop {
+            Some(flop) => flop > 0.0,
+            None => analysis.fp_vectorized_speedup.is_some_and(|speedup| speedup > NO_SPEEDUP),
+        };
+        let is_packed = self.analysis.vectorization_ratio.is_some_and(|ratio| ratio >= SCALAR_BELOW);
+        shows_it(self.analysis)
+            || self.borrowed().is_some_and(|borrowed| shows_it(&borrowed.analysis))
+            || (self.analysis.flop.is_none() && is_packed && self.gflops().is_some_and(|rate| rate > 0.0))
+    }
+
+    /// Its source is known to span no more lines than this.
+    pub fn fits_in_lines(&self, lines: u32) -> bool {
+        self.context.report.place(self.row.subject).is_some_and(|place| place.last.saturating_sub(place.first) < lines)
+    }
+
+    pub fn has_verdict(&self, rules: &[&Rule]) -> bool {
+        self.verdict.is_some_and(|verdict| rules.contains(&verdict))
+    }
+
+    pub fn limit(&self) -> Limit {
+        let (report, subject) = (self.context.report, self.row.subject);
+        let noted = [source_of(report, subject), report.function_of(subject).into()];
+        if let Some(&bound) = noted.iter().find_map(|subject| self.context.facts.bounds.get(subject)) {
+            return Limit::Noted(bound);
+        }
+        match (self.analysis.intensity(), self.context.run.threads) {
+            (Some(intensity), _) if intensity >= 0.5 => Limit::Core { intensity },
+            (_, Some(threads)) if threads >= MANY_THREADS => Limit::ManyThreads(threads),
+            _ if self.strides().is_some_and(|strides| strides.indirect > 0.0) => Limit::IndirectAccess,
+            _ if self.has_verdict(&[&super::rules::streaming::RULE]) => Limit::Streaming,
+            _ => Limit::Undecided,
+        }
+    }
+
+    /// What is left of MAQAO's speedup for full vectorization.
+    pub fn if_vectorized(&self) -> Estimate {
+        let bound = self.analysis.fully_vectorized_speedup;
+        bound.map_or(Estimate::Nothing, |bound| Estimate::Discounted(bound, self.limit()))
+    }
+
+    /// The subject of a sentence: `This loop`, or `Loop 220` with a link.
+    pub fn it(&self) -> Text {
+        match (self.code(), self.is_named) {
+            (Some(code), true) => text!("Loop {}", code.id).linked(text::Target::Subject(self.row.subject)),
+            (None, true) => self.mention(),
+            (Some(_), false) => "This loop".into(),
+            (None, false) => "This function".into(),
+        }
+    }
+
+    pub fn mention(&self) -> Text {
+        mention(self.context.report, self.row.subject)
+    }
+
+    /// `2 contiguous streams and 1 indirect stream`.
+    pub fn streams(&self) -> Text {
+        self.strides().map(streams).into()
+    }
+}
+
+pub(super) fn only_moves_data(analysis: &Analysis) -> bool {
+    let calls_nothing = analysis.calls.is_none_or(|calls| calls == 0.0);
+    analysis.flop == Some(0.0)
+        && analysis.bytes_loaded > Some(0.0)
+        && analysis.bytes_stored > Some(0.0)
+        && calls_nothing
+}
+
+/// The streams whose address changes.
+pub(super) fn moving(strides: Strides) -> f64 {
+    strides.unit + strides.fixed + strides.unknown + strides.indirect
+}
+
+fn streams(strides: Strides) -> Text {
+    let kinds = [
+        (strides.unit, "contiguous"),
+        (strides.fixed, "strided"),
+        (strides.unknown, "variable-stride"),
+        (strides.indirect, "indirect"),
+    ];
+    let present = kinds.into_iter().filter(|&(count, _)| count > 0.0);
+    let counted =
+        |(count, kind)| format!("{} {kind} stream{}", number::plain(count), if count == 1.0 { "" } else { "s" });
+    let counts = Text::list(present.map(counted).map(Text::from));
+    if counts.is_empty() { "no stream that moves".into() } else { counts }
+}
+
+/// Spells requests to the compiler, and keeps track of them so that none goes without its warning.
+pub(super) struct Tools {
+    pub toolchain: Toolchain,
+    spelled: RefCell<Vec<Action>>,
+}
+
+impl Tools {
+    pub fn new(toolchain: Toolchain) -> Self {
+        Self { toolchain, spelled: RefCell::default() }
+    }
+
+    /// A sentence with the flag or directive in place of `{}`; nothing where the compiler has none.
+    pub fn say(&self, template: &'static str, action: Action) -> Text {
+        let Some(spelling) = self.toolchain.spell(action) else { return Text::default() };
+        self.warn_of(action);
+        Text::Template(template, vec![spelling])
+    }
+
+    pub fn warn_of(&self, action: Action) {
+        let mut spelled = self.spelled.borrow_mut();
+        if !spelled.contains(&action) {
+            spelled.push(action);
+        }
+    }
+
+    pub fn caveats(&self) -> Text {
+        Text::join(self.spelled.borrow().iter().filter_map(|&action| self.toolchain.caveat(action)), " ")
+    }
+}

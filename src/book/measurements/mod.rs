@@ -1,0 +1,141 @@
+//! All that a book's pages show of kernels and timings.
+
+mod attach;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+pub use self::attach::Attached;
+use super::results::BookResults;
+use crate::book::Book;
+use crate::measure::catalog::{self, Kernel, Kind};
+use crate::measure::link::{self, Links};
+use crate::measure::machine::Testbed;
+use crate::measure::run::{self, Event, Request};
+use crate::measure::timings::{KernelTiming, Timings};
+use crate::measure::{DEBUG_BUILD, Settings, import};
+use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
+
+#[derive(Clone, Debug, Default)]
+pub struct Measurements {
+    /// For each report.
+    pub links: Vec<Links>,
+    /// The kernels that pages cite, in the catalog's order, each with its claim on the budget.
+    pub cited: Vec<(&'static Kernel, f64)>,
+    /// From this machine.
+    pub local: Option<Timings>,
+    /// From the files of `[kernels] timings`.
+    pub elsewhere: Vec<Timings>,
+    pub attached: Vec<Attached>,
+    pub warnings: Vec<String>,
+}
+
+impl Measurements {
+    /// Links rows to kernels and reads the timing files. It times nothing.
+    pub fn gather(results: &BookResults) -> Result<Self> {
+        let book = results.book;
+        let links: Vec<Links> = book.reports.par_iter().map(Links::new).collect();
+        let mut measurements = Self { cited: cited(results, &links), links, ..Self::default() };
+        measurements.read_measurements(book)?;
+        measurements.read_elsewhere(book)?;
+        Ok(measurements)
+    }
+
+    /// Times the cited kernels, unless the settings say not to or `local` already holds an earlier build's timings.
+    pub fn time(&mut self, settings: &Settings, progress: &mut dyn FnMut(Event)) -> Result<()> {
+        if !settings.run || self.cited.is_empty() || self.local.is_some() {
+            return Ok(());
+        }
+        if cfg!(debug_assertions) {
+            progress(Event::Unable(DEBUG_BUILD));
+            return Ok(());
+        }
+        let &Settings { budget_seconds, threads, .. } = settings;
+        self.local =
+            Some(run::run(&Request { kernels: self.cited.clone(), budget_seconds, threads, size: None }, progress)?);
+        Ok(())
+    }
+
+    /// This machine's timings, then the others'.
+    pub fn sessions(&self) -> impl Iterator<Item = &Timings> {
+        self.local.iter().chain(&self.elsewhere)
+    }
+
+    pub fn first_session_of(&self, kernel: &Kernel) -> Option<&Timings> {
+        self.sessions().find(|session| session.of(kernel).next().is_some())
+    }
+
+    /// The timings of this version of a kernel, this machine's first.
+    pub fn timings_of(&self, kernel: &Kernel) -> impl Iterator<Item = (&Testbed, &KernelTiming)> {
+        self.sessions().flat_map(|session| session.of(kernel).map(|timing| (&session.machine, timing)))
+    }
+
+    /// The kernels that have a page: those cited, and those in a timing file.
+    pub fn shown(&self) -> impl Iterator<Item = &'static Kernel> {
+        catalog::all().filter(|kernel| {
+            let mut timed = self.elsewhere.iter().flat_map(|session| &session.kernels);
+            self.cited.iter().any(|(cited, _)| cited.name == kernel.name)
+                || timed.any(|timing| timing.name == kernel.name)
+        })
+    }
+
+    fn read_measurements(&mut self, book: &Book) -> Result<()> {
+        for entry in &book.config.measurements {
+            let (attached, path) = (attach::attach(book, entry)?, book.root.join(entry.path.get_ref()));
+            let cautions = attached.results.cautions.iter();
+            self.warnings.extend(cautions.map(|caution| format!("{}: {caution}", path.display())));
+            if !attached.results.variants.is_empty() {
+                self.attached.push(attached);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_elsewhere(&mut self, book: &Book) -> Result<()> {
+        let mut paths: BTreeSet<PathBuf> = BTreeSet::new();
+        for pattern in &book.config.kernels.timings {
+            let blame = |error| book.blame(error, pattern.span());
+            let found = book.glob(pattern.get_ref()).map_err(blame)?;
+            if found.is_empty() {
+                self.warnings.push(blame(Error::new(format!("no timing file matches `{pattern}`"))).to_string());
+            }
+            paths.extend(found);
+        }
+        for path in paths {
+            let timings = import::timings(&files::read_text(&path)?).in_file(&path)?;
+            for unknown in timings.kernels.iter().filter(|timing| catalog::find(&timing.name).is_none()) {
+                self.warnings.push(format!("{}: this loopbook has no kernel `{}`", path.display(), unknown.name));
+            }
+            self.elsewhere.push(timings);
+        }
+        Ok(())
+    }
+}
+
+/// The ports of the reports' rows, the programs made of them, the patterns of the rules that fire, and what
+/// chapters name.
+fn cited(results: &BookResults, links: &[Links]) -> Vec<(&'static Kernel, f64)> {
+    let fired: BTreeSet<&str> =
+        results.advice.iter().flatten().flat_map(|advice| &advice.by_rule).map(|findings| findings.rule.id).collect();
+    let largest_share = |kernel: &Kernel| {
+        let reports = results.book.reports.iter().zip(links);
+        let shares = reports.filter_map(|(report, links)| link::share_of(report, &links.rows_of(report, kernel)));
+        shares.max_by(f64::total_cmp)
+    };
+    let claim = |kernel: &'static Kernel| match kernel.kind {
+        // A port of a third of a run gets five times the time of a cold one.
+        Kind::Port(_) => largest_share(kernel).map(|percent| 1.0 + 4.0 * (percent / 33.0).clamp(0.0, 1.0)),
+        Kind::Program(parts) => {
+            let is_cited =
+                parts.iter().filter_map(|part| catalog::find(part)).any(|part| largest_share(part).is_some());
+            is_cited.then(|| kernel.usual_weight())
+        }
+        Kind::Pattern { rules, .. } => rules.iter().any(|rule| fired.contains(rule)).then(|| kernel.usual_weight()),
+    };
+    let in_chapters: BTreeSet<&str> = results.book.chapters.kernels().collect();
+    let claim = |kernel| claim(kernel).or_else(|| in_chapters.contains(kernel.name).then(|| kernel.usual_weight()));
+    catalog::all().filter_map(|kernel| Some((kernel, claim(kernel)?))).collect()
+}

@@ -1,0 +1,159 @@
+//! Tells the code of well-known runtimes and libraries from the program's own. No other name matters to a rule.
+
+use super::{Function, Row, Subject, Timing};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Library {
+    Atomic,
+    Mpi,
+    Waiting,
+    Allocator,
+    Math,
+    /// `memcpy` and `memmove`.
+    Copy,
+    /// BLAS, LAPACK and FFT kernels.
+    Tuned,
+    /// Python's own code, as against the script that it runs.
+    Interpreter,
+    /// The rest of the C library, the loader and the kernel.
+    System,
+}
+
+pub const MISNAMED: &str = "Names in a library without symbols are those of the nearest export, and can be wrong.";
+
+const ATOMIC_NAMES: [&str; 4] = ["kmpc_atomic", "kmpc_critical", "gomp_atomic", "gomp_critical"];
+const MPI_MODULES: [&str; 6] = ["libmpi", "mca_", "libopen-pal", "libfabric", "libucp", "libuct"];
+const OPENMP_MODULES: [&str; 3] = ["libomp", "libiomp", "libgomp"];
+const WAITING_NAMES: [&str; 7] =
+    ["sched_yield", "futex", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_barrier_wait", "kmp_", "gomp_"];
+const ALLOCATOR_NAMES: [&str; 11] =
+    ["malloc", "calloc", "realloc", "free", "cfree", "memalign", "mmap", "mmap64", "munmap", "brk", "sbrk"];
+const MATH_MODULES: [&str; 6] = ["libm", "libmvec", "libimf", "libsvml", "libamath", "libalm"];
+const TUNED_WORDS: [&str; 5] = ["gemm", "blas", "lapack", "fft", "mkl_"];
+const TUNED_MODULES: [&str; 7] = ["libmkl", "libopenblas", "libblas", "liblapack", "libblis", "libfftw", "libarmpl"];
+const INTERPRETER_MODULES: [&str; 4] = ["python", "libpython", "pypy", "libpypy"];
+const SYSTEM_MODULES: [&str; 6] = ["libc", "ld", "libpthread", "libstdc++", "libgfortran", "libgcc_s"];
+
+impl Library {
+    /// The first class that fits. Stripped libraries show wrong names, so modules and categories count for more.
+    pub fn of(function: &Function, timing: Option<&Timing>) -> Option<Self> {
+        let module = function.module.as_deref().unwrap_or_default();
+        let module_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| module.starts_with(prefix));
+        let module_is = |stems: &[&str]| stems.contains(&stem(module));
+        let in_category = |name: &str| {
+            let mut categories = timing.iter().flat_map(|timing| &timing.categories);
+            categories.any(|category| category.percent > 50.0 && category.name.eq_ignore_ascii_case(name))
+        };
+        let lower_case = function.name.to_ascii_lowercase();
+        let name = without_decoration(&lower_case);
+        let name_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        let is_math = in_category("Math") || module_is(&MATH_MODULES) || name_starts(&["svml_", "libm_"]);
+
+        Some(if name_starts(&ATOMIC_NAMES) {
+            Self::Atomic
+        } else if in_category("MPI") || module_starts(&MPI_MODULES) {
+            Self::Mpi
+        } else if module_starts(&OPENMP_MODULES)
+            || name_starts(&WAITING_NAMES)
+            || (is_kernel(function) && name.contains("futex"))
+        {
+            Self::Waiting
+        } else if ALLOCATOR_NAMES.contains(&name)
+            || name_starts(&["operator new", "operator delete", "malloc_consolidate"])
+            || (is_kernel(function) && (name.starts_with("clear_page") || name.contains("page_fault")))
+        {
+            Self::Allocator
+        } else if module_starts(&TUNED_MODULES) || (is_math && TUNED_WORDS.iter().any(|word| name.contains(word))) {
+            Self::Tuned
+        } else if is_math {
+            Self::Math
+        } else if is_copy(function) {
+            Self::Copy
+        } else if INTERPRETER_MODULES.contains(&stem(module).trim_end_matches(char::is_numeric)) {
+            Self::Interpreter
+        } else if module_is(&SYSTEM_MODULES) || is_kernel(function) {
+            Self::System
+        } else {
+            return None;
+        })
+    }
+
+    pub fn has_rule(self) -> bool {
+        !matches!(self, Self::Copy | Self::Tuned | Self::System)
+    }
+
+    /// Its threads do none of the program's work.
+    pub fn is_idle(self) -> bool {
+        matches!(self, Self::Mpi | Self::Waiting)
+    }
+}
+
+/// MAQAO files the operating system's code under a made-up module.
+pub fn is_kernel(function: &Function) -> bool {
+    matches!(function.module.as_deref(), Some("kernel" | "SYSTEM CALL"))
+}
+
+/// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
+pub fn is_nameless(row: Row) -> bool {
+    matches!(row.subject, Subject::Function(id) if row.report[id].is_unresolved() || row.report[id].is_stub())
+}
+
+/// `memcpy` or `memmove` in any of its builds, whoever calls it.
+pub fn is_copy(function: &Function) -> bool {
+    let name = without_decoration(&function.name);
+    let name = ["intel_fast_", "intel_avx_rep_", "intel_"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
+    name.starts_with("memcpy") || name.starts_with("memmove")
+}
+
+/// The row is time that threads spend waiting for each other.
+pub fn is_waiting(row: &Row) -> bool {
+    let function = row.report.function_of(row.subject);
+    Library::of(&row.report[function], row.run.timing(function)) == Some(Library::Waiting)
+}
+
+/// `libm` of `libm-2.31.so` and of `libm.so.6`.
+fn stem(module: &str) -> &str {
+    module.split(['.', '-']).next().unwrap_or(module)
+}
+
+/// `malloc` of `__GI___libc_malloc`, of `_int_malloc` and of `malloc@@GLIBC_2.2.5`.
+fn without_decoration(name: &str) -> &str {
+    let mut name = name.split(['@', '#']).next().unwrap_or(name).trim_start_matches('_');
+    for prefix in ["GI_", "gi_", "libc_", "int_"] {
+        name = name.strip_prefix(prefix).unwrap_or(name).trim_start_matches('_');
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modules_and_well_known_names_decide() {
+        for (name, module, library) in [
+            ("__kmpc_atomic_float8_add", "libiomp5.so", Some(Library::Atomic)),
+            ("omp_get_num_procs", "libgomp.so.1", Some(Library::Waiting)),
+            ("__sched_yield", "libc.so.6", Some(Library::Waiting)),
+            ("opal_progress", "libopen-pal.so.40", Some(Library::Mpi)),
+            ("__GI___libc_malloc", "libc-2.31.so", Some(Library::Allocator)),
+            ("operator new(unsigned long)", "libstdc++.so.6", Some(Library::Allocator)),
+            ("f64xsubf128", "libm-2.31.so", Some(Library::Math)),
+            ("__svml_i64div8_z0", "app", Some(Library::Math)),
+            ("mkl_blas_avx512_sgemm_kernel", "libmkl_avx512.so.2", Some(Library::Tuned)),
+            ("__libm_tanh_l9", "app", Some(Library::Math)),
+            ("PyObject_Size", "python3.10", Some(Library::Interpreter)),
+            ("pypy_g_collect", "libpypy3.10-c.so", Some(Library::Interpreter)),
+            ("step", "solver.cpython-310-x86_64-linux-gnu.so", None),
+            ("do_futex", "SYSTEM CALL", Some(Library::Waiting)),
+            ("do_syscall_64", "SYSTEM CALL", Some(Library::System)),
+            ("__memmove_avx_unaligned_erms", "libc.so.6", Some(Library::Copy)),
+            ("__memset_avx2", "libc.so.6", Some(Library::System)),
+            ("free_surface", "libmesh.so", None),
+            ("fft_forward", "libcore.so", None),
+        ] {
+            let function = Function { name: name.into(), module: Some(module.into()), ..Function::default() };
+            assert_eq!(Library::of(&function, None), library, "{name}");
+        }
+    }
+}

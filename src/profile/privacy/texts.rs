@@ -1,0 +1,61 @@
+//! Every text of a report, with how much of it may change.
+
+use rayon::prelude::*;
+
+use crate::profile::{Category, Listing, Remark, Report};
+
+/// How much of a text may change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Text {
+    /// A title or a file's name, in which `_` separates words.
+    Label,
+    /// Remarks, flags and commands.
+    Prose,
+    /// What the program, the processor or MAQAO calls something, be it also an account's name: only paths go.
+    Name,
+    /// Source code, where `a /b/c` divides and any word may be a variable: only paths through an account's folder go.
+    Code,
+}
+
+/// Visits every string that came from the input, other than source files' names.
+pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
+    let all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
+    all(Text::Label, &mut [&mut report.name, &mut report.title].into_iter());
+    all(Text::Name, &mut report.date.iter_mut().chain(&mut report.maqao_version).chain(&mut report.program));
+    let of_remark = |remark: &mut Remark| {
+        let texts = [&mut remark.title, &mut remark.text].into_iter();
+        all(Text::Prose, &mut texts.chain(&mut remark.details).chain(&mut remark.workaround));
+    };
+    for run in &mut report.runs {
+        let timings = run.functions.iter_mut().chain(&mut run.loops).flatten().map(|timing| &mut timing.categories);
+        let categories = timings.chain(&mut run.process_categories).chain([&mut run.categories]).flatten();
+        all(Text::Name, &mut categories.map(|Category { name, .. }| name));
+        visit(&mut run.name, Text::Label);
+        let machine = [&mut run.machine.cpu, &mut run.machine.architecture, &mut run.machine.microarchitecture];
+        all(Text::Name, &mut machine.into_iter().flatten());
+        all(Text::Prose, &mut run.flags.iter_mut().chain(&mut run.command));
+        all(Text::Prose, &mut run.global_metrics.iter_mut().flat_map(|(label, value)| [label, value]));
+        let mut modules: Vec<String> = std::mem::take(&mut run.modules).into_iter().collect();
+        all(Text::Name, &mut modules.iter_mut());
+        run.modules.extend(modules);
+        run.remarks.iter_mut().for_each(of_remark);
+    }
+    let of_listing = |listing: &mut Listing| {
+        all(Text::Code, &mut listing.source.iter_mut().flat_map(|excerpt| &mut excerpt.lines).map(|(_, line)| line));
+        all(Text::Name, &mut listing.assembly.iter_mut().map(|instruction| &mut instruction.text));
+        for caller in listing.call_chains.iter_mut().flat_map(|chain| &mut chain.callers) {
+            all(Text::Name, &mut caller.module.iter_mut().chain([&mut caller.name]));
+        }
+        listing.remarks.iter_mut().for_each(of_remark);
+    };
+    report.functions.par_iter_mut().for_each(|function| {
+        all(Text::Name, &mut function.module.iter_mut().chain([&mut function.key, &mut function.name]));
+        all(Text::Prose, &mut function.flags.iter_mut());
+        of_listing(&mut function.listing);
+    });
+    report.loops.par_iter_mut().for_each(|code| {
+        all(Text::Name, &mut code.module.iter_mut().chain([&mut code.key]));
+        all(Text::Name, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.version));
+        of_listing(&mut code.listing);
+    });
+}

@@ -1,0 +1,224 @@
+//! The shape of the JSON export, which is also a snapshot that reads back as a report.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Analysis, ArgumentsHash, Category, Cause, CompilerRemark, Kind, Language, Level, Machine, Spread, Strides, Timing,
+    WallSource,
+};
+
+/// Changes only when a field is removed or changes meaning.
+pub const FORMAT: u32 = 1;
+
+/// Named figures; those without a value are left out.
+pub type Figures = BTreeMap<String, f64>;
+
+/// A figure's name in [`Figures`] and its place in the model.
+pub type Field<T> = (&'static str, fn(&mut T) -> &mut Option<f64>);
+
+/// A row's `timing` holds those of these that have no field of their own in the row.
+pub const TIMING: [Field<Timing>; 11] = [
+    ("exclusive_coverage", |it| &mut it.exclusive.coverage),
+    ("exclusive_wall_s", |it| &mut it.exclusive.wall_s),
+    ("exclusive_max_s", |it| &mut it.exclusive.max_s),
+    ("inclusive_coverage", |it| &mut it.inclusive.coverage),
+    ("inclusive_wall_s", |it| &mut it.inclusive.wall_s),
+    ("inclusive_max_s", |it| &mut it.inclusive.max_s),
+    ("load_balance_speedup", |it| &mut it.load_balance_speedup),
+    ("gflops", |it| &mut it.gflops),
+    ("coverage_deviation", |it| &mut it.coverage_deviation),
+    ("time_deviation_s", |it| &mut it.time_deviation_s),
+    ("efficiency", |it| &mut it.efficiency),
+];
+
+pub const ANALYSIS: [Field<Analysis>; 13] = [
+    ("no_scalar_integer_speedup", |it| &mut it.no_scalar_integer_speedup),
+    ("fp_vectorized_speedup", |it| &mut it.fp_vectorized_speedup),
+    ("fp_only_speedup", |it| &mut it.fp_only_speedup),
+    ("array_access_efficiency", |it| &mut it.array_access_efficiency),
+    ("paths", |it| &mut it.paths),
+    ("cycles", |it| &mut it.cycles),
+    ("divider_cycles", |it| &mut it.divider_cycles),
+    ("recurrence_cycles", |it| &mut it.recurrence_cycles),
+    ("instructions", |it| &mut it.instructions),
+    ("calls", |it| &mut it.calls),
+    ("flop", |it| &mut it.flop),
+    ("bytes_loaded", |it| &mut it.bytes_loaded),
+    ("bytes_stored", |it| &mut it.bytes_stored),
+];
+
+#[derive(Serialize, Deserialize)]
+pub struct Export {
+    pub format: u32,
+    pub reports: Vec<ReportData>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReportData {
+    pub name: String,
+    pub title: Option<String>,
+    pub date: Option<String>,
+    pub commit: Option<String>,
+    pub label: Option<String>,
+    pub kind: Kind,
+    pub program: Option<String>,
+    pub maqao_version: Option<String>,
+    /// With `cpu` and `language`: what book.toml stated.
+    pub compiler: Option<String>,
+    pub cpu: Option<String>,
+    pub language: Option<Language>,
+    /// Functions refer to these by position.
+    pub flags: Vec<String>,
+    pub runs: Vec<RunData>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmeasured_functions: Vec<FunctionData>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmeasured_loops: Vec<LoopData>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunData {
+    pub name: String,
+    pub wall_s: Option<f64>,
+    pub threads: Option<u32>,
+    /// The whole plan, with overlaps counted once.
+    pub saved_s: Option<f64>,
+    pub wall_source: WallSource,
+    /// Only where it is not the wall time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profiled_s: Option<f64>,
+    pub sampled_s: Option<f64>,
+    pub processes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_threads: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configured_threads: Option<u32>,
+    pub flags: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments_hash: Option<ArgumentsHash>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub modules: BTreeSet<String>,
+    pub global_metrics: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub repetitions_s: Vec<f64>,
+    pub machine: Machine,
+    pub categories: Vec<Category>,
+    pub functions: Vec<FunctionData>,
+    pub loops: Vec<LoopData>,
+    /// With `plan`: worked out again on reading.
+    #[serde(skip_deserializing)]
+    pub findings: Vec<FindingData>,
+    #[serde(skip_deserializing)]
+    pub plan: Vec<ItemData>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FunctionData {
+    pub key: String,
+    pub name: String,
+    pub module: Option<String>,
+    /// With `time_s`: its loops included.
+    pub coverage: Option<f64>,
+    pub time_s: Option<f64>,
+    pub threads: Option<u32>,
+    #[serde(skip_deserializing)]
+    pub page: String,
+    /// Its position in the report, which settles ties.
+    pub index: usize,
+    /// It has no row of its own in the report.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub summed: bool,
+    /// Its file, and its first and last line.
+    pub place: Option<(String, u32, u32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags: Option<usize>,
+    pub timing: Figures,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<Category>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread: Option<Box<Spread>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LoopData {
+    pub key: String,
+    pub id: u32,
+    pub module: Option<String>,
+    pub function: String,
+    pub file: Option<String>,
+    pub first_line: Option<u32>,
+    pub last_line: Option<u32>,
+    pub parent: Option<String>,
+    pub level: Option<Level>,
+    /// With `max_time_s`: without its inner loops.
+    pub coverage: Option<f64>,
+    pub max_time_s: Option<f64>,
+    pub threads: Option<u32>,
+    pub vectorization_ratio: Option<f64>,
+    pub vector_length_use: Option<f64>,
+    pub fully_vectorized_speedup: Option<f64>,
+    pub load_balance_speedup: Option<f64>,
+    pub strides: Option<Strides>,
+    #[serde(skip_deserializing)]
+    pub page: String,
+    /// Its position in the report, which settles ties.
+    pub index: usize,
+    /// Only where `module` and `function` do not tell which function it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function_key: Option<String>,
+    pub timing: Figures,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<Category>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread: Option<Box<Spread>>,
+    #[serde(skip_serializing_if = "Figures::is_empty")]
+    pub analysis: Figures,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bottlenecks: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<RemarkData>,
+}
+
+/// A compiler's remark without its message, which may quote the source.
+#[derive(Serialize, Deserialize)]
+pub struct RemarkData {
+    pub compiler: String,
+    pub line: u32,
+    pub vectorized: bool,
+    pub cause: Option<Cause>,
+    pub nearby: bool,
+}
+
+impl From<&CompilerRemark> for RemarkData {
+    fn from(&CompilerRemark { compiler, line, vectorized, cause, nearby, .. }: &CompilerRemark) -> Self {
+        Self { compiler: compiler.to_owned(), line, vectorized, cause, nearby }
+    }
+}
+
+#[derive(Serialize)]
+pub struct FindingData {
+    pub rule: &'static str,
+    /// Keys, the largest gain first.
+    pub loops: Vec<String>,
+    pub functions: Vec<String>,
+    pub saved_s: Option<f64>,
+    pub saved_range_s: Option<[f64; 2]>,
+    pub confidence: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct ItemData {
+    pub id: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub finding: FindingData,
+}

@@ -1,0 +1,9 @@
+//! What `loopbook serve` adds to a build: a server on loopback, and a watch on the book's files.
+
+mod server;
+mod site;
+mod watch;
+
+pub use self::server::Server;
+pub use self::site::BuiltSite;
+pub use self::watch::Watcher;

@@ -1,0 +1,98 @@
+//! Reads the text files that people write and save.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use serde::de::DeserializeOwned;
+
+use super::error::{Error, InFile, Result};
+
+/// The largest file that is read whole.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Decodes by the byte order mark, or else by the encoding that the bytes look like.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // Guessing is slow, and the bytes before the first that is not valid UTF-8 tell nothing.
+    let doubtful = &bytes[encoding_rs::Encoding::utf8_valid_up_to(bytes)..];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(doubtful, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let size = std::fs::metadata(path).in_file(path)?.len();
+    if size > MAX_FILE_BYTES {
+        return Err(Error::new(format!("the file holds {size} bytes; the limit is 1 GiB")).in_file(path));
+    }
+    std::fs::read(path).in_file(path)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path)?).into_owned())
+}
+
+/// For walking a folder: false for hidden entries, save the folder itself.
+pub fn is_visible(entry: &walkdir::DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether a path has one of these endings, in any letter case.
+pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    endings.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Marks a folder as a built site.
+pub const SITE_MARKER: &str = ".loopbook";
+
+/// Whether a folder is a built site, or a cache such as Cargo's `target`. Neither holds input.
+pub fn is_generated(folder: &Path) -> bool {
+    [SITE_MARKER, "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
+}
+
+/// A file's name as text. Names that differ in an accent stay distinct, as they would not with `to_string_lossy`.
+pub fn name(name: &OsStr) -> Cow<'_, str> {
+    decode_name(name.as_encoded_bytes())
+}
+
+/// A name is too short to guess its encoding from, so one that is not UTF-8 is taken for Latin-1.
+pub fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+}
+
+/// `path` as seen from `folder`, with `/` between its parts on every system.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let parts: Vec<_> = path.strip_prefix(folder).unwrap_or(path).iter().map(name).collect();
+    parts.join("/")
+}
+
+/// Parses TOML; an unknown key or value is answered with the nearest known one.
+pub fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let message = error.message().trim_end();
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let fault = match (message.starts_with("unknown "), quoted.next()) {
+            (true, Some(wrong)) => Error::new(message.replacen("field", "key", 1)).suggest(wrong, quoted),
+            _ => Error::new(message),
+        };
+        match error.span() {
+            Some(span) => fault.at_offset(text, span.start),
+            None => fault,
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decodes_what_windows_saves() {
+        let utf16: Vec<u8> = "\u{feff}durée".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&utf16), "durée");
+        assert_eq!(decode("\u{feff}durée ►".as_bytes()), "durée ►");
+        assert_eq!(decode(b"la dur\xe9e de l'\xe9tape"), "la durée de l'étape");
+    }
+}
