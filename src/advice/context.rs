@@ -14,10 +14,11 @@ const CUT_OFF_S: f64 = 0.01;
 /// With less than this part of the run sampled, the rest is a matter of its own.
 const WELL_COVERED: f64 = 0.8;
 
+/// What is worked out once for a run. It borrows nothing, so that [`Advice`](super::Advice) can keep it.
 #[derive(Debug)]
 pub(super) struct RunFacts {
     pub run: usize,
-    pub tools: Toolchains,
+    pub toolchains: Toolchains,
     pub bounds: Bounds,
     has_loops: bool,
     /// MAQAO has analysed the machine code of some loop.
@@ -27,12 +28,13 @@ pub(super) struct RunFacts {
     inner_coverage: Vec<f64>,
     /// For each source loop, the coverage of all its versions.
     source_coverage: Vec<f64>,
-    /// The most that the thread rules can save. Known once the rows are judged.
+    /// The most that the thread rules can save. Known once the rules on rows have run.
     pub thread_gain_s: f64,
-    /// How many loops compute their addresses for no need. Known once the rows are judged.
+    /// How many loops compute their addresses for no need. Known once the rules on rows have run.
     pub hidden_regular_loops: usize,
 }
 
+/// A run with its report and its facts.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct RunContext<'a> {
     pub report: &'a Report,
@@ -47,7 +49,7 @@ impl RunFacts {
         let source_loops = report.source_loops.iter();
         Self {
             run: position,
-            tools: Toolchains::new(report, run),
+            toolchains: Toolchains::new(report, run),
             bounds: bounds.clone(),
             has_loops: run.loops.iter().any(Option::is_some),
             has_analysis: report.loops.iter().any(|code| code.analysis.vectorization_ratio.is_some()),
@@ -210,6 +212,11 @@ impl<'a> RunContext<'a> {
         let cost_s = if self.is_bottleneck(row) { row.longest_s() } else { row.coverage().map(|c| self.mean_s(c)) };
         cost_s.unwrap_or(0.0)
     }
+}
+
+/// The hottest version of a loop stands for its source loop.
+pub fn source_of(report: &Report, subject: Subject) -> Subject {
+    subject.as_loop().map_or(subject, |id| report.versions(id)[0].into())
 }
 
 /// Rows by some measure, the largest first.

@@ -81,10 +81,3 @@ pub struct RuleFindings {
     pub subjects: Vec<Subject>,
     pub members: Members,
 }
-
-/// A figure that invites work which would not pay.
-#[derive(Debug, Clone)]
-pub struct FutileIdea {
-    pub idea: Text,
-    pub reason: Text,
-}

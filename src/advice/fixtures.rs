@@ -5,7 +5,7 @@ use crate::profile::{
     Analysis, Function, FunctionId, Level, Loop, LoopId, Place, Report, Run, Share, Strides, Subject, Timing,
 };
 
-pub struct Sample {
+pub struct Fixture {
     pub report: Report,
     pub settings: Settings,
 }
@@ -106,11 +106,11 @@ pub fn run(wall_s: f64, threads: u32) -> Run {
     }
 }
 
-pub fn on(threads: u32) -> Sample {
-    Sample { report: Report { runs: vec![run(100.0, threads)], ..Report::default() }, settings: Settings::default() }
+pub fn on(threads: u32) -> Fixture {
+    Fixture { report: Report { runs: vec![run(100.0, threads)], ..Report::default() }, settings: Settings::default() }
 }
 
-impl Sample {
+impl Fixture {
     pub fn run(&mut self) -> &mut Run {
         &mut self.report.runs[0]
     }

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use super::context::RunContext;
+use super::context::{RunContext, source_of};
 use super::estimate::{Estimate, Limit, MANY_THREADS};
 use super::flags::Action;
 use super::remarks;
-use super::{FutileIdea, Rule, source_of};
+use super::wording::FutileIdea;
 use crate::profile::toolchain::Toolchain;
 use crate::profile::{Analysis, BorrowedAnalysis, Language, Loop, LoopId, Row, Strides, Subject};
 use crate::text;
-use crate::text::{Text, mention, number};
+use crate::text::{Target, Text, mention, number};
 
 /// A loop with a lower vectorization ratio is scalar in practice.
 pub(super) const SCALAR_BELOW: f64 = 30.0;
@@ -20,6 +20,8 @@ pub(super) const VECTORIZED_FROM: f64 = 70.0;
 pub(super) const NARROW_UP_TO: f64 = 55.0;
 /// A static speedup up to this is no speedup.
 pub(super) const NO_SPEEDUP: f64 = 1.05;
+/// The id of the rule whose verdict says that memory limits a loop.
+pub(super) const STREAMING: &str = "streaming";
 
 static NOT_ANALYSED: LazyLock<Analysis> = LazyLock::new(Analysis::default);
 
@@ -28,7 +30,8 @@ pub(super) struct RuleInput<'a> {
     pub row: Row<'a>,
     /// Empty for a function.
     pub analysis: &'a Analysis,
-    pub verdict: Option<&'static Rule>,
+    /// The id of the first rule on its code that fired.
+    pub verdict: Option<&'static str>,
     /// The words stand away from the subject's page, and must name it.
     pub is_named: bool,
     pub tools: Tools,
@@ -37,7 +40,8 @@ pub(super) struct RuleInput<'a> {
 impl<'a> RuleInput<'a> {
     pub fn new(context: RunContext<'a>, subject: Subject) -> Self {
         let row = context.row(subject);
-        let (analysis, tools) = (row.analysis().unwrap_or(&NOT_ANALYSED), Tools::new(context.facts.tools.of(subject)));
+        let (analysis, tools) =
+            (row.analysis().unwrap_or(&NOT_ANALYSED), Tools::new(context.facts.toolchains.of(subject)));
         Self { context, row, analysis, verdict: None, is_named: false, tools }
     }
 
@@ -59,7 +63,7 @@ impl<'a> RuleInput<'a> {
         self.analysis.strides.or_else(|| self.borrowed()?.analysis.strides)
     }
 
-    pub fn compiler_verdict(&self) -> Option<remarks::Verdict> {
+    pub fn compiler_verdict(&self) -> Option<remarks::CompilerVerdict> {
         remarks::verdict(&self.code()?.compiler_remarks, self.tools.toolchain)
     }
 
@@ -122,8 +126,8 @@ impl<'a> RuleInput<'a> {
         self.context.report.place(self.row.subject).is_some_and(|place| place.last.saturating_sub(place.first) < lines)
     }
 
-    pub fn has_verdict(&self, rules: &[&Rule]) -> bool {
-        self.verdict.is_some_and(|verdict| rules.contains(&verdict))
+    pub fn has_verdict(&self, rule_ids: &[&str]) -> bool {
+        self.verdict.is_some_and(|verdict| rule_ids.contains(&verdict))
     }
 
     pub fn limit(&self) -> Limit {
@@ -136,7 +140,7 @@ impl<'a> RuleInput<'a> {
             (Some(intensity), _) if intensity >= 0.5 => Limit::Core { intensity },
             (_, Some(threads)) if threads >= MANY_THREADS => Limit::ManyThreads(threads),
             _ if self.strides().is_some_and(|strides| strides.indirect > 0.0) => Limit::IndirectAccess,
-            _ if self.has_verdict(&[&super::rules::streaming::RULE]) => Limit::Streaming,
+            _ if self.verdict == Some(STREAMING) => Limit::Streaming,
             _ => Limit::Undecided,
         }
     }
@@ -150,7 +154,7 @@ impl<'a> RuleInput<'a> {
     /// The subject of a sentence: `This loop`, or `Loop 220` with a link.
     pub fn it(&self) -> Text {
         match (self.code(), self.is_named) {
-            (Some(code), true) => text!("Loop {}", code.id).linked(text::Target::Subject(self.row.subject)),
+            (Some(code), true) => text!("Loop {}", code.id).linked(Target::Subject(self.row.subject)),
             (None, true) => self.mention(),
             (Some(_), false) => "This loop".into(),
             (None, false) => "This function".into(),
@@ -165,6 +169,12 @@ impl<'a> RuleInput<'a> {
     pub fn streams(&self) -> Text {
         self.strides().map(streams).into()
     }
+}
+
+/// `amg-aocc, loop 220`, with a link.
+pub(super) fn link_to_source(borrowed: &BorrowedAnalysis) -> Text {
+    let label = text!("{}, loop {}", borrowed.report_name.clone(), borrowed.source_id);
+    label.linked(Target::Elsewhere { report: borrowed.report, run: 0, subject: borrowed.source.into() })
 }
 
 pub(super) fn only_moves_data(analysis: &Analysis) -> bool {

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::context::source_of;
 use super::overlap::FindingGains;
-use super::planner::{Batch, Planner, Scope, source_of, sum};
-use super::{Alternative, Finding, Gain, Group, Member, Members, WorkItem, wording};
+use super::plan::{Batch, Scope};
+use super::planner::{Planner, sum};
+use super::{Alternative, Finding, Gain, Group, Member, Members, WorkItem, explain};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
@@ -18,7 +20,7 @@ impl Planner<'_> {
         by_rule.iter_mut().for_each(|batch| batch.sort_by(|&a, &b| counted[a].rank(counted[b])));
         by_rule.sort_by_cached_key(|batch| std::cmp::Reverse(sum(counted, batch).middle_s().to_bits()));
         let (lead, gain) = (*self.finding(by_rule[0][0]), sum(counted, &batch));
-        let words = wording::word(self.context, self.results, &lead, true);
+        let words = explain::word(self.context, self.results, &lead, true);
         let (place, members) = (self.place(&lead, &batch), self.members(&batch, counted));
         WorkItem {
             id,
@@ -27,9 +29,9 @@ impl Planner<'_> {
             gain,
             confidence: lead.confidence,
             lead,
-            observation: Text::join([words.observation, self.context(&by_rule[0], gain)], " "),
+            observation: Text::join([words.observation, self.wider_view(&by_rule[0], gain)], " "),
             action: words.action,
-            reconciliation: wording::overlap(&lead, counted[by_rule[0][0]]),
+            reconciliation: explain::overlap(&lead, counted[by_rule[0][0]]),
             members,
             alternatives: self.alternatives(&by_rule[1..], &batch),
             scope,
@@ -47,7 +49,7 @@ impl Planner<'_> {
     }
 
     /// What the lead finding's own words leave out.
-    fn context(self, leading: &[usize], gain: Gain) -> Text {
+    fn wider_view(self, leading: &[usize], gain: Gain) -> Text {
         let lead = self.finding(leading[0]);
         if lead.rule.row_logic().is_none() {
             let all = (0..self.results.findings.len()).filter(|&index| self.finding(index).rule == lead.rule);
@@ -69,8 +71,8 @@ impl Planner<'_> {
     /// The item's lesser rules, then the rules that lost to it on the same rows.
     fn alternatives(self, lesser: &[Batch], batch: &[usize]) -> Vec<Alternative> {
         let FindingGains { alone, counted } = self.gains;
-        let fixes = batch.iter().map(|&index| self.finding(index)).filter(|it| it.rule.group != Group::Threads);
-        let beside = fixes.filter_map(|finding| finding.subject).flat_map(|subject| self.results.span(subject));
+        let on_code = batch.iter().map(|&index| self.finding(index)).filter(|it| it.rule.group != Group::Threads);
+        let beside = on_code.filter_map(|finding| finding.subject).flat_map(|subject| self.results.span(subject));
         let has_lost = |&index: &usize| counted[index].is_nothing() && self.finding(index).rule.group == Group::Loop;
         let mut lost: Vec<Batch> = self.split_by_rule(beside.filter(has_lost)).into_values().collect();
         lost.sort_by(|a, b| sum(alone, a).rank(sum(alone, b)));

@@ -1,27 +1,32 @@
 //! What to fix, and how many seconds it is worth.
 //!
-//! The [`RULES`] look at one run and leave [`Finding`]s, which hold figures only and are worded on demand. The
-//! ledger decides which findings count when they overlap, and the planner groups those into [`WorkItem`]s.
+//! The [`RULES`] look at one run and leave [`Finding`]s, which hold figures only and are worded on demand. Where
+//! several claim the same seconds, `overlap` decides which count, and `grouping` makes [`WorkItem`]s of those.
 
 mod breakdown;
 mod context;
 mod estimate;
+mod example;
+mod explain;
 mod finding;
 #[cfg(test)]
 mod fixtures;
 pub mod flags;
 mod gain;
 mod gaps;
+mod grouping;
 mod input;
 mod item;
+mod members;
 mod names;
 mod not_worth_doing;
-pub mod overlap;
+mod notices;
+mod overlap;
 mod plan;
 mod plan_closing;
 mod planner;
 pub mod remarks;
-pub mod results;
+mod results;
 mod rule;
 mod rules;
 mod settings;
@@ -35,20 +40,23 @@ mod wording;
 use rayon::prelude::*;
 
 pub use self::breakdown::{Slice, Spent};
+pub use self::context::source_of;
 use self::context::{RunContext, RunFacts};
 pub use self::estimate::{Bound, Bounds};
-pub use self::finding::{Explanation, Finding, FutileIdea, Notice, Overview, RuleFindings};
+pub use self::example::Example;
+pub use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings};
 pub use self::gain::{Confidence, Gain};
+pub use self::members::{Member, Members};
 pub use self::names::Identity;
 use self::overlap::FindingGains;
-pub use self::plan::{Alternative, Member, Members, Plan, Step, WorkItem};
+pub use self::plan::{Alternative, Plan, Step, WorkItem};
 use self::planner::Planner;
-pub use self::planner::source_of;
 use self::results::RuleResults;
-pub use self::rule::{Example, Group, Rule};
+pub use self::rule::{Group, Rule};
 pub use self::rules::RULES;
 pub use self::settings::Settings;
 pub use self::verdict::Verdict;
+pub use self::wording::FutileIdea;
 pub use crate::profile::library::is_waiting;
 use crate::profile::{Report, Subject};
 use crate::text::Text;
@@ -68,9 +76,9 @@ pub struct Advice {
     facts: RunFacts,
     results: RuleResults,
     gains: FindingGains,
-    /// For each slot of the judgement, a position in the plan.
+    /// For each function and then each loop, a position in the plan.
     items: Vec<Option<usize>>,
-    /// The same for each of its findings.
+    /// The same for each finding.
     items_of_findings: Vec<Option<usize>>,
 }
 
@@ -91,7 +99,7 @@ impl Advice {
         let context = RunContext::new(report, &facts);
         let gains = FindingGains::new(context, &results);
         let planner = Planner { context, results: &results, gains: &gains };
-        let ((plan, items), by_rule) = (planner::plan(planner), planner::by_rule(planner));
+        let ((plan, items), by_rule) = (grouping::plan(planner), grouping::by_rule(planner));
         let mut items_of_findings = vec![None; results.findings.len()];
         for (position, item) in plan.items.iter().enumerate() {
             item.batch.iter().for_each(|&index| items_of_findings[index] = Some(position));
@@ -99,7 +107,7 @@ impl Advice {
         let breakdown = breakdown::of(context);
         Self {
             summary: summary::of(context, &results, &plan, &by_rule, &breakdown),
-            notices: results.notices(&plan),
+            notices: notices::of(&results, &plan),
             not_worth_doing: not_worth_doing::of(context, &results),
             plan,
             by_rule,
@@ -119,13 +127,13 @@ impl Advice {
 
     /// What can be said of any loop or function, with or without findings.
     pub fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
-        wording::overview(RunContext::new(report, &self.facts), self, subject.into())
+        explain::overview(RunContext::new(report, &self.facts), self, subject.into())
     }
 
     /// Puts a finding into words.
     pub fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
         let verdicts = finding.subject.map(|subject| self.verdicts(subject)).unwrap_or_default();
         let gain = verdicts.iter().find(|it| it.finding.rule == finding.rule).map_or(finding.gain, Verdict::gain);
-        wording::explain(RunContext::new(report, &self.facts), &self.results, finding, gain)
+        explain::explain(RunContext::new(report, &self.facts), &self.results, finding, gain)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::context::RunContext;
 use super::results::RuleResults;
-use super::{Finding, FutileIdea, Group, RULES, wording};
+use super::{Finding, FutileIdea, Group, RULES, explain};
 use crate::profile::Row;
 use crate::text;
 use crate::text::{factor, mention, seconds};
 
-/// Nobody is tempted by a loop that takes less than this part of the run.
+/// Nobody would start on a loop that takes less than this part of the run.
 const HOT: f64 = 0.02;
 const STRIKING_IMBALANCE: f64 = 2.0;
 
@@ -15,7 +15,7 @@ pub(super) fn of(context: RunContext, results: &RuleResults) -> Vec<FutileIdea> 
     let elapsed_s = |finding: &Finding| finding.subject.and_then(|it| context.row(it).elapsed_s()).unwrap_or(0.0);
     let is_hot =
         |finding: &&Finding| finding.rule.group == Group::Loop && elapsed_s(finding) >= context.part_of_run_s(HOT);
-    // Code that must first be made parallel tempts nobody to tune it.
+    // Nobody would tune code that must first be made parallel.
     let is_shared = |finding: &&Finding| finding.subject.is_some_and(|it| !context.row(it).is_under_threaded());
     let hot: Vec<&Finding> = results.findings.iter().filter(is_hot).filter(is_shared).collect();
     let hottest_of =
@@ -23,7 +23,7 @@ pub(super) fn of(context: RunContext, results: &RuleResults) -> Vec<FutileIdea> 
     let mut hottest: Vec<_> = RULES.iter().copied().filter_map(hottest_of).collect();
     hottest.sort_by(|a, b| elapsed_s(b).total_cmp(&elapsed_s(a)));
 
-    let of_loops = hottest.into_iter().filter_map(|finding| wording::word(context, results, finding, true).futile);
+    let of_loops = hottest.into_iter().filter_map(|finding| explain::word(context, results, finding, true).futile);
     let of_run = results.diagnoses.iter().filter_map(|(_, diagnosis)| diagnosis.wording.futile.clone());
     of_loops
         .chain(of_run)

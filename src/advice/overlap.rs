@@ -5,7 +5,7 @@ use super::results::RuleResults;
 use super::{Finding, Gain, Group};
 use crate::profile::Subject;
 
-/// Two gains for each finding of a judgement.
+/// Two gains for each finding, in the order of [`RuleResults::findings`].
 #[derive(Debug)]
 pub(super) struct FindingGains {
     /// Its gain, or nothing if its function's finding covers it or the code must first be made parallel.

@@ -1,12 +1,7 @@
 //! The work list.
 
-use std::collections::HashSet;
-
-use super::planner::{Batch, Scope};
-use super::{Confidence, Finding, Gain, Identity, Rule};
-use crate::profile::Subject;
-use crate::text;
-use crate::text::{Text, counted, number};
+use super::{Confidence, Finding, Gain, Identity, Members, Rule};
+use crate::text::Text;
 
 /// No second is in two items, so their gains add up.
 #[derive(Debug, Clone, Default)]
@@ -47,26 +42,24 @@ pub struct WorkItem {
     pub(super) batch: Batch,
 }
 
-/// Source loops and functions, the largest gain first.
-#[derive(Debug, Clone, Default)]
-pub struct Members {
-    pub all: Vec<Member>,
-    /// One for each finding on each binary version. A plan lists these, since each has its gain on a page.
-    pub parts: Vec<Member>,
-    /// How many of the parts are large enough to list.
-    pub listed: usize,
+/// What a work item is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    Function(Identity),
+    Rule(&'static str),
 }
 
-/// A function, or a source loop with all its binary versions.
-#[derive(Debug, Clone, Copy)]
-pub struct Member {
-    /// Of a source loop, the version with the largest gain.
-    pub subject: Subject,
-    pub rule: &'static Rule,
-    pub gain: Gain,
-    /// The item that a profile with other gains may put it in: its function's or its rule's.
-    pub other_home: Option<Identity>,
+impl Scope {
+    pub fn identity(self) -> Identity {
+        match self {
+            Self::Function(identity) => identity,
+            Self::Rule(id) => Identity::of(id),
+        }
+    }
 }
+
+/// Positions in the findings of [`RuleResults`](super::results::RuleResults).
+pub(super) type Batch = Vec<usize>;
 
 #[derive(Debug, Clone)]
 pub struct Alternative {
@@ -104,43 +97,5 @@ impl Plan {
             steps.push(Step { best_s: best_s - gain.high_s, worst_s: worst_s - gain.low_s });
         }
         steps
-    }
-}
-
-impl Members {
-    pub fn shown(&self) -> &[Member] {
-        &self.parts[..self.listed]
-    }
-
-    /// `and 41 smaller loops (up to 0.9 s)`; empty when all are shown.
-    pub fn folded(&self) -> Text {
-        self.folded_after(self.listed)
-    }
-
-    /// The same, where there is room for no more than `most` members.
-    pub fn folded_after(&self, most: usize) -> Text {
-        let folded = &self.parts[self.listed.min(most)..];
-        let gain: Gain = folded.iter().map(|member| member.gain).sum();
-        let places = self.parts.iter().map(|part| part.subject).collect::<HashSet<_>>().len();
-        let noun = if places < self.parts.len() { "change" } else { noun(folded) };
-        let count = counted(folded.len(), &format!("smaller {noun}"));
-        match folded.len() {
-            0 => Text::default(),
-            _ if gain.is_nothing() => text!("and {} more", number::grouped(folded.len())),
-            _ => text!("and {} ({})", count, gain.text()),
-        }
-    }
-
-    /// `3 loops`, `1 function`.
-    pub fn count(&self) -> String {
-        counted(self.all.len(), noun(&self.all))
-    }
-}
-
-fn noun(members: &[Member]) -> &'static str {
-    match members.iter().filter(|member| matches!(member.subject, Subject::Loop(_))).count() {
-        0 => "function",
-        loops if loops == members.len() => "loop",
-        _ => "place",
     }
 }

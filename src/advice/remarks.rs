@@ -7,7 +7,7 @@ use crate::text;
 use crate::text::{Text, code};
 
 #[derive(Debug, Clone)]
-pub struct Verdict {
+pub struct CompilerVerdict {
     pub vectorized: bool,
     /// As in [`CompilerRemark::cause`].
     pub cause: Option<Cause>,
@@ -20,7 +20,7 @@ pub struct Verdict {
 }
 
 /// A success outweighs misses, since compilers try several ways and report each that fails.
-pub fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<Verdict> {
+pub fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<CompilerVerdict> {
     let rank = |remark: &&CompilerRemark| (!remark.vectorized, remark.cause.is_none(), remark.cause);
     let remark = remarks.iter().min_by_key(rank)?;
     let outcome = match (remark.vectorized, remark.cause) {
@@ -41,7 +41,7 @@ pub fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<Verdi
         Some(cause) => Some(fix(cause, spelling)),
         None => spelling.map(|spelling| text!("That does not tell why; {} prints more.", spelling)),
     };
-    Some(Verdict { vectorized: remark.vectorized, cause: remark.cause, said, fix, action })
+    Some(CompilerVerdict { vectorized: remark.vectorized, cause: remark.cause, said, fix, action })
 }
 
 fn reason(cause: Cause) -> &'static str {

@@ -6,10 +6,9 @@ use super::context::{RunContext, RunFacts};
 use super::estimate::Estimate;
 use super::input::RuleInput;
 use super::rule::{Diagnosis, Logic, Stage};
-use super::rules::{build_flags, hidden_regular_access};
-use super::{Confidence, Finding, Group, Notice, Plan, RULES, Rule, Settings};
+use super::rules::hidden_regular_access;
+use super::{Confidence, Finding, Group, RULES, Rule, Settings};
 use crate::profile::{FunctionId, Report, Subject};
-use crate::text::Text;
 
 /// Less time than this on a row, or ten times as much in a run, is a handful of samples.
 const FEW_SAMPLES_S: f64 = 0.1;
@@ -58,6 +57,7 @@ impl RuleResults {
         results
     }
 
+    /// Its position among the functions and then the loops.
     pub fn slot(&self, subject: Subject) -> usize {
         match subject {
             Subject::Function(id) => id.0,
@@ -78,26 +78,9 @@ impl RuleResults {
     pub fn diagnosis(&self, rule: &Rule) -> Option<&Diagnosis> {
         self.diagnoses.iter().find(|(other, _)| *other == rule).map(|(_, diagnosis)| diagnosis)
     }
-
-    /// What was found in the whole run and has no item in the plan. The flags are cheap to change and alter all
-    /// else, so they are a notice too unless they head the plan.
-    pub fn notices(&self, plan: &Plan) -> Vec<Notice> {
-        let is_planned = |rule: &Rule| match plan.items.iter().position(|item| item.lead.rule == rule) {
-            Some(position) => position == 0 || *rule != build_flags::RULE,
-            None => false,
-        };
-        let unplanned = self.diagnoses.iter().filter(|(rule, _)| !is_planned(rule));
-        let notice = |(rule, Diagnosis { wording, .. }): &(&'static Rule, Diagnosis)| Notice {
-            rule,
-            headline: wording.headline_for(rule),
-            observation: wording.observation.clone(),
-            action: Text::join([&wording.action, &wording.next, &wording.caveats].map(Text::clone), " "),
-        };
-        unplanned.map(notice).collect()
-    }
 }
 
-/// Judges a function and its loops, and returns the most that the thread rules can save there.
+/// Applies the rules to a function and its loops, and returns the most that the thread rules can save there.
 fn apply_to_function(context: RunContext, function: FunctionId, findings: &mut Vec<Finding>) -> f64 {
     let first = findings.len();
     for &id in &context.report[function].loops {
@@ -136,7 +119,7 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
         let confidence = if is_borrowed { logic.confidence.lowered() } else { logic.confidence };
         findings.push(finding(input.context, rule, Some(input.row.subject), estimate, confidence));
         if logic.stage != Stage::Threads {
-            input.verdict.get_or_insert(rule);
+            input.verdict.get_or_insert(rule.id);
         }
     }
     // Too few threads come before the verdict on the code, and imbalance after it.

@@ -4,11 +4,11 @@ use super::context::RunContext;
 use super::estimate::Estimate;
 use super::flags::Action;
 use super::input::RuleInput;
-use super::{Confidence, FutileIdea, RULES};
+use super::wording::Wording;
+use super::{Confidence, Example};
+use crate::profile::Subject;
 use crate::profile::metric::Metric;
 use crate::profile::toolchain::Toolchain;
-use crate::profile::{Language, Subject};
-use crate::support::error::{Error, Result};
 use crate::text::Text;
 
 #[derive(Debug)]
@@ -106,42 +106,13 @@ impl Diagnosis {
     }
 }
 
-/// What a rule says of one case.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Wording {
-    /// Empty for the rule's title.
-    pub headline: Text,
-    pub observation: Text,
-    pub action: Text,
-    pub next: Text,
-    /// In place of the rule's, where those do not fit `action`.
-    pub examples: Option<&'static [Example]>,
-    pub risk: Option<&'static str>,
-    pub caveats: Text,
-    /// A sentence for the run's summary, when this must come before the plan.
-    pub urgent: Text,
-    pub futile: Option<FutileIdea>,
-}
-
-impl Wording {
-    pub fn headline_for(&self, rule: &Rule) -> Text {
-        if self.headline.is_empty() { rule.title.into() } else { self.headline.clone() }
-    }
-}
-
 impl Rule {
-    pub fn named(id: &str) -> Result<&'static Self> {
-        let ids = RULES.iter().map(|rule| rule.id);
-        let found = RULES.iter().copied().find(|rule| rule.id == id);
-        found.ok_or_else(|| Error::new(format!("unknown rule `{id}`")).suggest(id, ids))
-    }
-
     /// When it fires, why it matters, what to do, the gain and the risk: Markdown with headings of level 2.
     pub fn explanation(&self) -> String {
         let Guide { when, why, fix, flags, gain, risk, check, .. } = self.guide;
-        let tools = Toolchain::default();
+        let toolchain = Toolchain::default();
         let flags = flags.iter().filter_map(|&action| {
-            let advice = crate::text!("Use {}. {}", tools.spell(action)?, tools.caveat(action));
+            let advice = crate::text!("Use {}. {}", toolchain.spell(action)?, toolchain.caveat(action));
             Some(format!("\n- **{}.** {}", purpose(action), advice.markdown(&|_| None).trim_end()))
         });
         let fix = format!("{fix}\n{}", flags.collect::<String>());
@@ -155,6 +126,10 @@ impl Rule {
         ];
         let sections = sections.iter().filter(|(_, body)| !body.is_empty());
         sections.map(|(heading, body)| format!("## {heading}\n\n{body}\n")).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn headline(&self, wording: &Wording) -> Text {
+        if wording.headline.is_empty() { self.title.into() } else { wording.headline.clone() }
     }
 
     pub(super) fn row_logic(&self) -> Option<&RowLogic> {
@@ -212,43 +187,6 @@ impl Group {
             Self::Program => "Libraries and build",
             Self::Loop => "Loops",
             Self::Notice => "Notices",
-        }
-    }
-}
-
-/// A change in miniature. Each side compiles by itself, and the C ones also as C++.
-#[derive(Debug)]
-pub struct Example {
-    pub language: Language,
-    pub before: &'static str,
-    pub after: &'static str,
-}
-
-impl Example {
-    pub(super) const fn c(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::C, before: before.trim_ascii(), after: after.trim_ascii() }
-    }
-
-    pub(super) const fn cpp(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::Cpp, ..Self::c(before, after) }
-    }
-
-    pub(super) const fn fortran(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::Fortran, ..Self::c(before, after) }
-    }
-
-    /// The first in a language, or else the one in C.
-    pub(super) fn among(examples: &'static [Self], language: Option<Language>) -> Option<&'static Self> {
-        examples.iter().find(|example| Some(example.language) == language).or(examples.first())
-    }
-
-    /// The language's name on a Markdown fence.
-    pub fn fence(&self) -> &'static str {
-        match self.language {
-            Language::C => "c",
-            Language::Cpp => "cpp",
-            Language::Fortran => "fortran",
-            Language::Rust => "rust",
         }
     }
 }

@@ -81,7 +81,7 @@ fn worth(plan: &Plan, wall_s: f64) -> Text {
     text!("The whole plan would save {}, or {} of the run", total.text(), total.share_of(wall_s))
 }
 
-/// Hot loops that no rule could judge.
+/// Hot loops that no rule could give a cause for.
 fn blind_spot(context: RunContext, by_rule: &[RuleFindings]) -> Option<Text> {
     let entry = by_rule.iter().find(|entry| *entry.rule == no_static_data::RULE)?;
     let total_s: f64 = entry.subjects.iter().map(|&subject| context.cost_s(context.row(subject))).sum();

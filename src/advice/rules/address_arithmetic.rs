@@ -37,10 +37,10 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     let bound = input.analysis.no_scalar_integer_speedup.filter(|&bound| bound >= 1.5)?;
     let is_integer = input.analysis.flop == Some(0.0) || input.gflops() == Some(0.0);
     let is_symptom = input.has_verdict(&[
-        &hidden_regular_access::RULE,
-        &call_in_loop::RULE,
-        &library_loop::RULE,
-        &no_static_data::RULE,
+        hidden_regular_access::RULE.id,
+        call_in_loop::RULE.id,
+        library_loop::RULE.id,
+        no_static_data::RULE.id,
     ]);
     (!is_integer && !is_symptom).then(|| Estimate::Discounted(bound, input.limit()))
 }

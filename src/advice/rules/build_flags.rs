@@ -35,7 +35,7 @@ pub static RULE: Rule = Rule {
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let is_own = |row: &Row| context.library(row.subject).is_none() && !row.is_under_threaded();
     let loops: Vec<Row> = context.loops().filter(is_own).collect();
-    let (flags, tools) = (hottest_flags(context), Tools::new(context.facts.tools.program()));
+    let (flags, tools) = (hottest_flags(context), Tools::new(context.facts.toolchains.program()));
     let rebuild = tools.say("Rebuild with {}, and profile again.", Action::Target);
     let high = if context.has_threads(MANY_THREADS) { 0.1 } else { 0.3 };
     let part = |row: &Row, low, high| {
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn asks_when_nothing_is_vectorized_and_no_flags_are_known() {
-        let scalars = || (0..10).fold(on(1), |fixtures, _| fixtures.with(lasting(5.0).vector(0.0, 25.0, 4.0)));
+        let scalars = || (0..10).fold(on(1), |fixture, _| fixture.with(lasting(5.0).vector(0.0, 25.0, 4.0)));
         assert_says(&scalars().words(&RULE), &["None of the 10 loops"]);
         assert!(!scalars().with(packed()).fires(&RULE));
     }

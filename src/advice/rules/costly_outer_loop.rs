@@ -190,7 +190,7 @@ mod tests {
         assert!(!nest(0.5, 1.0).fires(&RULE));
     }
 
-    fn nest(outer_s: f64, inner_s: f64) -> Sample {
+    fn nest(outer_s: f64, inner_s: f64) -> Fixture {
         on(1).with(lasting(outer_s).level(crate::profile::Level::Outermost).lines(5, 20)).with(lasting(inner_s))
     }
 }

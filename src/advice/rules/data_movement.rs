@@ -67,9 +67,9 @@ mod tests {
 
     #[test]
     fn adds_copy_loops_to_memcpy() {
-        let fixtures = on(1).with(packed().work(8.0, 64.0, 32.0)).with(lasting(20.0).work(0.0, 32.0, 32.0));
+        let fixture = on(1).with(packed().work(8.0, 64.0, 32.0)).with(lasting(20.0).work(0.0, 32.0, 32.0));
         assert_says(
-            &fixtures.function("__memcpy_avx", "libc.so.6", lasting(15.0)).words(&RULE),
+            &fixture.function("__memcpy_avx", "libc.so.6", lasting(15.0)).words(&RULE),
             &["35 % of the samples"],
         );
     }

@@ -66,9 +66,9 @@ mod tests {
 
     #[test]
     fn fires_on_one_thread_in_each_process() {
-        let fixtures = || on(32).changed(|run| run.processes = Some(8)).with(lasting(4.0).threads(8));
-        assert_eq!(fixtures().gain(&RULE), "1.5 to 3.0 s");
-        assert_says(&fixtures().words(&RULE), &["8 of 32 threads", "serial within each process"]);
+        let fixture = || on(32).changed(|run| run.processes = Some(8)).with(lasting(4.0).threads(8));
+        assert_eq!(fixture().gain(&RULE), "1.5 to 3.0 s");
+        assert_says(&fixture().words(&RULE), &["8 of 32 threads", "serial within each process"]);
     }
 
     #[test]

@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn fires_on_many_small_rows_only() {
-        let many = |count| (0..count).fold(on(1), |fixtures, _| fixtures.with(lasting(4.0)));
+        let many = |count| (0..count).fold(on(1), |fixture, _| fixture.with(lasting(4.0)));
         assert_says(&many(20).words(&RULE), &["20 rows", "4 %"]);
         assert!(!many(19).fires(&RULE));
         assert!(!many(20).with(lasting(10.0)).fires(&RULE));

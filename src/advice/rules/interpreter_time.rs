@@ -48,9 +48,9 @@ mod tests {
     #[test]
     fn the_interpreter_is_neither_tuned_nor_made_parallel() {
         let evaluate = || lasting(90.0).threads(1);
-        let fixtures = || on(2).function("evaluate", "python3.12", evaluate()).with(scalar().threads(1));
-        assert_says(&fixtures().words(&RULE), &["45 % of the samples", "cProfile"]);
-        assert!(fixtures().advice().plan.items.is_empty());
+        let fixture = || on(2).function("evaluate", "python3.12", evaluate()).with(scalar().threads(1));
+        assert_says(&fixture().words(&RULE), &["45 % of the samples", "cProfile"]);
+        assert!(fixture().advice().plan.items.is_empty());
         assert!(!on(2).function("evaluate", "app", evaluate()).fires(&RULE));
     }
 }

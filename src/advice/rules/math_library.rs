@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let usage = Usage::of(context, Library::Math, Some("Math")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
-    let tools = Tools::new(context.facts.tools.program());
+    let tools = Tools::new(context.facts.toolchains.program());
     let name = |&(row, _): &(Row, f64)| context.report[context.report.function_of(row.subject)].name.as_str();
     let hot: Vec<&str> = usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();
     let calls = |word: &str| hot.iter().any(|name| name.contains(word));

@@ -45,8 +45,11 @@ pub(super) mod unused_threads;
 pub(super) mod vectorization_refused;
 pub(super) mod waiting_threads;
 
+use super::Rule;
+use crate::support::error::{Error, Result};
+
 /// Order matters among the verdicts on a loop: the first that fits bars the rest.
-pub static RULES: &[&super::Rule] = &[
+pub static RULES: &[&Rule] = &[
     &serial_code::RULE,
     &few_threads::RULE,
     &load_imbalance::RULE,
@@ -93,14 +96,22 @@ pub static RULES: &[&super::Rule] = &[
     &run_difference::RULE,
 ];
 
+impl Rule {
+    pub fn named(id: &str) -> Result<&'static Self> {
+        let ids = RULES.iter().map(|rule| rule.id);
+        let found = RULES.iter().copied().find(|rule| rule.id == id);
+        found.ok_or_else(|| Error::new(format!("unknown rule `{id}`")).suggest(id, ids))
+    }
+}
+
 /// What most rules need.
 mod prelude {
     pub(super) use crate::advice::context::{RunContext, ranked, total_coverage};
     pub(super) use crate::advice::estimate::Estimate;
     pub(super) use crate::advice::flags::Action;
     pub(super) use crate::advice::input::*;
-    pub(super) use crate::advice::rule::{Diagnosis, Guide, Logic, RowLogic, Stage, Wording};
-    pub(super) use crate::advice::wording::sentences;
+    pub(super) use crate::advice::rule::{Diagnosis, Guide, Logic, RowLogic, Stage};
+    pub(super) use crate::advice::wording::{Wording, sentences};
     pub(super) use crate::advice::{Confidence, Example, FutileIdea, Group, Rule};
     pub(super) use crate::profile::library::Library;
     pub(super) use crate::profile::metric::*;

@@ -35,7 +35,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    let beside = [&heavy_remainder::RULE, &fixed_stride::RULE, &runtime_stride::RULE, &streaming::RULE];
+    let beside = [heavy_remainder::RULE.id, fixed_stride::RULE.id, runtime_stride::RULE.id, streaming::RULE.id];
     let is_narrow = input.is_vectorized()
         && input.analysis.vector_length_use? <= NARROW_UP_TO
         && input.analysis.fully_vectorized_speedup? >= 1.5;
@@ -125,9 +125,9 @@ mod tests {
     #[test]
     fn speaks_of_the_processor_that_ran_and_of_the_flags_that_are_missing() {
         let built = |cpu: &str, flags: &str| {
-            let mut fixtures = on(1).with(lasting(40.0).vector(100.0, 50.0, 2.0));
-            (fixtures.report.stated.cpu, fixtures.run().flags) = (Some(cpu.into()), Some(flags.into()));
-            fixtures
+            let mut fixture = on(1).with(lasting(40.0).vector(100.0, 50.0, 2.0));
+            (fixture.report.stated.cpu, fixture.run().flags) = (Some(cpu.into()), Some(flags.into()));
+            fixture
         };
         let generic = built("zen4", "GNU C17 -O3 -march=x86-64").words(&RULE);
         assert_says(&generic, &["Build with -O3 -march=znver4", "this processor runs"]);

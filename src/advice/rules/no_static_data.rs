@@ -1,7 +1,6 @@
 //! The report says how long the loop takes, but not why.
 
 use super::prelude::*;
-use crate::advice::wording::link_to_lender;
 use crate::profile::Kind;
 
 pub static RULE: Rule = Rule {
@@ -48,7 +47,7 @@ fn word(input: &RuleInput) -> Wording {
     let time = time.map_or("has no measurable time".into(), |elapsed_s| text!("lasts {}", seconds(elapsed_s)));
     let elsewhere = input
         .borrowed()
-        .map(|borrowed| text!("The same source lines have {} in {}.", input.streams(), link_to_lender(borrowed)));
+        .map(|borrowed| text!("The same source lines have {} in {}.", input.streams(), link_to_source(borrowed)));
     Wording {
         observation: sentences([text!("{} {}. {}", input.it(), time, gap), elsewhere.into(), input.compiler_said()]),
         action: action.into(),

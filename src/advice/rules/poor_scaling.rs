@@ -100,10 +100,10 @@ mod tests {
     #[test]
     fn fires_below_seventy_percent_efficiency() {
         let then = |wall_s, threads| {
-            let mut fixtures = on(1);
-            fixtures.report.kind = Kind::MultiRun;
-            fixtures.report.runs.extend([run(52.0, 2), run(wall_s, threads)]);
-            fixtures
+            let mut fixture = on(1);
+            fixture.report.kind = Kind::MultiRun;
+            fixture.report.runs.extend([run(52.0, 2), run(wall_s, threads)]);
+            fixture
         };
         assert_says(&then(50.0, 8).words(&RULE), &["efficiency of 25 %", "Stay at 2 threads"]);
         assert!(!then(15.0, 8).fires(&RULE));

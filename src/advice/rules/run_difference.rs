@@ -88,12 +88,12 @@ mod tests {
     #[test]
     fn merges_a_function_that_changed_module_and_compares_seconds() {
         let against = |wall_s| {
-            let mut fixtures =
+            let mut fixture =
                 on(1).function("spmv", "app", lasting(60.0)).function("spmv.lto_priv.0", "libmv.so", lasting(100.0));
-            let moved = fixtures.run().functions[1].take();
-            fixtures.report.kind = Kind::Comparison;
-            fixtures.report.runs.push(Run { functions: vec![None, moved], ..run(wall_s, 1) });
-            fixtures
+            let moved = fixture.run().functions[1].take();
+            fixture.report.kind = Kind::Comparison;
+            fixture.report.runs.push(Run { functions: vec![None, moved], ..run(wall_s, 1) });
+            fixture
         };
         let words = against(200.0).words(&RULE);
         assert!(

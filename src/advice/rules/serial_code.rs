@@ -174,15 +174,15 @@ mod tests {
 
     #[test]
     fn fires_on_one_busy_thread_whatever_its_coverage() {
-        let fixtures = || on(64).with(lasting(6.4).threads(1));
-        assert_eq!(fixtures().gain(&RULE), "3.2 to 6.3 s");
-        assert_says(&fixtures().words(&RULE), &["6.40 s on one of 64 threads", "coverage is 0.1 %"]);
+        let fixture = || on(64).with(lasting(6.4).threads(1));
+        assert_eq!(fixture().gain(&RULE), "3.2 to 6.3 s");
+        assert_says(&fixture().words(&RULE), &["6.40 s on one of 64 threads", "coverage is 0.1 %"]);
     }
 
     #[test]
     fn a_function_and_its_loops_count_once() {
-        let fixtures = on(64).function("set_up", "app", lasting(6.4).threads(1)).with(lasting(6.0).threads(1));
-        assert_eq!(fixtures.gain(&RULE), "3.2 to 6.3 s");
+        let fixture = on(64).function("set_up", "app", lasting(6.4).threads(1)).with(lasting(6.0).threads(1));
+        assert_eq!(fixture.gain(&RULE), "3.2 to 6.3 s");
     }
 
     #[test]

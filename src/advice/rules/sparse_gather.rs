@@ -108,9 +108,9 @@ mod tests {
 
     #[test]
     fn does_not_promise_the_static_speedup() {
-        let mut fixtures = on(64).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
-        assert_says(&fixtures.advice().not_worth_doing[0].idea.to_string(), &["8×"]);
-        assert_eq!(fixtures.gain(&RULE), "1.9 to 11.4 s");
+        let mut fixture = on(64).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
+        assert_says(&fixture.advice().not_worth_doing[0].idea.to_string(), &["8×"]);
+        assert_eq!(fixture.gain(&RULE), "1.9 to 11.4 s");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::prelude::*;
 const SPEEDUP: (f64, f64) = (1.0, 1.3);
 
 pub static RULE: Rule = Rule {
-    id: "streaming",
+    id: STREAMING,
     title: "Streaming through memory",
     group: Group::Loop,
     summary: "The loop is vectorized and does little with each byte, so bandwidth limits it.",

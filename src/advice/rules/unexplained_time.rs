@@ -116,7 +116,7 @@ fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool)
         }
         Some(id) => sentences([
             text!("If {} is called from a loop, inline it there or call it less often.", name),
-            Tools::new(context.facts.tools.of(id)).say("Across files, use {}.", Action::Inline),
+            Tools::new(context.facts.toolchains.of(id)).say("Across files, use {}.", Action::Inline),
         ]),
     }
 }
@@ -140,9 +140,9 @@ mod tests {
     #[test]
     fn asks_for_the_functions_or_names_them() {
         assert_says(&on(1).with(lasting(45.0)).words(&RULE), &["55 % of the samples", "Add the table of functions"]);
-        let fixtures =
+        let fixture =
             on(1).function("sweep", "app", lasting(50.0)).with(lasting(50.0)).function("pivot", "app", lasting(44.0));
-        assert_says(&fixtures.words(&RULE), &["pivot (44 %)", "inline"]);
+        assert_says(&fixture.words(&RULE), &["pivot (44 %)", "inline"]);
     }
 
     #[test]
@@ -158,8 +158,8 @@ mod tests {
 
     #[test]
     fn says_nothing_of_where_loops_are_if_the_report_lists_none() {
-        let fixtures = || on(1).function("strtof", "libc.so.6", lasting(70.0)).function("parse", "app", lasting(30.0));
-        let (words, advice) = (fixtures().words(&RULE), fixtures().advice());
+        let fixture = || on(1).function("strtof", "libc.so.6", lasting(70.0)).function("parse", "app", lasting(30.0));
+        let (words, advice) = (fixture().words(&RULE), fixture().advice());
         assert_says(&words, &["lists no loops", "what calls libc.so.6"]);
         let slices = advice.breakdown.iter().map(|slice| slice.spent.label().to_owned());
         let mut said = slices.chain(advice.summary.iter().map(ToString::to_string)).chain([words]);

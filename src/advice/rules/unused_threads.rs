@@ -60,9 +60,9 @@ mod tests {
     #[test]
     fn fires_when_half_of_the_threads_or_more_are_missing() {
         let then = |used, configured| {
-            let mut fixtures = on(1);
-            fixtures.report.runs.push(Run { configured_threads: Some(configured), ..run(50.0, used) });
-            fixtures
+            let mut fixture = on(1);
+            fixture.report.runs.push(Run { configured_threads: Some(configured), ..run(50.0, used) });
+            fixture
         };
         assert_says(&then(1, 8).words(&RULE), &["configured for 8 threads, but used 1", "All 2 runs used one thread"]);
         assert_says(&then(2, 8).words(&RULE), &["Of the 2 runs, 1 fell short"]);

@@ -25,23 +25,23 @@ fn every_rule_is_fully_described() {
 
 #[test]
 fn the_loops_of_a_rule_that_is_switched_off_get_no_other_verdict() {
-    let mut fixtures = on(1).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
-    fixtures.settings.disable = vec![&sparse_gather::RULE];
-    let advice = fixtures.advice();
+    let mut fixture = on(1).with(scalar().strides(2.0, 0.0, 0.0, 1.0).work(2.0, 20.0, 0.0));
+    fixture.settings.disable = vec![&sparse_gather::RULE];
+    let advice = fixture.advice();
     assert!(advice.findings(LoopId(0)).is_empty() && advice.plan.items.is_empty());
-    assert_says(&advice.overview(&fixtures.report, LoopId(0)).headline.to_string(), &["switched on"]);
+    assert_says(&advice.overview(&fixture.report, LoopId(0)).headline.to_string(), &["switched on"]);
 }
 
 #[test]
 fn code_that_is_to_stay_serial_is_worth_tuning() {
-    let fixtures = || on(4).with(scalar().contiguous().threads(1));
-    assert_eq!(fixtures().gain(&scalar_loop::RULE), "0 s");
-    let mut stays_serial = fixtures();
+    let fixture = || on(4).with(scalar().contiguous().threads(1));
+    assert_eq!(fixture().gain(&scalar_loop::RULE), "0 s");
+    let mut stays_serial = fixture();
     stays_serial.settings.disable = vec![&serial_code::RULE];
     assert_eq!(stays_serial.gain(&scalar_loop::RULE), "3.6 to 20.0 s");
 }
 
-fn with_evidence(mut spec: Spec, source: Spec) -> Spec {
+fn borrowing(mut spec: Spec, source: Spec) -> Spec {
     let (report_name, analysis) = ("other".into(), source.code.analysis);
     spec.code.borrowed =
         Some(Box::new(BorrowedAnalysis { report: 3, report_name, source: LoopId(7), source_id: 220, analysis }));
@@ -52,8 +52,8 @@ fn with_evidence(mut spec: Spec, source: Spec) -> Spec {
 fn borrowed_strides_give_a_verdict_that_links_its_source() {
     let gather = || scalar().strides(2.0, 0.0, 0.0, 1.0).with(|it| it.fp_vectorized_speedup = Some(2.9));
     for own in [scalar(), lasting(40.0)] {
-        let mut fixtures = on(1).with(with_evidence(own, gather()));
-        let advice = fixtures.advice();
+        let mut fixture = on(1).with(borrowing(own, gather()));
+        let advice = fixture.advice();
         let finding = &advice.findings(LoopId(0))[0];
         assert_eq!((finding.rule.id, finding.confidence.name()), ("sparse-gather", "low"));
         let address = |target| {
@@ -61,22 +61,22 @@ fn borrowed_strides_give_a_verdict_that_links_its_source() {
                 .then(|| "there".to_owned())
         };
         assert_says(
-            &advice.explain(&fixtures.report, finding).observation.markdown(&address),
+            &advice.explain(&fixture.report, finding).observation.markdown(&address),
             &["[other, loop 220](<there>)"],
         );
     }
     // Another build's vectorization says nothing of this one's, and a loop's own strides come first.
-    assert_eq!(with_evidence(lasting(40.0), scalar().contiguous()).verdict(), "no-static-data");
-    assert_eq!(with_evidence(scalar().contiguous(), gather()).verdict(), "scalar-loop");
+    assert_eq!(borrowing(lasting(40.0), scalar().contiguous()).verdict(), "no-static-data");
+    assert_eq!(borrowing(scalar().contiguous(), gather()).verdict(), "scalar-loop");
 }
 
 #[test]
 fn loops_without_a_finding_still_have_something_true_to_say() {
     let outer = lasting(0.5).level(Level::Outermost).lines(5, 20);
-    let mut fixtures = on(1).with(outer).with(scalar()).with(lasting(0.0).level(Level::Outermost).lines(30, 40));
-    let advice = fixtures.advice();
+    let mut fixture = on(1).with(outer).with(scalar()).with(lasting(0.0).level(Level::Outermost).lines(30, 40));
+    let advice = fixture.advice();
     let said = |id| {
-        let overview = advice.overview(&fixtures.report, LoopId(id));
+        let overview = advice.overview(&fixture.report, LoopId(id));
         format!("{}. {}", overview.headline, overview.standing)
     };
     assert_says(&said(0), &["inner loops take the time", "own code lasts 0.50 s", "inside it hold 40 %"]);
@@ -85,12 +85,12 @@ fn loops_without_a_finding_still_have_something_true_to_say() {
 
 #[test]
 fn a_static_report_has_verdicts_and_no_gains() {
-    let mut fixtures = on(1).with(scalar().contiguous()).changed(|run| *run = Run::default());
-    fixtures.report.kind = Kind::Static;
-    let advice = fixtures.advice();
+    let mut fixture = on(1).with(scalar().contiguous()).changed(|run| *run = Run::default());
+    fixture.report.kind = Kind::Static;
+    let advice = fixture.advice();
     let finding = &advice.findings(LoopId(0))[0];
     assert_eq!((finding.rule.id, finding.gain, advice.plan.total()), ("scalar-loop", None, None));
-    assert_says(&advice.explain(&fixtures.report, finding).stake.to_string(), &["unknown"]);
+    assert_says(&advice.explain(&fixture.report, finding).stake.to_string(), &["unknown"]);
     assert_says(&advice.summary[1].to_string(), &["scalar-loop (1 loop)"]);
 }
 
@@ -104,19 +104,19 @@ fn a_report_without_loops_names_its_first_target() {
 #[ignore = "prints timings; run it in release with --nocapture"]
 fn time_advice_on_large_reports() {
     for (functions, loops_in_each) in [(1_000, 10), (2, 5_000), (10_000, 10), (2, 50_000)] {
-        let mut fixtures = on(64);
+        let mut fixture = on(64);
         let count = functions * loops_in_each;
         for index in 0..count {
             if index % loops_in_each == 0 {
-                fixtures = fixtures.function(&format!("f{index}"), "app", lasting(100.0 / f64::from(functions)));
+                fixture = fixture.function(&format!("f{index}"), "app", lasting(100.0 / f64::from(functions)));
             }
             let spec = lasting(100.0 / f64::from(count)).vector(f64::from(index % 11) * 10.0, 25.0, 4.0);
             let spec = spec
                 .strides(f64::from(index % 3), f64::from(index % 2), 0.0, f64::from(index % 5))
                 .lines(index, index + 3);
-            fixtures = fixtures.with(if index % 4 == 0 { spec.level(Level::Outermost) } else { spec });
+            fixture = fixture.with(if index % 4 == 0 { spec.level(Level::Outermost) } else { spec });
         }
-        let advice = fixtures.advice();
+        let advice = fixture.advice();
         let timed = |work: &dyn Fn()| {
             let once = |_| {
                 let start = std::time::Instant::now();
@@ -125,14 +125,14 @@ fn time_advice_on_large_reports() {
             };
             (0..5).map(once).min().unwrap()
         };
-        let report = &fixtures.report;
-        let judging = timed(&|| drop(std::hint::black_box(super::advise(report, &fixtures.settings))));
+        let report = &fixture.report;
+        let advising = timed(&|| drop(std::hint::black_box(super::advise(report, &fixture.settings))));
         let word = |id: LoopId| {
             std::hint::black_box(advice.overview(report, id));
             advice.findings(id).iter().for_each(|it| drop(std::hint::black_box(advice.explain(report, it))));
         };
         let wording = timed(&|| report.loop_ids().take(1_000).for_each(word)) / 1_000;
-        println!("{count} loops in {functions} functions: {judging:.1?} to judge, {wording:.1?} to word one");
+        println!("{count} loops in {functions} functions: {advising:.1?} to advise, {wording:.1?} to word one");
         assert!(!advice.plan.items.is_empty());
     }
 }
@@ -140,9 +140,8 @@ fn time_advice_on_large_reports() {
 #[test]
 fn a_cold_loop_does_not_give_a_hot_function_its_headline() {
     let headline = |loop_s| {
-        let mut fixtures =
-            on(1).function("evaluate", "app", lasting(50.0)).with(lasting(loop_s).vector(0.0, 25.0, 4.0));
-        fixtures.advice().overview(&fixtures.report, FunctionId(0)).headline.to_string()
+        let mut fixture = on(1).function("evaluate", "app", lasting(50.0)).with(lasting(loop_s).vector(0.0, 25.0, 4.0));
+        fixture.advice().overview(&fixture.report, FunctionId(0)).headline.to_string()
     };
     assert_says(&headline(1.0), &["outside its listed loops"]);
     assert_says(&headline(40.0), &["Scalar, cause unknown (loop 0)"]);

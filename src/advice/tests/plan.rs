@@ -49,7 +49,7 @@ fn versions_of_a_source_loop_are_one_member_and_small_ones_are_folded() {
 #[test]
 fn one_change_in_many_functions_is_one_item() {
     let in_each =
-        |spec: Spec| ["a", "b", "c"].iter().fold(on(1), |fixtures, name| fixtures.unlisted(name).with(spec.clone()));
+        |spec: Spec| ["a", "b", "c"].iter().fold(on(1), |fixture, name| fixture.unlisted(name).with(spec.clone()));
     let narrow = in_each(lasting(30.0).vector(100.0, 50.0, 2.0)).advice();
     assert_eq!(titles(&narrow), ["Use the full vector width in a and 2 other functions"]);
     assert_eq!(in_each(lasting(30.0).vector(0.0, 25.0, 4.0)).advice().plan.items.len(), 3);
@@ -76,10 +76,10 @@ fn no_plan_saves_the_whole_run() {
 
 #[test]
 fn waiting_for_serial_code_is_not_counted_twice() {
-    let fixtures = on(10).function("sweep", "app", lasting(60.0)).with(lasting(55.0));
-    let fixtures =
-        fixtures.function("set_up", "app", lasting(20.0).threads(1)).function("spin", "libomp.so", lasting(28.0));
-    let slices: Vec<_> = { fixtures }.advice().breakdown.iter().map(|it| (it.spent, it.seconds.round())).collect();
+    let fixture = on(10).function("sweep", "app", lasting(60.0)).with(lasting(55.0));
+    let fixture =
+        fixture.function("set_up", "app", lasting(20.0).threads(1)).function("spin", "libomp.so", lasting(28.0));
+    let slices: Vec<_> = { fixture }.advice().breakdown.iter().map(|it| (it.spent, it.seconds.round())).collect();
     let expected = [
         (Spent::ParallelLoops, 55.0),
         (Spent::SerialCode, 20.0),
@@ -111,10 +111,10 @@ fn regions_that_only_their_numbers_tell_apart_are_one_item() {
 
 #[test]
 fn an_item_leads_with_what_is_still_open() {
-    let mut fixtures = on(1).with(scalar().contiguous()).with(lasting(20.0).vector(100.0, 50.0, 2.0).lines(30, 39));
-    let mut advice = fixtures.advice();
+    let mut fixture = on(1).with(scalar().contiguous()).with(lasting(20.0).vector(100.0, 50.0, 2.0).lines(30, 39));
+    let mut advice = fixture.advice();
     assert_eq!(titles(&advice), ["Vectorize the scalar code in solve"]);
-    advice.close(&fixtures.report, |_| false, |_, member| member.subject == LoopId(0).into());
+    advice.close(&fixture.report, |_| false, |_, member| member.subject == LoopId(0).into());
     assert_eq!(titles(&advice), ["Use the full vector width in solve"]);
     assert_says(&advice.plan.items[0].observation.to_string(), &["Loop 1 is vectorized"]);
     assert_says(&advice.summary[1].to_string(), &["full vector width", "1.8 to 10.0 s"]);
@@ -122,7 +122,7 @@ fn an_item_leads_with_what_is_still_open() {
 
 #[test]
 fn an_item_says_why_it_counts_other_seconds_than_its_arithmetic() {
-    let said = |mut fixtures: Sample| fixtures.advice().plan.items[0].reconciliation.to_string();
+    let said = |mut fixture: Fixture| fixture.advice().plan.items[0].reconciliation.to_string();
     assert_eq!(said(on(1).with(scalar())), "");
     assert_says(
         &said(on(64).with(lasting(60.0).threads(1)).with(lasting(39.0).threads(1).lines(1, 2))),

@@ -48,15 +48,15 @@ prop_compose! {
             1..6,
         ),
     ) -> Report {
-        let mut fixtures = on(threads);
-        (fixtures.run().profiled_s, fixtures.run().flags) = (Some(profiled_s), flags.map(String::from));
+        let mut fixture = on(threads);
+        (fixture.run().profiled_s, fixture.run().flags) = (Some(profiled_s), flags.map(String::from));
         for (index, (module, row, loops)) in functions.into_iter().enumerate() {
             let name = format!("f{index}");
-            fixtures = match row { Some(row) => fixtures.function(&name, module, row), None => fixtures.unlisted(&name) };
-            fixtures = loops.into_iter().fold(fixtures, Sample::with);
+            fixture = match row { Some(row) => fixture.function(&name, module, row), None => fixture.unlisted(&name) };
+            fixture = loops.into_iter().fold(fixture, Fixture::with);
         }
-        fixtures.report.link();
-        fixtures.report
+        fixture.report.link();
+        fixture.report
     }
 }
 
