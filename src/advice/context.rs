@@ -1,7 +1,7 @@
 //! One run as the rules see it, with the sums that would be slow to redo for each loop.
 
 use super::Bounds;
-use crate::profile::library::{Library, is_kernel};
+use crate::profile::library::Library;
 use crate::profile::toolchain::Toolchains;
 use crate::profile::{FunctionId, LoopId, Report, Row, Run, Subject};
 
@@ -198,7 +198,7 @@ impl<'a> RunContext<'a> {
     /// It holds the other threads up, and is the program's own work.
     pub fn is_bottleneck(self, row: Row) -> bool {
         row.is_under_threaded()
-            && !is_kernel(&self.report[self.report.function_of(row.subject)])
+            && !self.report[self.report.function_of(row.subject)].in_kernel
             && !self.library(row.subject).is_some_and(|library| library.is_idle() || library == Library::Interpreter)
     }
 

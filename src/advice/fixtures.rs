@@ -135,6 +135,12 @@ impl Fixture {
         self
     }
 
+    /// Changes the last function.
+    pub fn marked(mut self, change: impl FnOnce(&mut Function)) -> Self {
+        change(self.report.functions.last_mut().unwrap());
+        self
+    }
+
     /// Adds a loop to the last function.
     pub fn with(mut self, spec: Spec) -> Self {
         if self.report.functions.is_empty() {

@@ -3,7 +3,7 @@
 use super::context::{RunContext, ranked, total_coverage};
 use super::estimate::Estimate;
 use crate::profile::library::Library;
-use crate::profile::{Row, Subject};
+use crate::profile::{CategoryKind, Row, Subject};
 use crate::text;
 use crate::text::{Text, mention, percent, seconds};
 
@@ -22,15 +22,15 @@ pub(super) struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    /// `category` is the name under which MAQAO sums the library for the whole run. `None` if it is not used.
-    pub fn of(context: RunContext<'a>, library: Library, category: Option<&str>) -> Option<Self> {
+    /// `category` is that under which the report sums the library for the whole run. `None` if it is not used.
+    pub fn of(context: RunContext<'a>, library: Library, category: Option<CategoryKind>) -> Option<Self> {
         let rows_in = |library| {
             let functions = context.report.function_ids().filter(move |&id| context.library(id) == Some(library));
             functions.flat_map(move |id| context.rows_of(id))
         };
         let listed = total_coverage(rows_in(library));
-        let stated = context.run.categories.iter().find(|stated| Some(stated.name.as_str()) == category);
-        // MAQAO files matrix kernels under Math too.
+        let stated = context.run.categories.iter().find(|stated| Some(stated.kind) == category);
+        // The category holds matrix kernels too.
         let elsewhere = if library == Library::Math { total_coverage(rows_in(Library::Tuned)) } else { 0.0 };
         let unlisted = stated.map(|stated| stated.percent - listed - elsewhere).filter(|&rest| rest >= UNLISTED_FROM);
 

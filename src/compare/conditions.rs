@@ -113,14 +113,13 @@ fn options<'a>(side: &Side<'a>) -> BTreeSet<&'a str> {
     let recording = report.function_ids().filter(|&id| report[id].flags.is_some() && side.run.timing(id).is_some());
     let hottest = recording.max_by(|&a, &b| heat(a).total_cmp(&heat(b)));
     let flags = side.run.flags.as_deref().or_else(|| report[hottest?].flags.as_deref());
-    steering_options(flags.unwrap_or_default())
+    steering_options(flags.filter(|_| side.run.flags_verdict.is_none()).unwrap_or_default())
 }
 
 pub(super) fn steering_options(flags: &str) -> BTreeSet<&str> {
     let steers =
         |word: &&str| ["-O", "-f", "-m", "-x", "-q", "-ax", "-ipo"].iter().any(|start| word.starts_with(start));
-    // Older reports list the options that are missing, not those that were given.
-    flags.split_whitespace().filter(steers).filter(|_| !flags.contains("is missing")).collect()
+    flags.split_whitespace().filter(steers).collect()
 }
 
 fn differ(what: &'static str, [old, new]: [Option<String>; 2]) -> Option<Difference> {

@@ -11,8 +11,6 @@ use crate::profile::{Spread, Subject};
 /// No smaller difference counts, unless the user says so.
 pub const FLOOR_S: f64 = 0.1;
 
-/// MAQAO's default period between two samples of a thread.
-const SAMPLE_S: f64 = 0.005;
 const STANDARD_ERRORS: f64 = 3.0;
 /// The next run may lie somewhat further out than any so far.
 const MARGIN: f64 = 1.5;
@@ -86,7 +84,8 @@ impl Reading {
         let elsewhere = side.run.wall_s.map_or(1.0, |wall_s| (1.0 - seconds / wall_s).clamp(0.0, 1.0));
         let reach = |spread: &Spread| reach_of_range_s(spread.min_s, spread.median_s, spread.max_s);
         let reach_s = rows().filter_map(|row| row.timing()?.spread.as_deref()).map(reach).sum();
-        Some(Self { seconds, variance: variance.sum::<f64>() * SAMPLE_S * elsewhere, reach_s, rounding_s: 0.0 })
+        let variance = side.run.sampling_period_s.map_or(0.0, |period_s| variance.sum::<f64>() * period_s * elsewhere);
+        Some(Self { seconds, variance, reach_s, rounding_s: 0.0 })
     }
 
     pub fn of_clock(seconds: f64, reach_s: f64, rounding_s: f64) -> Self {

@@ -14,13 +14,6 @@ impl ArgumentsHash {
         let parts: Vec<&str> = parts.map(|part| without_folders(part.trim_matches(['"', '\'']))).collect();
         Self(format!("{:08x}", xxh3_64(parts.join(" ").as_bytes()) as u32))
     }
-
-    /// Of a command line that starts with the program, or holds MAQAO's placeholder for it.
-    pub fn of_command(command: &str) -> Self {
-        let words = || command.split_whitespace();
-        let program = words().position(|word| word.contains("<executable>") || word.contains("<binary>"));
-        Self::of(words().skip(program.unwrap_or(0) + 1))
-    }
 }
 
 /// Folders change with the account and the job, while a file's name says which input it is.
@@ -39,17 +32,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn folders_and_the_program_do_not_count_but_all_else_does() {
-        let agree = |a, b| ArgumentsHash::of_command(a) == ArgumentsHash::of_command(b);
-        assert!(agree("<executable>  300 500 ", "./measure_O3 300 500"));
-        assert!(agree("numactl -l <binary> --in=/home/ada/a.dat", "<executable> --in '../data/a.dat'"));
-        assert!(agree("<executable> -o /scratch/job.17/", "<executable> -o /tmp/job18"));
-        assert!(!agree("<executable> 300 500 500", "<executable> 300 3 10"));
-        assert!(!agree("<executable> 1 23", "<executable> 12 3"));
-        assert!(!agree("<executable> 1/3", "<executable> 2/3"));
-        assert!(!agree("<executable> /data/small.dat", "<executable> /data/large.dat"));
-        assert!(!agree("<executable> cases/small", "<executable> cases/large"));
-        assert!(!agree("<executable>", "<executable> 5"));
+    fn folders_do_not_count_but_all_else_does() {
+        let hash = |arguments: &str| ArgumentsHash::of(arguments.split_whitespace());
+        let agree = |a, b| hash(a) == hash(b);
+        assert!(agree("--in=/home/ada/a.dat", "--in '../data/a.dat'"));
+        assert!(agree("-o /scratch/job.17/", "-o /tmp/job18"));
+        assert!(!agree("300 500 500", "300 3 10"));
+        assert!(!agree("1 23", "12 3"));
+        assert!(!agree("1/3", "2/3"));
+        assert!(!agree("/data/small.dat", "/data/large.dat"));
+        assert!(!agree("cases/small", "cases/large"));
+        assert!(!agree("", "5"));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompilerRemark, FunctionId, LoopId, Place};
+use super::{Analysis, CompilerRemark, FunctionId, Listing, LoopId, Place};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Function {
@@ -11,6 +11,9 @@ pub struct Function {
     /// Demangled, and ending in `...` where the report cut it.
     pub name: String,
     pub module: Option<String>,
+    pub kind: FunctionKind,
+    /// It is the operating system's code, whatever the producer calls its module.
+    pub in_kernel: bool,
     pub place: Option<Place>,
     /// The report has a row for it. If not, it is known through its loops alone and its figures are their sums.
     pub listed: bool,
@@ -22,16 +25,25 @@ pub struct Function {
 }
 
 impl Function {
-    /// The row stands for all the code of its module that has no symbol.
     pub fn is_unresolved(&self) -> bool {
-        let name = self.name.to_ascii_lowercase().replace('_', " ");
-        matches!(name.as_str(), "unknown function" | "unknown functions" | "unknown kernel region")
+        self.kind == FunctionKind::Unresolved
     }
 
-    /// The linker's jumps into shared libraries: `malloc@plt`, `.plt.sec@start`.
     pub fn is_stub(&self) -> bool {
-        self.name.contains("@plt") || self.name.starts_with(".plt")
+        self.kind == FunctionKind::Stub
     }
+}
+
+/// What a function's row stands for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FunctionKind {
+    #[default]
+    Ordinary,
+    /// All the code of its module that has no symbol.
+    Unresolved,
+    /// The linker's jumps into shared libraries.
+    Stub,
 }
 
 /// One binary loop.
@@ -39,7 +51,7 @@ impl Function {
 pub struct Loop {
     /// Unique in the report: `<module>:<id>`.
     pub key: String,
-    /// MAQAO's id: unique in its module, and different in every build.
+    /// Unique in its module, in the order of addresses, and different in every build.
     pub id: u32,
     pub module: Option<String>,
     pub function: FunctionId,
@@ -110,50 +122,6 @@ impl Language {
     }
 }
 
-/// What MAQAO's code analyser, CQA, reads from a loop's machine code. Costs are per iteration, with data in L1.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Analysis {
-    pub vectorization_ratio: Option<f64>,
-    pub vector_length_use: Option<f64>,
-    pub no_scalar_integer_speedup: Option<f64>,
-    pub fp_vectorized_speedup: Option<f64>,
-    pub fully_vectorized_speedup: Option<f64>,
-    pub fp_only_speedup: Option<f64>,
-    pub strides: Option<Strides>,
-    pub array_access_efficiency: Option<f64>,
-    pub paths: Option<f64>,
-    pub cycles: Option<f64>,
-    pub divider_cycles: Option<f64>,
-    /// The longest chain of dependencies from one iteration to the next (`RecMII`).
-    pub recurrence_cycles: Option<f64>,
-    pub instructions: Option<f64>,
-    pub calls: Option<f64>,
-    pub flop: Option<f64>,
-    pub bytes_loaded: Option<f64>,
-    pub bytes_stored: Option<f64>,
-    pub bottlenecks: Option<String>,
-    /// Which version of its source loop CQA takes it for: `main`, `peel/tail`...
-    pub version: Option<String>,
-}
-
-impl Analysis {
-    /// FLOP per byte loaded or stored.
-    pub fn intensity(&self) -> Option<f64> {
-        let bytes = self.bytes_loaded? + self.bytes_stored?;
-        (bytes > 0.0).then_some(self.flop? / bytes)
-    }
-}
-
-/// Memory streams by how their address moves; averages over the loop's paths, so they can be fractions.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Strides {
-    pub constant: f64,
-    pub unit: f64,
-    pub fixed: f64,
-    pub unknown: f64,
-    pub indirect: f64,
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct BorrowedAnalysis {
     /// The report's position in the book.
@@ -162,56 +130,4 @@ pub struct BorrowedAnalysis {
     pub source: LoopId,
     pub source_id: u32,
     pub analysis: Analysis,
-}
-
-/// The text that a report holds about a function or a loop.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Listing {
-    pub source: Vec<SourceExcerpt>,
-    pub assembly: Vec<Instruction>,
-    /// MAQAO's own remarks, for one path only.
-    pub remarks: Vec<Remark>,
-    pub call_chains: Vec<CallChain>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct SourceExcerpt {
-    /// Spelled as in [`Place::file`].
-    pub file: String,
-    /// Line numbers with their text, in order, perhaps with gaps.
-    pub lines: Vec<(u32, String)>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Instruction {
-    pub address: u64,
-    /// The mnemonic, a space, the operands.
-    pub text: String,
-    /// The base name of its source file, where the report gives one.
-    pub file: Option<String>,
-    pub line: Option<u32>,
-}
-
-/// Plain text, with line breaks.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Remark {
-    pub title: String,
-    pub text: String,
-    pub details: Option<String>,
-    pub workaround: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct CallChain {
-    /// Percent of the subject's samples that came this way.
-    pub share: Option<f64>,
-    /// The nearest caller first.
-    pub callers: Vec<Caller>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Caller {
-    pub name: String,
-    pub module: Option<String>,
-    pub place: Option<Place>,
 }

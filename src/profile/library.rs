@@ -1,6 +1,6 @@
 //! Tells the code of well-known runtimes and libraries from the program's own. No other name matters to a rule.
 
-use super::{Function, Row, Subject, Timing};
+use super::{CategoryKind, Function, Row, Subject, Timing};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Library {
@@ -40,27 +40,27 @@ impl Library {
         let module = function.module.as_deref().unwrap_or_default();
         let module_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| module.starts_with(prefix));
         let module_is = |stems: &[&str]| stems.contains(&stem(module));
-        let in_category = |name: &str| {
+        let in_category = |kind: CategoryKind| {
             let mut categories = timing.iter().flat_map(|timing| &timing.categories);
-            categories.any(|category| category.percent > 50.0 && category.name.eq_ignore_ascii_case(name))
+            categories.any(|category| category.percent > 50.0 && category.kind == kind)
         };
         let lower_case = function.name.to_ascii_lowercase();
         let name = without_decoration(&lower_case);
         let name_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let is_math = in_category("Math") || module_is(&MATH_MODULES) || name_starts(&["svml_", "libm_"]);
+        let is_math = in_category(CategoryKind::Math) || module_is(&MATH_MODULES) || name_starts(&["svml_", "libm_"]);
 
         Some(if name_starts(&ATOMIC_NAMES) {
             Self::Atomic
-        } else if in_category("MPI") || module_starts(&MPI_MODULES) {
+        } else if in_category(CategoryKind::Mpi) || module_starts(&MPI_MODULES) {
             Self::Mpi
         } else if module_starts(&OPENMP_MODULES)
             || name_starts(&WAITING_NAMES)
-            || (is_kernel(function) && name.contains("futex"))
+            || (function.in_kernel && name.contains("futex"))
         {
             Self::Waiting
         } else if ALLOCATOR_NAMES.contains(&name)
             || name_starts(&["operator new", "operator delete", "malloc_consolidate"])
-            || (is_kernel(function) && (name.starts_with("clear_page") || name.contains("page_fault")))
+            || (function.in_kernel && (name.starts_with("clear_page") || name.contains("page_fault")))
         {
             Self::Allocator
         } else if module_starts(&TUNED_MODULES) || (is_math && TUNED_WORDS.iter().any(|word| name.contains(word))) {
@@ -71,7 +71,7 @@ impl Library {
             Self::Copy
         } else if INTERPRETER_MODULES.contains(&stem(module).trim_end_matches(char::is_numeric)) {
             Self::Interpreter
-        } else if module_is(&SYSTEM_MODULES) || is_kernel(function) {
+        } else if module_is(&SYSTEM_MODULES) || function.in_kernel {
             Self::System
         } else {
             return None;
@@ -86,11 +86,6 @@ impl Library {
     pub fn is_idle(self) -> bool {
         matches!(self, Self::Mpi | Self::Waiting)
     }
-}
-
-/// MAQAO files the operating system's code under a made-up module.
-pub fn is_kernel(function: &Function) -> bool {
-    matches!(function.module.as_deref(), Some("kernel" | "SYSTEM CALL"))
 }
 
 /// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
@@ -145,14 +140,15 @@ mod tests {
             ("PyObject_Size", "python3.10", Some(Library::Interpreter)),
             ("pypy_g_collect", "libpypy3.10-c.so", Some(Library::Interpreter)),
             ("step", "solver.cpython-310-x86_64-linux-gnu.so", None),
-            ("do_futex", "SYSTEM CALL", Some(Library::Waiting)),
-            ("do_syscall_64", "SYSTEM CALL", Some(Library::System)),
+            ("do_futex", "vmlinux", Some(Library::Waiting)),
+            ("do_syscall_64", "vmlinux", Some(Library::System)),
             ("__memmove_avx_unaligned_erms", "libc.so.6", Some(Library::Copy)),
             ("__memset_avx2", "libc.so.6", Some(Library::System)),
             ("free_surface", "libmesh.so", None),
             ("fft_forward", "libcore.so", None),
         ] {
-            let function = Function { name: name.into(), module: Some(module.into()), ..Function::default() };
+            let (in_kernel, module) = (module == "vmlinux", Some(module.into()));
+            let function = Function { name: name.into(), module, in_kernel, ..Function::default() };
             assert_eq!(Library::of(&function, None), library, "{name}");
         }
     }

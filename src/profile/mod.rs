@@ -3,17 +3,21 @@
 //! A [`Report`] holds its functions and loops once, with their static data. Each [`Run`] holds what was measured.
 //! A missing value is `None`, never 0.
 
+mod analysis;
 mod arguments;
+mod category;
 mod code;
 mod compiler_remark;
 mod date;
 pub mod library;
+mod listing;
 mod lookup;
 pub mod matching;
 pub mod metric;
 mod name;
 mod place;
 pub mod privacy;
+mod producer;
 mod row;
 mod run;
 pub mod schema;
@@ -26,13 +30,17 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
+pub use analysis::*;
 pub use arguments::ArgumentsHash;
+pub use category::*;
 pub use code::*;
 pub use compiler_remark::*;
 pub use date::{DatedFile, doubt_of_order, moment, sort_by_date};
+pub use listing::*;
 pub use lookup::Lookup;
 pub use name::{Name, without_copy_marks};
 pub use place::{Place, is_header, span};
+pub use producer::Producer;
 pub use row::Row;
 pub use run::*;
 use serde::{Deserialize, Serialize};
@@ -41,7 +49,7 @@ pub use shorten::shorten;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FunctionId(pub usize);
 
-/// A position in [`Report::loops`], not MAQAO's loop id.
+/// A position in [`Report::loops`], not the id that the report gives a loop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LoopId(pub usize);
 
@@ -92,7 +100,7 @@ pub struct Report {
     /// With `label`: what a snapshot was stamped with.
     pub commit: Option<String>,
     pub label: Option<String>,
-    pub maqao_version: Option<String>,
+    pub producer: Producer,
     pub stated: Stated,
     pub functions: Vec<Function>,
     pub loops: Vec<Loop>,
@@ -155,6 +163,14 @@ impl Report {
         match subject {
             Subject::Function(id) => id,
             Subject::Loop(id) => self[id].function,
+        }
+    }
+
+    /// The name of whoever made an analysis, for a sentence.
+    pub fn analyser_of(&self, analysis: &Analysis) -> &str {
+        match analysis.analyser {
+            Analyser::Producer => &self.producer.name,
+            Analyser::Loopbook => env!("CARGO_PKG_NAME"),
         }
     }
 

@@ -58,7 +58,7 @@ impl<'a> Row<'a> {
         self.timing()?.threads.or(self.run.threads)
     }
 
-    /// The slowest thread against the mean. MAQAO writes 0 when the mean rounds to nothing.
+    /// The slowest thread against the mean, which is never below 1, whatever rounding has made of the report's figure.
     pub fn balance(&self) -> Option<f64> {
         self.timing()?.load_balance_speedup.map(|balance| balance.max(1.0))
     }

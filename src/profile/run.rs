@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ArgumentsHash, Remark, Subject};
+use super::{ArgumentsHash, Category, Remark, Subject};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
@@ -16,6 +16,8 @@ pub struct Run {
     pub profiled_s: Option<f64>,
     /// Sampled time summed over all threads.
     pub sampled_s: Option<f64>,
+    /// The time between two samples of a thread.
+    pub sampling_period_s: Option<f64>,
     /// Threads that did work at a time, over all processes.
     pub threads: Option<u32>,
     /// Only where threads ran in turn: how many there were in all.
@@ -24,8 +26,10 @@ pub struct Run {
     pub configured_threads: Option<u32>,
     pub processes: Option<u32>,
     pub machine: Machine,
-    /// The compiler and options of the whole program, as recorded; or, in older reports, MAQAO's list of what is missing.
+    /// The compiler and options of the whole program, as recorded; or the words of `flags_verdict`.
     pub flags: Option<String>,
+    /// Only where the producer judged the options instead of recording them.
+    pub flags_verdict: Option<FlagsVerdict>,
     /// Kept only when book.toml asks for it.
     pub command: Option<String>,
     pub arguments_hash: Option<ArgumentsHash>,
@@ -34,12 +38,14 @@ pub struct Run {
     pub categories: Vec<Category>,
     /// The same for each process, in order of rank.
     pub process_categories: Vec<Vec<Category>>,
-    /// MAQAO's whole-program figures as it words them: a label and a value.
+    /// The producer's whole-program figures as it words them: a label and a value. They are only shown.
     pub global_metrics: Vec<(String, String)>,
-    /// MAQAO's remarks on the whole run.
+    /// The producer's remarks on the whole run.
     pub remarks: Vec<Remark>,
     /// The elapsed time of each repetition of a stability report.
     pub repetitions_s: Vec<f64>,
+    /// The least and the most of those as the report states them, which counts repetitions whose files are gone.
+    pub repetitions_range_s: Option<[f64; 2]>,
     /// One entry for each of the report's functions; `None` where this run does not list it.
     pub functions: Vec<Option<Timing>>,
     /// One entry for each of the report's loops; `None` where this run does not list it.
@@ -47,15 +53,21 @@ pub struct Run {
 }
 
 impl Run {
-    /// The least and the most elapsed time of a stability report. Its summary counts repetitions whose files are gone.
+    /// The least and the most elapsed time of a stability report.
     pub fn wall_range_s(&self) -> Option<[f64; 2]> {
-        let stated = |end: &str| {
-            let label = format!("Total Time, {end} of repetitions (s)");
-            let value = self.global_metrics.iter().find(|metric| metric.0 == label)?.1.parse::<f64>().ok();
-            value.filter(|seconds| seconds.is_finite())
-        };
         let times = || self.repetitions_s.iter().copied();
-        Some([stated("min").or(times().reduce(f64::min))?, stated("max").or(times().reduce(f64::max))?])
+        self.repetitions_range_s.or_else(|| Some([times().reduce(f64::min)?, times().reduce(f64::max)?]))
+    }
+
+    /// The compiler and its options, unless the report only judges them.
+    pub fn recorded_flags(&self) -> Option<&str> {
+        self.flags.as_deref().filter(|_| self.flags_verdict.is_none())
+    }
+
+    /// Those of the run, of its processes and of its rows.
+    pub fn all_categories_mut(&mut self) -> impl Iterator<Item = &mut Category> {
+        let of_rows = self.functions.iter_mut().chain(&mut self.loops).flatten().map(|timing| &mut timing.categories);
+        of_rows.chain(&mut self.process_categories).chain([&mut self.categories]).flatten()
     }
 
     pub fn timing(&self, subject: impl Into<Subject>) -> Option<&Timing> {
@@ -77,21 +89,26 @@ pub enum WallSource {
     Approximate,
 }
 
+/// Each answer is `None` where the producer could not tell.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FlagsVerdict {
+    /// Built at `-O2` or above.
+    pub optimized: Option<bool>,
+    /// Built for the processor that ran it.
+    pub targeted: Option<bool>,
+}
+
 /// Never a host name.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub cpu: Option<String>,
     /// `x86_64` or `aarch64`.
     pub architecture: Option<String>,
-    /// As MAQAO spells it: `ZEN_V4`, `SKYLAKE`.
+    /// As the producer spells it, for pages and exports.
     pub microarchitecture: Option<String>,
-}
-
-/// A share of time by the kind of code: `Binary`, `MPI`, `OpenMP`, `Math`, `System`...
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Category {
-    pub name: String,
-    pub percent: f64,
+    /// The same as compilers spell it, if it is one that they know: `znver4`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 /// A function or a loop in one run, as the report gives it.
@@ -106,7 +123,7 @@ pub struct Timing {
     pub gflops: Option<f64>,
     pub coverage_deviation: Option<f64>,
     pub time_deviation_s: Option<f64>,
-    /// MAQAO's scaling efficiency against the first run.
+    /// The producer's scaling efficiency against the first run.
     pub efficiency: Option<f64>,
     pub categories: Vec<Category>,
     /// Seconds on each thread, in order of process and thread.

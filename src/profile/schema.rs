@@ -6,8 +6,8 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Analysis, ArgumentsHash, Category, Cause, CompilerRemark, Kind, Language, Level, Machine, Spread, Strides, Timing,
-    WallSource,
+    Analyser, Analysis, ArgumentsHash, Category, Cause, CompilerRemark, FlagsVerdict, FunctionKind, Kind, Language,
+    Level, Machine, Producer, Role, Spread, Strides, Timing, WallSource,
 };
 
 /// Changes only when a field is removed or changes meaning.
@@ -66,7 +66,10 @@ pub struct ReportData {
     pub label: Option<String>,
     pub kind: Kind,
     pub program: Option<String>,
+    /// The producer's version again, if that is MAQAO.
     pub maqao_version: Option<String>,
+    /// A snapshot without one is MAQAO's, and holds its words in place of kinds, roles and verdicts.
+    pub producer: Option<Producer>,
     /// With `cpu` and `language`: what book.toml stated.
     pub compiler: Option<String>,
     pub cpu: Option<String>,
@@ -93,6 +96,7 @@ pub struct RunData {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profiled_s: Option<f64>,
     pub sampled_s: Option<f64>,
+    pub sampling_period_s: Option<f64>,
     pub processes: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started_threads: Option<u32>,
@@ -100,12 +104,16 @@ pub struct RunData {
     pub configured_threads: Option<u32>,
     pub flags: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags_verdict: Option<FlagsVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments_hash: Option<ArgumentsHash>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
     pub global_metrics: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub repetitions_s: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repetitions_range_s: Option<[f64; 2]>,
     pub machine: Machine,
     pub categories: Vec<Category>,
     pub functions: Vec<FunctionData>,
@@ -134,6 +142,10 @@ pub struct FunctionData {
     /// It has no row of its own in the report.
     #[serde(skip_serializing_if = "Not::not")]
     pub summed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: FunctionKind,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub in_kernel: bool,
     /// Its file, and its first and last line.
     pub place: Option<(String, u32, u32)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -180,10 +192,15 @@ pub struct LoopData {
     pub spread: Option<Box<Spread>>,
     #[serde(skip_serializing_if = "Figures::is_empty")]
     pub analysis: Figures,
+    #[serde(skip_serializing_if = "is_default")]
+    pub analyser: Analyser,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bottlenecks: Option<String>,
+    /// The analyser's own word for `role`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<RemarkData>,
 }
@@ -221,4 +238,8 @@ pub struct ItemData {
     pub title: String,
     #[serde(flatten)]
     pub finding: FindingData,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::draft::Draft;
-use super::maqao::builder::Builder;
-use super::maqao::html::END_OF_TOOLTIPS;
+use super::maqao;
 use super::reader::Reader;
 use super::start::Start;
 use crate::profile::schema::{
@@ -58,11 +57,16 @@ fn read(bytes: &[u8]) -> Result<Vec<Draft>> {
         Err(Error::new(cause).at_line(error.line().max(1)).help(REMEDY))
     })?;
     check(export.format)?;
-    export
-        .reports
-        .into_iter()
-        .map(|data| report(data).map(|report| Builder::from(report).finish()).map_err(|error| error.help(REMEDY)))
-        .collect()
+    export.reports.into_iter().map(|data| draft(data).map_err(|error| error.help(REMEDY))).collect()
+}
+
+fn draft(mut data: ReportData) -> Result<Draft> {
+    let (producer, version) = (data.producer.take(), data.maqao_version.take());
+    let report = report(data)?;
+    Ok(match producer {
+        Some(producer) => Report { producer, ..report }.into(),
+        None => maqao::old_snapshot::upgrade(report, version),
+    })
 }
 
 fn report(data: ReportData) -> Result<Report> {
@@ -97,7 +101,6 @@ fn report(data: ReportData) -> Result<Report> {
         date: data.date,
         commit: data.commit,
         label: data.label,
-        maqao_version: data.maqao_version,
         stated: Stated { compiler: data.compiler, cpu: data.cpu, language: data.language, ..Stated::default() },
         functions,
         loops,
@@ -125,23 +128,20 @@ fn within(key: &str) -> impl Fn(Error) -> Error {
     move |error| Error::new(format!("in `{key}`: {}", error.cause))
 }
 
-/// In a snapshot from 0.1.0, the text of a page's last tooltip may run on into the page's script.
-fn without_script(text: &str) -> String {
-    text.split(END_OF_TOOLTIPS).next().unwrap_or(text).to_owned()
-}
-
 fn place(file: &str, first: u32, last: u32) -> Place {
     Place { file: file.to_owned(), first, last: last.max(first) }
 }
 
 fn function(data: &FunctionData, flags: &[String]) -> Function {
     Function {
-        key: without_script(&data.key),
-        name: without_script(&data.name),
+        key: data.key.clone(),
+        name: data.name.clone(),
         module: data.module.clone(),
         place: data.place.as_ref().map(|(file, first, last)| place(file, *first, *last)),
+        kind: data.kind,
+        in_kernel: data.in_kernel,
         listed: !data.summed,
-        flags: data.flags.and_then(|position| flags.get(position)).map(|flags| without_script(flags)),
+        flags: data.flags.and_then(|position| flags.get(position)).cloned(),
         ..Function::default()
     }
 }
@@ -153,12 +153,14 @@ fn code(data: &LoopData, keys: &Keys<'_>) -> Result<Loop> {
     };
     let function = function.ok_or_else(|| Error::new(format!("its function `{}` is not listed", data.function)))?;
     let mut analysis = Analysis {
+        analyser: data.analyser,
         vectorization_ratio: data.vectorization_ratio,
         vector_length_use: data.vector_length_use,
         fully_vectorized_speedup: data.fully_vectorized_speedup,
         strides: data.strides,
         bottlenecks: data.bottlenecks.clone(),
-        version: data.version.clone(),
+        role: data.role,
+        role_label: data.version.clone(),
         ..Analysis::default()
     };
     fill(&ANALYSIS, &data.analysis, &mut analysis)?;
@@ -199,8 +201,9 @@ fn code(data: &LoopData, keys: &Keys<'_>) -> Result<Loop> {
 
 fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
     let shares = data.categories.iter().map(|category| category.percent);
-    let times = [data.wall_s, data.profiled_s, data.sampled_s].into_iter().flatten().chain(data.repetitions_s.clone());
-    check(times.chain(shares)).map_err(within(&data.name))?;
+    let times = [data.wall_s, data.profiled_s, data.sampled_s, data.sampling_period_s].into_iter().flatten();
+    let repetitions = data.repetitions_s.iter().chain(data.repetitions_range_s.iter().flatten()).copied();
+    check(times.chain(repetitions).chain(shares)).map_err(within(&data.name))?;
     let (mut functions, mut loops) = (vec![None; keys.functions.len()], vec![None; keys.loops.len()]);
     for row in &data.functions {
         let mut timing = Timing {
@@ -229,21 +232,20 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         wall_source: data.wall_source,
         profiled_s: data.profiled_s.or(data.wall_s).filter(|&profiled_s| profiled_s > 0.0),
         sampled_s: data.sampled_s,
+        sampling_period_s: data.sampling_period_s,
         threads: data.threads.filter(|&threads| threads > 0),
         processes: data.processes,
         started_threads: data.started_threads,
         configured_threads: data.configured_threads,
         machine: data.machine.clone(),
-        flags: data.flags.as_deref().map(without_script),
+        flags: data.flags.clone(),
+        flags_verdict: data.flags_verdict,
         arguments_hash: data.arguments_hash.clone(),
         modules: data.modules.clone(),
         categories: data.categories.clone(),
-        global_metrics: data
-            .global_metrics
-            .iter()
-            .map(|(label, value)| (label.clone(), without_script(value)))
-            .collect(),
+        global_metrics: data.global_metrics.clone(),
         repetitions_s: data.repetitions_s.clone(),
+        repetitions_range_s: data.repetitions_range_s,
         functions,
         loops,
         ..Run::default()

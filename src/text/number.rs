@@ -30,7 +30,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
-/// Three significant digits from 1 up, two decimals below: MAQAO's tables hold no more.
+/// Three significant digits from 1 up, two decimals below: profilers' tables hold no more.
 fn profiled(value: f64) -> String {
     fixed(value, usize::from(value.abs() < 99.95) + usize::from(value.abs() < 9.995))
 }

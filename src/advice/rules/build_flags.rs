@@ -94,7 +94,7 @@ fn hottest_flags(context: RunContext<'_>) -> Flags<'_> {
     });
     let hottest = recorded.filter(|&(_, coverage)| coverage > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
     let of_function = hottest.map(|(flags, _)| Flags::parse(flags)).filter(Flags::are_recorded);
-    of_function.or(context.run.flags.as_deref().map(Flags::parse)).unwrap_or_default()
+    of_function.unwrap_or_else(|| Flags::of_run(context.run))
 }
 
 fn is_narrow(row: &Row) -> bool {

@@ -1,6 +1,7 @@
 //! The vector version of a loop is bypassed, and its leftover version takes the time.
 
 use super::prelude::*;
+use crate::profile::Role;
 
 pub static RULE: Rule = Rule {
     id: "heavy-remainder",
@@ -33,9 +34,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    let id = input
-        .loop_id()
-        .filter(|_| input.analysis.version.as_deref().is_some_and(|it| it.eq_ignore_ascii_case("peel/tail")))?;
+    let id = input.loop_id().filter(|_| input.analysis.role.is_some_and(Role::is_leftover))?;
     input.row.coverage().filter(|&own| own > 0.0 && own >= input.context.source_coverage(id) / 4.0)?;
     // A vector loop with no other version is the main one, whatever MAQAO's guess.
     (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized())
@@ -109,7 +108,7 @@ mod tests {
 
     #[test]
     fn fires_when_the_tail_rivals_the_main_version() {
-        let tail = |seconds| lasting(seconds).vector(0.0, 12.5, 8.0).with(|it| it.version = Some("peel/tail".into()));
+        let tail = |seconds| lasting(seconds).vector(0.0, 12.5, 8.0).with(|it| it.role = Some(Role::Remainder));
         assert_says(&on(1).with(packed()).with(tail(40.0)).words(&RULE), &["50 % of its source loop"]);
         assert!(!on(1).with(packed()).with(tail(4.0)).fires(&RULE));
         assert!(!on(1).with(tail(40.0).vector(93.0, 25.0, 4.0)).fires(&RULE));

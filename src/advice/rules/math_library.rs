@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::usage::Usage;
+use crate::profile::CategoryKind;
 use crate::profile::library::MISNAMED;
 const FROM_COVERAGE: f64 = 5.0;
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
@@ -30,7 +31,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
-    let usage = Usage::of(context, Library::Math, Some("Math")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+    let usage =
+        Usage::of(context, Library::Math, Some(CategoryKind::Math)).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
     let tools = Tools::new(context.facts.toolchains.program());
     let name = |&(row, _): &(Row, f64)| context.report[context.report.function_of(row.subject)].name.as_str();
     let hot: Vec<&str> = usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::usage::Usage;
+use crate::profile::CategoryKind;
 use crate::profile::library::is_copy;
 const FROM_COVERAGE: f64 = 10.0;
 
@@ -29,7 +30,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
-    let usage = Usage::of(context, Library::Mpi, Some("MPI")).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
+    let usage =
+        Usage::of(context, Library::Mpi, Some(CategoryKind::Mpi)).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
     let copies = usage.rows.iter().filter(|(row, _)| is_copy(&context.report[context.report.function_of(row.subject)]));
     let is_copying = total_coverage(copies.map(|&(row, _)| row)) > usage.coverage / 2.0;
     let (cause, action) = if is_copying {
@@ -108,7 +110,7 @@ mod tests {
     #[test]
     fn fires_on_modules_or_on_the_category_alone() {
         assert_eq!(on(8).function("progress", "libmpi.so.40", lasting(20.0)).gain(&RULE), "2.0 to 10.0 s");
-        let category = crate::profile::Category { name: "MPI".into(), percent: 40.0 };
+        let category = crate::profile::Category { name: "MPI".into(), percent: 40.0, kind: CategoryKind::Mpi };
         assert_eq!(on(8).changed(|run| run.categories.push(category)).gain(&RULE), "4.0 to 20.0 s");
     }
 

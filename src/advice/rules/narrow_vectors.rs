@@ -75,7 +75,7 @@ fn word(input: &RuleInput) -> Wording {
 
 fn recorded_flags<'a>(input: &RuleInput<'a>) -> &'a str {
     let function = &input.context.report[input.context.report.function_of(input.row.subject)];
-    function.flags.as_deref().or(input.context.run.flags.as_deref()).unwrap_or_default()
+    function.flags.as_deref().or(input.context.run.recorded_flags()).unwrap_or_default()
 }
 
 const EXAMPLES: &[Example] = &[

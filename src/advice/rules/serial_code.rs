@@ -190,13 +190,19 @@ mod tests {
         assert!(!on(1).with(lasting(50.0)).fires(&RULE));
         assert!(!on(64).with(lasting(0.05).threads(1)).fires(&RULE));
         assert!(!on(64).function("poll", "libmpi.so.40", lasting(9.0).threads(1)).fires(&RULE));
-        assert!(!on(64).function("schedule", "kernel", lasting(9.0).threads(1)).fires(&RULE));
+        assert!(
+            !on(64)
+                .function("schedule", "kernel", lasting(9.0).threads(1))
+                .marked(|it| it.in_kernel = true)
+                .fires(&RULE)
+        );
     }
 
     #[test]
     fn spares_rows_that_are_no_one_function() {
-        for name in ["unknown_function", "Unknown functions", ".plt.sec@start"] {
-            assert!(!on(64).function(name, "anon", lasting(9.0).threads(1)).fires(&RULE), "{name}");
-        }
+        use crate::profile::FunctionKind::*;
+        let fires =
+            |kind| on(64).function("f", "anon", lasting(9.0).threads(1)).marked(|it| it.kind = kind).fires(&RULE);
+        assert_eq!([Ordinary, Unresolved, Stub].map(fires), [true, false, false]);
     }
 }

@@ -52,6 +52,7 @@ mod tests {
         let uneven = || lasting(12.0).balance(1.5);
         assert!(!on(16).function("flux", "app", uneven()).with(uneven()).fires(&RULE));
         assert!(!on(16).function("barrier", "libomp.so", uneven()).fires(&RULE));
-        assert!(!on(16).function("unknown_function", "anon", uneven()).fires(&RULE));
+        let unresolved = on(16).function("unknown", "anon", uneven());
+        assert!(!unresolved.marked(|it| it.kind = crate::profile::FunctionKind::Unresolved).fires(&RULE));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::profile::Kind;
-use crate::profile::library::{MISNAMED, is_kernel};
+use crate::profile::library::MISNAMED;
 
 const FROM_COVERAGE: f64 = 20.0;
 const MOST_COVERAGE: f64 = 50.0;
@@ -52,7 +52,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         hot.iter().map(|&(row, coverage)| text!("{} ({})", mention(context.report, row.subject), percent(coverage))),
     );
     let has_library = hot.iter().any(|(row, _)| {
-        context.library(row.subject).is_some() && !is_kernel(&context.report[context.report.function_of(row.subject)])
+        context.library(row.subject).is_some() && !context.report[context.report.function_of(row.subject)].in_kernel
     });
     let place = match hot.len() {
         0 if unplaced > 0.0 => "The report does not say in which functions.".into(),
@@ -98,7 +98,7 @@ fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool)
     match hottest {
         None if has_functions => "Look through the functions for a family of small ones with a common caller.".into(),
         None => "Add the table of functions, or give the report's folder, to see where they go.".into(),
-        Some(id) if is_kernel(&context.report[id]) => {
+        Some(id) if context.report[id].in_kernel => {
             text!("{} is in the kernel, so look at the program's input, output and other system calls.", name)
         }
         Some(id) if context.report[id].is_unresolved() && context.library(id).is_none() => text!(
@@ -147,7 +147,8 @@ mod tests {
 
     #[test]
     fn asks_for_the_symbols_of_unresolved_code() {
-        let words = on(1).with(lasting(50.0)).function("unknown_function", "anon", lasting(44.0)).words(&RULE);
+        let sample = on(1).with(lasting(50.0)).function("unknown_function", "anon", lasting(44.0));
+        let words = sample.marked(|it| it.kind = crate::profile::FunctionKind::Unresolved).words(&RULE);
         assert!(words.contains("without symbols") && !words.contains("inline"), "{words}");
     }
 

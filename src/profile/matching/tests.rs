@@ -19,7 +19,13 @@ pub fn made(function: &str, file: &str, first: u32, last: u32, seconds: f64) -> 
 /// A loops table of one thread, which spends all its time in these loops.
 pub fn report(loops: &[Made]) -> Report {
     let wall_s: f64 = loops.iter().map(|made| made.seconds).sum();
-    let run = Run { wall_s: Some(wall_s), profiled_s: Some(wall_s), threads: Some(1), ..Run::default() };
+    let run = Run {
+        wall_s: Some(wall_s),
+        profiled_s: Some(wall_s),
+        threads: Some(1),
+        sampling_period_s: Some(0.005),
+        ..Run::default()
+    };
     let mut report = Report { runs: vec![run], ..Report::default() };
     let mut functions = HashMap::new();
     for Made { function: name, place, id, seconds } in loops.iter().cloned() {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::profile::{Category, Listing, Remark, Report};
+use crate::profile::{Listing, Machine, Remark, Report};
 
 /// How much of a text may change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum Text {
     Label,
     /// Remarks, flags and commands.
     Prose,
-    /// What the program, the processor or MAQAO calls something, be it also an account's name: only paths go.
+    /// What the program, the processor or the profiler calls something, be it also an account's name: only paths go.
     Name,
     /// Source code, where `a /b/c` divides and any word may be a variable: only paths through an account's folder go.
     Code,
@@ -21,18 +21,17 @@ pub enum Text {
 pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
     let all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
     all(Text::Label, &mut [&mut report.name, &mut report.title].into_iter());
-    all(Text::Name, &mut report.date.iter_mut().chain(&mut report.maqao_version).chain(&mut report.program));
+    all(Text::Name, &mut report.date.iter_mut().chain(&mut report.program));
+    all(Text::Name, &mut report.producer.version.iter_mut().chain([&mut report.producer.name]));
     let of_remark = |remark: &mut Remark| {
         let texts = [&mut remark.title, &mut remark.text].into_iter();
         all(Text::Prose, &mut texts.chain(&mut remark.details).chain(&mut remark.workaround));
     };
     for run in &mut report.runs {
-        let timings = run.functions.iter_mut().chain(&mut run.loops).flatten().map(|timing| &mut timing.categories);
-        let categories = timings.chain(&mut run.process_categories).chain([&mut run.categories]).flatten();
-        all(Text::Name, &mut categories.map(|Category { name, .. }| name));
+        all(Text::Name, &mut run.all_categories_mut().map(|category| &mut category.name));
         visit(&mut run.name, Text::Label);
-        let machine = [&mut run.machine.cpu, &mut run.machine.architecture, &mut run.machine.microarchitecture];
-        all(Text::Name, &mut machine.into_iter().flatten());
+        let Machine { cpu, architecture, microarchitecture, target } = &mut run.machine;
+        all(Text::Name, &mut [cpu, architecture, microarchitecture, target].into_iter().flatten());
         all(Text::Prose, &mut run.flags.iter_mut().chain(&mut run.command));
         all(Text::Prose, &mut run.global_metrics.iter_mut().flat_map(|(label, value)| [label, value]));
         let mut modules: Vec<String> = std::mem::take(&mut run.modules).into_iter().collect();
@@ -55,7 +54,7 @@ pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)
     });
     report.loops.par_iter_mut().for_each(|code| {
         all(Text::Name, &mut code.module.iter_mut().chain([&mut code.key]));
-        all(Text::Name, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.version));
+        all(Text::Name, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.role_label));
         of_listing(&mut code.listing);
     });
 }

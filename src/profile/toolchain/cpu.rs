@@ -22,7 +22,7 @@ pub struct Cpu {
     pub clang_since: Option<&'static str>,
     /// One that both generations of Intel's compilers take. `-x` code checks the vendor when it starts, so AMD's processors get `-march`.
     pub intel_flag: Option<&'static str>,
-    /// MAQAO's names and the makers'.
+    /// The other names that book.toml may give it.
     aliases: &'static [&'static str],
 }
 
@@ -68,7 +68,7 @@ impl Cpu {
         Self { gcc_since, clang_since, ..self }
     }
 
-    /// The processor of a name in book.toml: a compiler's (`znver4`), MAQAO's (`ZEN_V4`) or the maker's (`Genoa`).
+    /// The processor of a name in book.toml: a compiler's (`znver4`), a report's (`ZEN_V4`) or the maker's (`Genoa`).
     pub fn named(name: &str) -> Result<&'static Self> {
         Self::find(name).ok_or_else(|| {
             Error::new(format!("unknown CPU `{name}`; without `cpu`, flags say `native`"))
@@ -79,17 +79,6 @@ impl Cpu {
     pub fn find(name: &str) -> Option<&'static Self> {
         let name = folded(name);
         CPUS.iter().find(|cpu| cpu.names().any(|known| folded(known) == name))
-    }
-
-    pub(super) fn of_machine(machine: &Machine) -> Option<&'static Self> {
-        let cpu = Self::find(machine.microarchitecture.as_deref()?)?;
-        if cpu.name != "skylake" || folded(machine.microarchitecture.as_deref()?) != "skylake" {
-            return Some(cpu);
-        }
-        // MAQAO has one name for Skylake with AVX-512 and without.
-        let model = machine.cpu.as_deref()?;
-        let is_server = ["Platinum", "Gold", "Silver", "Bronze"].iter().any(|grade| model.contains(grade));
-        if is_server { Self::find("skylake-avx512") } else { Some(cpu) }
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {

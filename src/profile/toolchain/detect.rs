@@ -22,7 +22,7 @@ impl Toolchains {
         let heat = heat_of_functions(report, run);
 
         let compiler = stated
-            .or_else(|| Compiler::of_flags(run.flags.as_deref()?))
+            .or_else(|| Compiler::of_flags(run.recorded_flags()?))
             .or_else(|| hottest(&recorded, &heat))
             .or_else(|| by_names(report, hottest(&marked, &heat), &heat));
         let cpu = cpu_of(report, run, &heat);
@@ -94,14 +94,15 @@ fn by_names(report: &Report, marked: Option<Compiler>, heat: &[Option<f64>]) -> 
 fn cpu_of(report: &Report, run: &Run, heat: &[Option<f64>]) -> Option<&'static Cpu> {
     let built_for = || {
         let flags: Vec<_> = report.functions.iter().map(|code| code.flags.as_deref()).collect();
-        Flags::parse(hottest(&flags, heat).or(run.flags.as_deref())?).cpu()
+        Flags::parse(hottest(&flags, heat).or(run.recorded_flags())?).cpu()
     };
     let stated = report.stated.cpu.as_deref().and_then(Cpu::find);
-    match run.machine.microarchitecture {
+    stated.or_else(|| match (&run.machine.target, &run.machine.microarchitecture) {
+        (Some(target), _) => Cpu::find(target),
         // The flags may be meant for another machine than the one that ran.
-        Some(_) => stated.or_else(|| Cpu::of_machine(&run.machine)),
-        None => stated.or_else(built_for),
-    }
+        (None, Some(_)) => None,
+        (None, None) => built_for(),
+    })
 }
 
 fn only_architecture(compiler: Compiler) -> Option<Architecture> {

@@ -1,6 +1,7 @@
 //! What a recorded command line says about a build.
 
 use super::{Compiler, Cpu};
+use crate::profile::{FlagsVerdict, Run};
 
 /// Targets that every processor of their architecture meets, or nearly.
 const BASELINES: [&str; 6] = ["x86-64", "x86-64-v2", "armv8-a", "generic", "sse2", "nocona"];
@@ -19,11 +20,16 @@ pub struct Flags<'a> {
 }
 
 impl<'a> Flags<'a> {
-    /// Reads a compiler's command line, or MAQAO's list of what is missing from one.
-    pub fn parse(record: &'a str) -> Self {
-        if record.contains(" is missing") || record.contains(" is used but ") {
-            return Self::of_complaints(record);
+    /// What a run records of the whole program's options, or its producer's verdict on them.
+    pub fn of_run(run: &'a Run) -> Self {
+        match run.flags_verdict {
+            Some(FlagsVerdict { optimized, targeted }) => Self { optimized, targeted, ..Self::default() },
+            None => run.flags.as_deref().map(Self::parse).unwrap_or_default(),
         }
+    }
+
+    /// Reads a compiler's command line.
+    pub fn parse(record: &'a str) -> Self {
         let words: Vec<&str> = record.split_whitespace().map(|word| word.trim_matches(['\'', '"'])).collect();
         if !words.iter().any(|word| word.len() > 1 && word.starts_with('-')) {
             return Self::default();
@@ -47,16 +53,6 @@ impl<'a> Flags<'a> {
             || words.windows(2).any(|pair| pair[0] == "-x" && is_intel_target(pair[1]));
         let targeted = if has_cpu || has_extension { Some(true) } else { is_whole.then_some(false) };
         Self { optimized, level, targeted, target }
-    }
-
-    fn of_complaints(text: &str) -> Self {
-        let lacks_level = text.contains("-Ofast is missing");
-        // With nothing recorded, MAQAO calls everything missing.
-        if text.contains("Other recommended flags") || (lacks_level && text.contains("-g is missing")) {
-            return Self::default();
-        }
-        let lacks_target = text.contains("(target) is missing") || text.contains(" is used but ");
-        Self { optimized: Some(!lacks_level), targeted: Some(!lacks_target), ..Self::default() }
     }
 
     /// Whether the record says anything about the options.

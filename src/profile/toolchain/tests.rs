@@ -30,13 +30,6 @@ fn recorded_flags_tell_the_level_and_the_target() {
         ("F90 Flang - 1.5 2017-05-01 '+flang -c -g -O2'", yes, no),
         ("F90 Flang - 1.5 2017-05-01", None, None),
         ("clang based Intel(R) oneAPI DPC++/C++ Compiler 2022.1.0 (2022.1.0.20220316)", None, None),
-        ("bt:  -march=(target) is missing. -funroll-loops is missing. ", yes, no),
-        ("binary:  -O2, -O3 or -Ofast is missing. -funroll-loops is missing. ", no, yes),
-        (
-            "-g is missing, it is needed. -O2, -O3 or -Ofast is missing. -x(target) or -ax(target) is missing.",
-            None,
-            None,
-        ),
     ] {
         let flags = Flags::parse(record);
         assert_eq!((flags.optimized, flags.targeted), (optimized, targeted), "{record}");
@@ -84,16 +77,14 @@ fn the_compiler_comes_from_book_toml_then_flags_then_names() {
 
 #[test]
 fn the_cpu_is_the_one_that_ran() {
-    let cpu = |microarchitecture: Option<&str>, model: Option<&str>| {
+    let cpu = |microarchitecture: Option<&str>, target: Option<&str>| {
         let mut report = report(&[("a", "app", Some("GNU C17 -march=haswell -O2"), 80.0)]);
-        let (microarchitecture, cpu) = (microarchitecture.map(Into::into), model.map(Into::into));
-        report.runs[0].machine = Machine { microarchitecture, cpu, ..Machine::default() };
+        let (microarchitecture, target) = (microarchitecture.map(Into::into), target.map(Into::into));
+        report.runs[0].machine = Machine { microarchitecture, target, ..Machine::default() };
         detect(&report).program().cpu.map(|cpu| cpu.name)
     };
-    assert_eq!(cpu(Some("ZEN_V4"), None), Some("znver4"));
-    assert_eq!(cpu(Some("SKYLAKE"), Some("Intel(R) Xeon(R) Gold 6140")), Some("skylake-avx512"));
-    assert_eq!(cpu(Some("SKYLAKE"), Some("Intel(R) Core(TM) i7-6600U")), Some("skylake"));
-    assert_eq!([cpu(Some("SKYLAKE"), None), cpu(Some("KNIGHTS_MILL"), None)], [None, None]);
+    assert_eq!([cpu(Some("Zen 4"), Some("znver4")), cpu(None, Some("znver4"))], [Some("znver4"); 2]);
+    assert_eq!(cpu(Some("Knights Mill"), None), None);
     assert_eq!(cpu(None, None), Some("haswell"));
 }
 

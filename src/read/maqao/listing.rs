@@ -1,5 +1,6 @@
 //! Source text and assembly, which MAQAO words alike in its files and on its pages.
 
+use super::instruction_class;
 use super::table::cells;
 use crate::profile::{Instruction, SourceExcerpt};
 
@@ -41,7 +42,8 @@ pub fn assembly(text: &str) -> Vec<Instruction> {
 
 pub fn instruction(address: &str, text: &str) -> Option<Instruction> {
     let address = u64::from_str_radix(address.trim().strip_prefix("0x")?, 16).ok()?;
-    Some(Instruction { address, text: text.split_whitespace().collect::<Vec<_>>().join(" "), file: None, line: None })
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    Some(Instruction { address, class: instruction_class::of(&text), text, file: None, line: None })
 }
 
 #[cfg(test)]

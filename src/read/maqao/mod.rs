@@ -11,12 +11,15 @@ mod cqa_text;
 mod experiment;
 mod format;
 pub(super) mod html;
+mod instruction_class;
 pub(super) mod listing;
 pub(super) mod lua;
+pub(super) mod old_snapshot;
 mod page;
 mod pasted;
 mod table;
 mod text_report;
+mod words;
 mod workbook;
 
 use std::path::Path;

@@ -38,6 +38,7 @@ struct View<'a> {
     hottest: Option<Table>,
     facts: Vec<Fact>,
     ranks: Vec<Fact>,
+    producer: &'a str,
     global_metrics: Vec<Fact>,
     remarks: Vec<RemarkView<'a>>,
 }
@@ -104,6 +105,7 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
         hottest: hottest_functions(frame, run),
         facts: about(report, run),
         ranks: facts(ranks.map(|(rank, shares)| (format!("Process {rank}"), categories(shares)))),
+        producer: &report.producer.name,
         global_metrics: facts(run.global_metrics.iter().map(|(label, value)| (label, Some(value.clone())))),
         remarks: remarks(&run.remarks),
     }
@@ -196,7 +198,7 @@ fn about(report: &Report, run: &Run) -> Vec<Fact> {
         ("Commit", report.commit.clone()),
         ("Label", report.label.clone()),
         ("Profiled on", report.date.clone()),
-        ("MAQAO", report.maqao_version.clone()),
+        (&report.producer.name, report.producer.version.clone()),
         ("Read from", Some(report.format.clone())),
     ])
 }

@@ -76,7 +76,7 @@ impl Labels {
         });
         let facts = facts([
             ("Bottleneck, with data in L1", analysis.and_then(|analysis| analysis.bottlenecks.clone())),
-            ("Version of the source loop", analysis.and_then(|analysis| analysis.version.clone())),
+            ("Version of the source loop", analysis.and_then(|analysis| analysis.role_label.clone())),
             ("Time by category", timing.and_then(|timing| categories(&timing.categories))),
             ("Over the repetitions", spread),
         ]);

@@ -16,6 +16,8 @@ const MOST_CALLERS: usize = 40;
 pub struct ListingView<'a> {
     source: Vec<Excerpt<'a>>,
     assembly: Option<Assembly>,
+    /// Who made the remarks.
+    producer: String,
     remarks: Vec<RemarkView<'a>>,
     chains: Vec<Chain>,
     more_chains: usize,
@@ -62,6 +64,7 @@ impl<'a> ListingView<'a> {
         Self {
             assembly: Assembly::new(&listing.assembly, &source),
             source,
+            producer: frame.report().producer.name.clone(),
             remarks: remarks(&listing.remarks),
             chains: listing.call_chains.iter().take(MOST_CHAINS).map(|found| chain(frame, names, found)).collect(),
             more_chains: listing.call_chains.len().saturating_sub(MOST_CHAINS),

@@ -13,7 +13,7 @@ fn an_experiment_takes_each_figure_from_its_best_source() {
     assert_eq!((report.functions.len(), report.loops.len()), (1, 3));
     assert_eq!((run.wall_s, run.profiled_s, run.sampled_s), (Some(21.004), Some(20.001), Some(38.0)));
     assert_eq!(
-        (run.machine.architecture.as_deref(), report.maqao_version.as_deref()),
+        (run.machine.architecture.as_deref(), report.producer.version.as_deref()),
         (Some("aarch64"), Some("2025.1.0"))
     );
     assert_eq!((run.categories[0].name.as_str(), run.categories[0].percent), ("Binary", 75.0));

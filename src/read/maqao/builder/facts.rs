@@ -1,7 +1,7 @@
 //! What a report states about a whole run, as labels and values: in its first page, its CSV files or its text.
 
 use super::{Builder, Fill};
-use crate::profile::ArgumentsHash;
+use crate::read::maqao::words;
 use crate::read::number::{self, Range};
 use crate::support::error::{Error, Result};
 
@@ -53,12 +53,12 @@ impl Builder {
             "compilation options" | "compilation_flags" => run.flags.fill(text()),
             "run command" => {
                 run.command.fill(text());
-                run.arguments_hash.fill(Some(ArgumentsHash::of_command(value)));
+                run.arguments_hash.fill(Some(words::arguments_hash(value)));
             }
             "maqao command" => run.command.fill(text()),
             "__name" if run.name.is_empty() => value.clone_into(&mut run.name),
             "timestamp" | "one_lprof_timestamp" => self.report.date.fill(text()),
-            "maqao version" | "maqao_version" => self.report.maqao_version.fill(text()),
+            "maqao version" | "maqao_version" => self.report.producer.version.fill(text()),
             "application" => self.report.program.fill(value.rsplit(['/', '\\']).next().map(str::to_owned)),
             "machine" | "hostname" | "hostnames" => {
                 value.split([',', ';', ' ']).for_each(|host| self.private.add_host(host))

@@ -3,6 +3,7 @@
 use super::{Builder, Fill, threads};
 use crate::profile::{Kind, Run, Share, Timing, WallSource};
 use crate::read::draft::{Draft, passed_over};
+use crate::read::maqao::words;
 use crate::read::number::Range;
 
 /// Rows below this coverage are rounded too coarsely to scale up to the whole run.
@@ -15,6 +16,7 @@ impl Builder {
     pub fn finish(mut self) -> Draft {
         self.run(0);
         let mut report = self.report;
+        words::interpret(&mut report);
         for (run, id, mean_s) in self.mean_times.into_iter().filter(|&(.., mean_s)| mean_s >= LEAST_MEAN_S) {
             if let Some(Some(timing)) = report.runs[run].loops.get_mut(id.0) {
                 timing.load_balance_speedup.fill(timing.exclusive.max_s.map(|max_s| max_s / mean_s));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::profile::{Function, Name, Run, Share, Timing};
+use crate::profile::{CategoryKind, Function, Name, Run, Share, Timing};
 
 /// Two turns look just like one team of threads that is blocked for half the run.
 const FEWEST_TURNS: u32 = 3;
@@ -51,7 +51,7 @@ fn timings(run: &mut Run) -> impl Iterator<Item = &mut Timing> {
 
 fn uses_openmp(functions: &[Function], run: &Run) -> bool {
     let mut ran = functions.iter().zip(&run.functions).filter(|(_, timing)| timing.is_some());
-    run.categories.iter().any(|category| category.name == "OpenMP")
+    run.categories.iter().any(|category| category.kind == CategoryKind::OpenMp)
         || ran.any(|(function, _)| Name::of(&function.name).is_region())
 }
 

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{Layout, data, read_page};
-use crate::profile::ArgumentsHash;
 use crate::read::maqao::builder::{Builder, Fill};
 use crate::read::maqao::html::overview;
+use crate::read::maqao::words;
 
 /// The one environment variable that is read.
 const THREADS_VARIABLE: &str = "OMP_NUM_THREADS";
@@ -16,7 +16,7 @@ pub fn read(layout: &Layout, builder: &mut Builder) {
         let Some(file) = path.and_then(|path| data::value(&path).ok()) else { continue };
         let settings = file.get("config").unwrap_or(&file);
         // The first page of several runs leaves out their commands.
-        run.arguments_hash.fill(settings["run_command"].as_str().map(ArgumentsHash::of_command));
+        run.arguments_hash.fill(settings["run_command"].as_str().map(words::arguments_hash));
         run.configured_threads = threads(|key| settings.get(key).map(Value::to_string));
     }
     let page = read_page(layout, "config.html", |page| {

@@ -7,6 +7,7 @@ use crate::profile::{Category, Kind, Remark};
 use crate::read::limits;
 use crate::read::maqao::builder::{Builder, Fill, Section};
 use crate::read::maqao::table::{TextRow, categories, cells};
+use crate::read::maqao::words;
 use crate::support::error::Result;
 
 pub fn read_index(page: &Page, builder: &mut Builder) -> Result<()> {
@@ -21,14 +22,14 @@ pub fn read_index(page: &Page, builder: &mut Builder) -> Result<()> {
     }
     // `<program> - <date> - MAQAO <version>`
     let version = page.all("h3").find_map(|heading| Some(line_of(heading).rsplit_once(" - MAQAO ")?.1.to_owned()));
-    builder.report.maqao_version.fill(version);
+    builder.report.producer.version.fill(version);
     let tables: Vec<Vec<TextRow>> = page.all("table").map(|table| page.rows(table)).collect();
     let headed = |title: &str| tables.iter().find(|rows| rows.first().is_some_and(|row| row.cell(0) == title));
     // A stability report's first chart is that of the total time.
     if let Some([titles, values]) = headed("min").map(Vec::as_slice).filter(|_| builder.report.kind == Kind::Stability)
     {
         for (title, value) in titles.filled().zip(values.filled()) {
-            builder.state(0, Section::Metrics, &format!("Total Time, {title} of repetitions (s)"), value)?;
+            builder.state(0, Section::Metrics, &words::repetitions_label(title), value)?;
         }
     }
     builder.run(0).remarks.extend(headed("Source Object").and_then(|rows| missing_options(rows)));

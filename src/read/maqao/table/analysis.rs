@@ -44,7 +44,8 @@ pub fn build<'a>(
         bytes_loaded: number(Field::BytesLoaded)?,
         bytes_stored: number(Field::BytesStored)?,
         bottlenecks: text(Field::Bottlenecks).map(|list| list.trim_end_matches([',', ' ']).to_owned()),
-        version: text(Field::Version).map(str::to_owned),
+        role_label: text(Field::Version).map(str::to_owned),
+        ..Analysis::default()
     })
 }
 

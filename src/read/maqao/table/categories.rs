@@ -50,5 +50,5 @@ fn category(name: &str, percent: &str) -> Option<Category> {
         "OMP" => "OpenMP",
         name => name,
     };
-    Some(Category { name: name.to_owned(), percent })
+    Some(Category { name: name.to_owned(), percent, ..Category::default() })
 }
