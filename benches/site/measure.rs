@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use loopbook::measure::stats::Median;
+use loopbook::support;
 use walkdir::{DirEntry, WalkDir};
 
 pub const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
@@ -57,7 +57,7 @@ pub fn median(costs: &[Cost]) -> Cost {
 }
 
 pub fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
-    Median::of(&Vec::from_iter(values)).expect("there are values").median
+    support::median(values).expect("there are values")
 }
 
 /// In the order of their names.

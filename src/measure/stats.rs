@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::median;
+
 /// A median, within an interval that holds the true one at least 95 times in 100.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Median {
@@ -19,8 +21,8 @@ impl Median {
         sorted.sort_by(f64::total_cmp);
         let last = sorted.len().checked_sub(1)?;
         let outside = samples_outside(sorted.len());
-        let median = sorted[last / 2].midpoint(sorted[sorted.len() / 2]);
-        Some(Self { median, low: sorted[outside], high: sorted[last - outside] })
+        let (low, high) = (sorted[outside], sorted[last - outside]);
+        Some(Self { median: median(sorted)?, low, high })
     }
 
     /// The speed-up from samples that were taken in pairs.

@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::Range;
 
-use super::noise::median;
+use crate::support::median;
 
 /// A run further from its level than so many standard deviations is an outlier.
 const DEVIATIONS: f64 = 3.0;
@@ -56,7 +56,7 @@ impl Level {
             runs.drain(..runs.len() - END_OF_FALL);
             reach = reach.min(DEVIATIONS * deviation);
         }
-        let median_s = median(runs.iter().map(|&at| times[at]).collect())?;
+        let median_s = median(runs.iter().map(|&at| times[at]))?;
         Some(Self { runs, median_s, reach_s: reach * median_s })
     }
 }

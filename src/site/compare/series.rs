@@ -4,7 +4,6 @@ use super::{Page, Section, figure, html, named_row, pair, run_row, table};
 use crate::book::{address, relations};
 use crate::compare::wording::relative;
 use crate::compare::{Baseline, Comparison, FLOOR_S, Side};
-use crate::measure::stats::Median;
 use crate::measure::timings::{KernelTiming, Timings};
 use crate::measure::words;
 use crate::profile::{Report, Subject};
@@ -13,6 +12,7 @@ use crate::site::parts::tables::hottest_first;
 use crate::site::table::Column;
 use crate::site::{Frame, Heading, Site};
 use crate::support::error::Result;
+use crate::support::median;
 use crate::text::{Text, counted, number, seconds};
 use crate::{advice, text};
 
@@ -131,8 +131,7 @@ impl<'a> History<'a> {
             hottest.map(|row| (row.subject, self.seconds(row.subject))).collect();
         let rows = hottest.iter().map(|(subject, all)| {
             let known: Vec<f64> = all.iter().flatten().copied().collect();
-            let (first, median, last) =
-                (known.first().copied(), Median::of(&known).map(|it| it.median), all[all.len() - 1]);
+            let (first, median, last) = (known.first().copied(), median(known.iter().copied()), all[all.len() - 1]);
             let ratio = last
                 .zip(first)
                 .filter(|&(_, first)| first > 0.0 && known.len() > 1)
