@@ -1,8 +1,3 @@
-mod allocator;
-
-#[global_allocator]
-static ALLOCATOR: allocator::Allocator = allocator::Allocator;
-
 fn main() -> std::process::ExitCode {
     loopbook::cli::main()
 }
