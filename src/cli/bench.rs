@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::console::Console;
 use crate::measure::catalog::{self, Kernel};
+use crate::measure::stats::Median;
 use crate::measure::timings::{KernelTiming, Timings};
 use crate::measure::{self, Event, Request, Settings, words};
 use crate::support::error::{Error, InFile, Result};
@@ -169,12 +170,12 @@ fn write_text(out: &mut dyn Write, timings: &Timings) -> io::Result<()> {
 }
 
 fn write_kernel(out: &mut dyn Write, timing: &KernelTiming) -> io::Result<()> {
-    writeln!(out, "\n{}: {}", timing.name, words::conditions(timing))?;
-    timing.unreliable.iter().try_for_each(|&doubt| writeln!(out, "  {}", words::doubt(doubt)))?;
+    writeln!(out, "\n{}: {}", timing.name, timing.conditions())?;
+    timing.unreliable.iter().try_for_each(|&doubt| writeln!(out, "  {}", doubt.sentence()))?;
     let baseline = &timing.variants[0];
     let rate = |rate: Option<f64>, unit| rate.map(|rate| format!("{} {unit}", words::figure(rate))).unwrap_or_default();
     for variant in &timing.variants {
-        let interval = variant.interval().map(words::time_interval).unwrap_or_default();
+        let interval = variant.interval().map(Median::time_interval).unwrap_or_default();
         let (bytes, flops) = (rate(variant.gigabytes_per_second(), "GB/s"), rate(variant.gigaflops(), "GFLOP/s"));
         let range = variant.speedup.and_then(|_| variant.change_interval(baseline));
         let change = range.map(|range| format!("{} ({range})", variant.change_from(baseline)));

@@ -5,26 +5,10 @@ use std::collections::HashMap;
 use super::meter::Meter;
 use super::noise::Reading;
 use super::wall::Clock;
-use super::{Conditions, Figures, Side};
+use super::{Change, Conditions, Figures, FunctionChange, Side};
 use crate::advice;
 use crate::profile::matching::{Matching, Pair};
 use crate::profile::{Name, Subject};
-
-/// One function or source loop on both sides.
-#[derive(Debug, Clone)]
-pub struct Change {
-    pub pair: Pair,
-    pub figures: Figures,
-}
-
-#[derive(Debug, Clone)]
-pub struct FunctionChange {
-    pub own: Change,
-    /// The loops that it holds now and those that are gone from it, the largest change first.
-    pub loops: Vec<Change>,
-    /// The change in its time outside loops.
-    pub rest_s: f64,
-}
 
 /// A part of the gap in wall time.
 #[derive(Debug, Clone, Copy)]
@@ -53,26 +37,6 @@ pub struct Comparison<'a> {
     /// A side lists no functions, so on both sides a function counts as the sum of its loops.
     pub sums_loops: bool,
     pub has_loops: bool,
-}
-
-impl FunctionChange {
-    /// Its change, without the time that loops brought along or took with them when they changed function.
-    pub fn net_s(&self) -> f64 {
-        self.rest_s + self.loops.iter().map(|change| change.figures.delta_s()).sum::<f64>()
-    }
-
-    pub fn is_timed(&self) -> bool {
-        self.own.figures.old_s.or(self.own.figures.new_s).is_some()
-    }
-
-    /// Itself, then its loops.
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        [&self.own].into_iter().chain(&self.loops)
-    }
-
-    fn size_s(&self) -> f64 {
-        self.changes().map(|change| change.figures.delta_s().abs()).fold(0.0, f64::max)
-    }
 }
 
 impl<'a> Comparison<'a> {

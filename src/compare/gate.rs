@@ -1,6 +1,9 @@
 //! Decides which slowdowns fail a build, and when the runs allow no verdict.
 
+use std::collections::HashSet;
+
 use super::{Change, Comparison, Figures, FunctionChange, Status};
+use crate::profile::Subject;
 use crate::text;
 use crate::text::{Text, seconds};
 
@@ -12,6 +15,19 @@ const MOST_UNLISTED_SHARE: f64 = 0.05;
 #[derive(Debug, Clone, Copy)]
 pub struct Gate {
     pub percent: f64,
+}
+
+/// What fails the gate.
+pub(super) struct Blame {
+    pub whole: bool,
+    /// Each by its hottest copy in the new run.
+    pub rows: HashSet<Subject>,
+}
+
+impl Blame {
+    pub fn falls_on(&self, change: &Change) -> bool {
+        change.pair.new.first().is_some_and(|row| self.rows.contains(row))
+    }
 }
 
 impl Gate {

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::data::Data;
-use super::summary::{Line, MOST_ROWS, Section};
+use super::summary::{Data, Line, MOST_ROWS, Section};
 use super::wording::{relative, signed};
 use super::{Gate, Status};
 use crate::measure::stats::Change;
@@ -145,7 +144,7 @@ impl Couple<'_> {
         let delta_s = self.old.zip(self.new).map(|(old, new)| new.median_s - old.median_s);
         let delta = delta_s.map_or_else(missing, |delta_s| signed(&words::time(delta_s.abs()), delta_s));
         let doubt = self.is_doubtful.then(|| "marked unreliable, so not judged".to_owned());
-        let notes = [words::conditions(self.kernel)].into_iter().chain(doubt).collect();
+        let notes = [self.kernel.conditions()].into_iter().chain(doubt).collect();
         Line { fails, figures: [old, new, delta, self.standing()], subject: self.mention(), notes }
     }
 }

@@ -2,10 +2,11 @@
 
 mod baseline;
 mod causes;
+mod change;
 mod comparison;
 mod conditions;
-mod data;
 mod gate;
+mod json;
 mod kernels;
 mod level;
 mod meter;
@@ -22,7 +23,8 @@ pub mod wording;
 
 pub use self::baseline::Baseline;
 pub use self::causes::what_changed;
-pub use self::comparison::{Change, Comparison, FunctionChange, Step};
+pub use self::change::{Change, FunctionChange};
+pub use self::comparison::{Comparison, Step};
 pub use self::conditions::{Conditions, Difference};
 pub use self::gate::Gate;
 pub use self::noise::{FLOOR_S, Figures, Status};

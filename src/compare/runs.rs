@@ -1,29 +1,12 @@
 //! A comparison of runs as a section of a summary.
 
-use std::collections::HashSet;
-
-use super::data::Data;
-use super::gate::blind_spot;
-use super::summary::{Line, MOST_ROWS, Section};
+use super::gate::{Blame, blind_spot};
+use super::summary::{Data, Line, MOST_ROWS, Section};
 use super::wording::{signed_seconds, standing};
 use super::{Change, Comparison, FunctionChange, Gate, what_changed};
-use crate::profile::Subject;
 use crate::profile::matching::Certainty;
 use crate::text;
 use crate::text::{Text, number};
-
-/// What fails the gate.
-pub struct Blame {
-    pub whole: bool,
-    /// Each by its hottest copy in the new run.
-    rows: HashSet<Subject>,
-}
-
-impl Blame {
-    pub fn falls_on(&self, change: &Change) -> bool {
-        change.pair.new.first().is_some_and(|row| self.rows.contains(row))
-    }
-}
 
 impl<'a> Section<'a> {
     /// `on_baseline` are the notices on how the old runs were chosen.

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::Gate;
-use super::data::Data;
+use serde_json::Value;
+
+use super::gate::Blame;
+use super::{Comparison, Gate};
 use crate::text;
 use crate::text::document::{self, Block};
 use crate::text::{Text, counted, number};
@@ -32,6 +34,12 @@ pub struct Section<'a> {
     /// How many changes there are, with those that have no line.
     pub changes: usize,
     pub(super) data: Data<'a>,
+}
+
+/// What a section has besides its words.
+pub(super) enum Data<'a> {
+    Runs(Box<Comparison<'a>>, Blame),
+    Kernels(Vec<Value>),
 }
 
 pub struct Line {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::host::{field, first_number, read};
+use super::system_files::{field, first_number, read};
 
 /// What a version calls its files.
 struct Version {

@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::cgroup;
-use super::machine::Caches;
+use super::machine::{Caches, Testbed};
+use super::system_files::{field, first_number, read};
+use crate::kernels::simd;
 
 /// A shared login node is no place to take more.
 const THREADS_OUTSIDE_A_JOB: usize = 4;
@@ -22,6 +24,19 @@ const JOB_CORES: [(&str, &str); 6] = [
     ("LSB_JOBID", "LSB_DJOB_NUMPROC"),
     ("JOB_ID", "NSLOTS"),
 ];
+
+/// This machine, today, with its ceilings still to be measured.
+pub fn testbed() -> Testbed {
+    Testbed {
+        cpu: Some(cpu_name().unwrap_or_else(|| format!("{} CPU", std::env::consts::ARCH))),
+        simd: Some(simd::name(simd::best()).to_owned()),
+        cores: Some(cores()),
+        caches: caches(),
+        compiler: Some(env!("LOOPBOOK_RUSTC").to_owned()),
+        date: Some(jiff::Timestamp::now().strftime("%F").to_string()),
+        ceilings: Vec::new(),
+    }
+}
 
 /// The hardware threads that affinity and cgroup quotas leave to this process.
 pub fn cores() -> usize {
@@ -97,19 +112,6 @@ fn read_caches(root: &Path, cpus: &BTreeSet<usize>) -> Option<Caches> {
     let last = index_of("3").unwrap_or(l2);
     let instances: BTreeSet<String> = cpus.iter().map(|&cpu| entry(cpu, last, "shared_cpu_list")).collect();
     Some(Caches { l2_bytes: bytes(l2)?, last_bytes: bytes(last)?, last_count: instances.len() })
-}
-
-/// A system file, or nothing where this system lacks it.
-pub(super) fn read(path: impl AsRef<Path>) -> String {
-    std::fs::read_to_string(path).unwrap_or_default()
-}
-
-pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    text.lines().find_map(|line| line.strip_prefix(key))
-}
-
-pub(super) fn first_number(text: &str) -> Option<f64> {
-    text.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::host;
+use super::{host, system_files};
 
 /// Others make a machine busy when they take this share of it.
 const BUSY_SHARE: f64 = 0.25;
@@ -27,7 +27,7 @@ struct Ticks {
 
 impl Load {
     pub fn now() -> Self {
-        Self::parse(&host::read("/proc/stat"), &host::read("/proc/self/stat"), &host::allowed_cpus())
+        Self::parse(&system_files::read("/proc/stat"), &system_files::read("/proc/self/stat"), &host::allowed_cpus())
     }
 
     fn parse(system: &str, process: &str, allowed: &BTreeSet<usize>) -> Self {

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::catalog::Regime;
-use super::timings::Doubt;
-use super::{host, words};
-use crate::kernels::simd;
+use super::stats::Doubt;
+use super::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -77,19 +76,6 @@ impl Caches {
 }
 
 impl Testbed {
-    /// This machine, today, with its ceilings still to be measured.
-    pub fn detect() -> Self {
-        Self {
-            cpu: Some(host::cpu_name().unwrap_or_else(|| format!("{} CPU", std::env::consts::ARCH))),
-            simd: Some(simd::name(simd::best()).to_owned()),
-            cores: Some(host::cores()),
-            caches: host::caches(),
-            compiler: Some(env!("LOOPBOOK_RUSTC").to_owned()),
-            date: Some(jiff::Timestamp::now().strftime("%F").to_string()),
-            ceilings: Vec::new(),
-        }
-    }
-
     pub fn ceiling(&self, threads: usize) -> Option<Ceiling> {
         self.ceilings.iter().copied().find(|ceiling| ceiling.threads == threads)
     }

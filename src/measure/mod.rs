@@ -15,6 +15,7 @@ mod plan;
 pub mod run;
 pub mod settings;
 pub mod stats;
+mod system_files;
 mod timer;
 pub mod timings;
 pub mod words;

@@ -9,8 +9,9 @@ use super::catalog::{Kernel, Kind, Regime};
 use super::load::Load;
 use super::machine::{Caches, Testbed};
 use super::plan::{self, Job, Room, Size, Task};
+use super::stats::Doubt;
 use super::timer::{self, LEAST_SAMPLES, Warm};
-use super::timings::{Doubt, FORMAT, KernelTiming, ScalingPoint, Skipped, Timings, VariantTiming};
+use super::timings::{FORMAT, KernelTiming, ScalingPoint, Skipped, Timings, VariantTiming};
 use super::workload::Workload;
 use super::{ceilings, host, words};
 use crate::kernels::simd;
@@ -60,7 +61,7 @@ pub enum Event<'a> {
 /// Checks and times the kernels, after measuring the machine's ceilings.
 pub fn run(request: &Request, progress: &mut dyn FnMut(Event)) -> Result<Timings> {
     let start = Instant::now();
-    let mut machine = Testbed::detect();
+    let mut machine = host::testbed();
     let threads = host::threads(request.threads);
     let (tasks, mut skipped) = tasks_for(request, threads)?;
     let caches = machine.caches.unwrap_or(Caches::TYPICAL);

@@ -1,9 +1,10 @@
-//! Medians with their intervals, and what a ratio of times says.
+//! Medians with their intervals, doubts about them, and what a ratio of times says.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::words;
 use crate::support::median;
 
 /// A median, within an interval that holds the true one at least 95 times in 100.
@@ -25,6 +26,12 @@ impl Median {
         Some(Self { median: median(sorted)?, low, high })
     }
 
+    /// The interval of a median of seconds: `4.21 to 4.40 ms`.
+    pub fn time_interval(self) -> String {
+        let (unit, scale) = words::time_unit(self.median);
+        format!("{} to {} {unit}", words::figure(self.low * scale), words::figure(self.high * scale))
+    }
+
     /// The speed-up from samples that were taken in pairs.
     pub fn of_ratios(before: &[f64], after: &[f64]) -> Option<Self> {
         Self::of(&before.iter().zip(after).map(|(before, after)| before / after).collect::<Vec<_>>())
@@ -33,6 +40,23 @@ impl Median {
     /// The speed-up from times that were not taken in pairs: the widest that both intervals allow.
     pub fn over(self, after: Self) -> Self {
         Self { median: self.median / after.median, low: self.low / after.high, high: self.high / after.low }
+    }
+}
+
+/// Why a timing is not to be quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubt {
+    Busy,
+    Unsteady,
+}
+
+impl Doubt {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Busy => "Unreliable: other programs kept the machine busy.",
+            Self::Unsteady => "Unreliable: the samples lie far apart.",
+        }
     }
 }
 
@@ -76,8 +100,8 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Faster(factor) => write!(f, "{}× faster", super::words::figure(factor)),
-            Self::Slower(factor) => write!(f, "{}× slower", super::words::figure(factor)),
+            Self::Faster(factor) => write!(f, "{}× faster", words::figure(factor)),
+            Self::Slower(factor) => write!(f, "{}× slower", words::figure(factor)),
             Self::None => f.write_str("no measurable difference"),
         }
     }

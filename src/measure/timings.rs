@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::catalog::{Kernel, Regime};
 use super::machine::Testbed;
-use super::stats::{Change, Median};
+use super::stats::{Change, Doubt, Median};
 use super::words;
+use crate::text::counted;
+use crate::text::number::grouped;
 
 /// Changes only when a field is removed or changes meaning.
 pub const FORMAT: u32 = 1;
@@ -42,14 +44,6 @@ pub struct KernelTiming {
     /// The first and last variants on fewer threads, at the same size.
     #[serde(default)]
     pub scaling: Vec<ScalingPoint>,
-}
-
-/// Why a timing is not to be quoted.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Doubt {
-    Busy,
-    Unsteady,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,6 +91,19 @@ impl Timings {
 }
 
 impl KernelTiming {
+    /// `75³ points, 2 threads, 141 MiB (in memory)`
+    pub fn conditions(&self) -> String {
+        let size = match self.dimensions {
+            Some(2) => format!("{}² points", self.size),
+            Some(3) => format!("{}³ points", self.size),
+            _ => format!("size {}", grouped(self.size)),
+        };
+        let working_set = self.working_set_bytes.map(|count| format!(", working set {}", words::bytes(count)));
+        let place = self.regime.map(|place| format!(" ({})", words::regime(place)));
+        let threads = counted(self.threads, "thread");
+        format!("{size}, {threads}{}{}", working_set.unwrap_or_default(), place.unwrap_or_default())
+    }
+
     /// The variants' times on each number of threads, the fewest first.
     pub fn by_threads(&self) -> impl Iterator<Item = (usize, &[VariantTiming])> {
         let fewer = self.scaling.iter().map(|point| (point.threads, &point.variants[..]));

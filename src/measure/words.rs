@@ -1,10 +1,7 @@
 //! How a timing's figures read, in the terminal and on pages.
 
 use super::catalog::{Kind, Regime, Role};
-use super::stats::Median;
-use super::timings::{Doubt, KernelTiming};
 use crate::text::counted;
-use crate::text::number::grouped;
 
 /// Three significant digits.
 pub fn figure(value: f64) -> String {
@@ -25,12 +22,6 @@ pub fn time_unit(seconds: f64) -> (&'static str, f64) {
 pub fn time(seconds: f64) -> String {
     let (unit, scale) = time_unit(seconds);
     format!("{} {unit}", figure(seconds * scale))
-}
-
-/// `4.21 to 4.40 ms`
-pub fn time_interval(time: Median) -> String {
-    let (unit, scale) = time_unit(time.median);
-    format!("{} to {} {unit}", figure(time.low * scale), figure(time.high * scale))
 }
 
 /// `384 KiB`
@@ -63,26 +54,6 @@ pub fn role(role: Role) -> &'static str {
         Role::Advised => "one change",
         Role::Tuned => "fully tuned",
     }
-}
-
-pub fn doubt(doubt: Doubt) -> &'static str {
-    match doubt {
-        Doubt::Busy => "Unreliable: other programs kept the machine busy.",
-        Doubt::Unsteady => "Unreliable: the samples lie far apart.",
-    }
-}
-
-/// `75³ points, 2 threads, 141 MiB (in memory)`
-pub fn conditions(timing: &KernelTiming) -> String {
-    let size = match timing.dimensions {
-        Some(2) => format!("{}² points", timing.size),
-        Some(3) => format!("{}³ points", timing.size),
-        _ => format!("size {}", grouped(timing.size)),
-    };
-    let working_set = timing.working_set_bytes.map(|count| format!(", working set {}", bytes(count)));
-    let place = timing.regime.map(|place| format!(" ({})", regime(place)));
-    let threads = counted(timing.threads, "thread");
-    format!("{size}, {threads}{}{}", working_set.unwrap_or_default(), place.unwrap_or_default())
 }
 
 /// What a change of format costs, and when the time that each call saves has repaid it.

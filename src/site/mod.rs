@@ -6,6 +6,7 @@ pub mod chapters;
 pub mod chart;
 pub mod code;
 pub mod compare;
+mod contents;
 mod frame;
 pub mod kernels;
 mod markdown;
@@ -44,6 +45,13 @@ struct Site<'a> {
     sink: Sink<'a>,
 }
 
+impl<'a> Site<'a> {
+    fn new(results: &'a BookResults<'a>, measurements: &'a Measurements, sink: Sink<'a>) -> Result<Self> {
+        let (theme, navigation) = (Theme::load(results.book)?, contents::navigation(results, measurements));
+        Ok(Self { results, measurements, theme, navigation, sink })
+    }
+}
+
 /// Opens the folder that a book's site goes to, if it is safe to write to.
 pub fn open_output(book: &Book, folder: &Path) -> Result<Output> {
     let mut protected = Protected::default();
@@ -61,13 +69,7 @@ pub fn open_output(book: &Book, folder: &Path) -> Result<Output> {
 
 /// Renders every file of the site, in parallel, and hands each to `sink`.
 pub fn render(results: &BookResults<'_>, measurements: &Measurements, sink: Sink<'_>) -> Result<()> {
-    let site = Site {
-        results,
-        measurements,
-        theme: Theme::load(results.book)?,
-        navigation: Navigation::new(results, measurements),
-        sink,
-    };
+    let site = Site::new(results, measurements, sink)?;
     let writers: &[fn(&Site<'_>) -> Result<()>] = &[
         pages::write_reports,
         pages::home::write,

@@ -3,10 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{chapters, compare, kernels, review};
 use crate::book::address;
-use crate::book::measurements::Measurements;
-use crate::book::results::BookResults;
 use crate::profile::{Function, Report};
 
 /// A longer group shows only the entries around the current one, since the sidebar is on every page.
@@ -39,6 +36,10 @@ impl Entry {
     }
 }
 
+/// What search knows of a page that is not about a function or a loop: its title, its kind, its address,
+/// and more words to find it by.
+pub(super) type Document = (String, &'static str, String, String);
+
 pub(super) struct Navigation {
     groups: Vec<(&'static str, Vec<Entry>)>,
     /// For each report. They label many links each, and shortening a C++ name is slow.
@@ -62,24 +63,10 @@ struct Group {
 }
 
 impl Navigation {
-    pub fn new(results: &BookResults<'_>, measurements: &Measurements) -> Self {
-        let mut reference = kernels::entries(measurements);
-        reference.extend([Entry::new("Rules", address::RULES), Entry::new("Glossary", address::GLOSSARY)]);
-        let groups = vec![
-            (
-                "",
-                [vec![Entry::new("Overview", address::HOME)], chapters::entries(results), review::entries(results)]
-                    .concat(),
-            ),
-            (
-                "Reports",
-                (0..results.book.reports.len()).flat_map(|position| report_entries(results, position)).collect(),
-            ),
-            ("Comparisons", compare::entries(results)),
-            ("Reference", reference),
-        ];
+    /// `groups` are the sidebar's headings, each with its entries.
+    pub fn new(groups: Vec<(&'static str, Vec<Entry>)>, reports: &[Report]) -> Self {
         let titles = |report: &Report| report.functions.par_iter().map(Function::title).collect();
-        Self { groups, function_titles: results.book.reports.iter().map(titles).collect() }
+        Self { groups, function_titles: reports.iter().map(titles).collect() }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -113,17 +100,4 @@ impl Navigation {
         let later_run = report.filter(|_| run > 0).map(|report| [report, run]);
         Sidebar { current: address::numbered(current, run), later_run, groups: groups.collect() }
     }
-}
-
-fn report_entries(results: &BookResults<'_>, position: usize) -> Vec<Entry> {
-    let (report, addresses) = (&results.book.reports[position], &results.addresses[position]);
-    let listings = [
-        ("Loops", "loops", !report.loops.is_empty()),
-        ("Functions", "functions", !report.functions.is_empty()),
-        ("Source files", "files", addresses.files().next().is_some()),
-    ];
-    let listings = listings.into_iter().filter(|&(_, _, exists)| exists);
-    let listings = listings.map(|(label, kind, _)| Entry { depth: 1, ..Entry::new(label, addresses.listing(kind, 0)) });
-    let entries = [Entry::new(&report.title, addresses.run(0))].into_iter().chain(listings);
-    entries.map(|entry| Entry { report: Some(position), ..entry }).collect()
 }

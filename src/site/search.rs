@@ -2,14 +2,12 @@
 
 use serde::Serialize;
 
+use super::navigation::Document;
 use super::{Site, chapters, compare, kernels};
 use crate::advice::RULES;
 use crate::book::address::{self, Addresses};
 use crate::profile::{Report, Row, Subject, metric};
 use crate::support::error::{Error, Result};
-
-/// A page that is not about a function or a loop: its title, its kind, its address, and more words to find it by.
-pub(super) type Document = (String, &'static str, String, String);
 
 /// `templates/assets/search.js` names the fields of the tuples.
 #[derive(Serialize)]

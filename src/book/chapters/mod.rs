@@ -3,6 +3,7 @@
 mod anchors;
 mod front_matter;
 mod headings;
+mod piece;
 mod prose;
 mod raw_html;
 mod reference;
@@ -14,7 +15,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use self::anchors::{Anchors, words};
-pub use self::prose::{OPTIONS, Piece, Prose};
+pub use self::piece::Piece;
+pub use self::prose::{OPTIONS, Prose};
 pub use self::reference::Reference;
 use super::{Book, LineStarts, address};
 use crate::read;

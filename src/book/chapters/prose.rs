@@ -5,9 +5,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{Anchors, LineStarts, Reference, front_matter, headings, raw_html, reference};
+use super::{Anchors, LineStarts, Piece, Reference, front_matter, headings, raw_html, reference};
 use crate::support::error::{Error, Result};
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
@@ -29,28 +29,6 @@ pub struct Prose {
     /// Each with its line. Exactly one heading is of level 1, and every heading has an id.
     pub pieces: Vec<(usize, Piece)>,
     pub anchors: Anchors,
-}
-
-#[derive(Debug)]
-pub enum Piece {
-    Markdown(Event<'static>),
-    Reference(Reference),
-    /// Opens a link that has a reference for its address.
-    LinkTo(Reference),
-    /// The cells of a report's table, the header first.
-    Table(Vec<Vec<String>>),
-    /// Stands where a reference could not be read.
-    Fault(Error),
-}
-
-impl Piece {
-    pub fn event(&self) -> Option<&Event<'static>> {
-        if let Self::Markdown(event) = self { Some(event) } else { None }
-    }
-
-    pub(super) fn heading_level(&self) -> Option<HeadingLevel> {
-        if let Event::Start(Tag::Heading { level, .. }) = self.event()? { Some(*level) } else { None }
-    }
 }
 
 impl Prose {

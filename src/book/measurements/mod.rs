@@ -73,6 +73,12 @@ impl Measurements {
         self.sessions().flat_map(|session| session.of(kernel).map(|timing| (&session.machine, timing)))
     }
 
+    /// Whether the page of the rule with this id shows a timed pattern, to which findings then link.
+    pub fn illustrate(&self, rule: &str) -> bool {
+        let is_timed = |kernel| self.first_session_of(kernel).is_some();
+        self.sessions().next().is_some() && catalog::all().any(|kernel| kernel.illustrates(rule) && is_timed(kernel))
+    }
+
     /// The kernels that have a page: those cited, and those in a timing file.
     pub fn shown(&self) -> impl Iterator<Item = &'static Kernel> {
         catalog::all().filter(|kernel| {

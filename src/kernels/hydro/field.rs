@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::loops::{BLOCK, MARGIN, Plane, REACH};
 use super::mesh::{HALO, Mesh, Stagger, X, Y};
+use super::window::{BLOCK, MARGIN, Plane, REACH};
 
 /// The distance from one row to the next.
 #[derive(Clone, Copy, Debug)]

@@ -30,6 +30,7 @@ mod tests;
 pub mod update_halo;
 pub mod upwind;
 pub mod viscosity;
+mod window;
 
 /// Keeps divisors away from zero.
 const SMALL: f64 = 1e-16;

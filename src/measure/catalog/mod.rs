@@ -81,6 +81,11 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Whether it is a pattern of the rule with this id.
+    pub fn illustrates(&self, rule: &str) -> bool {
+        matches!(self.kind, Kind::Pattern { rules, .. } if rules.contains(&rule))
+    }
+
     /// Empty for all but ports.
     pub fn origins(&self) -> &'static [Origin] {
         if let Kind::Port(origins) = self.kind { origins } else { &[] }

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::machine::Testbed;
-use super::timings::{Doubt, FORMAT, KernelTiming, Timings, VariantTiming};
+use super::stats::Doubt;
+use super::timings::{FORMAT, KernelTiming, Timings, VariantTiming};
 use crate::support::error::{Error, Result};
 
 const HYPERFINE: &str = "hyperfine";

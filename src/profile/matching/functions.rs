@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Certainty;
-use super::outline::Unit;
 use super::pairing::{Link, Pairing};
+use super::unit::Unit;
 
 /// `shared_loops` holds the old and the new function of each pair of loops.
 pub(super) fn pair(old: &[Unit<'_>], new: &[Unit<'_>], shared_loops: &[(usize, usize)]) -> Vec<Link> {

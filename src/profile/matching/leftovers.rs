@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::Certainty;
-use super::outline::{Outline, Unit};
+use super::outline::Outline;
 use super::pairing::{Link, Pairing};
+use super::unit::Unit;
 use crate::profile::Analysis;
 
 pub(super) fn pair(old: &Outline<'_>, new: &Outline<'_>, functions: &[Link], loops: Vec<Link>) -> Vec<Link> {

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Certainty;
-use super::outline::Unit;
 use super::pairing::{Link, Pairing};
+use super::unit::Unit;
 
 /// A loop is tried against so many on each side of where it is expected, which keeps the work linear.
 const REACH: usize = 4;

@@ -8,15 +8,16 @@ mod pairing;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracks;
+mod unit;
 
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 pub use self::outline::Outline;
-use self::outline::Unit;
 use self::pairing::{Link, Pairing};
 pub use self::tracks::{Sighting, Tracks};
+use self::unit::Unit;
 use super::Subject;
 
 /// The modules of the system and its runtimes, which any two programs share.

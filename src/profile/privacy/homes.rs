@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::paths::{components, is_absolute};
+use super::syntax::{components, is_absolute};
 use crate::profile::Language;
 
 /// The folder below one of these is a user's.

@@ -3,6 +3,7 @@
 mod homes;
 mod paths;
 mod sources;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod texts;

@@ -1,8 +1,7 @@
 //! Finds paths in text and cuts them down to what says nothing of where they lay.
 
 use super::homes::Home;
-
-const SEPARATORS: [char; 2] = ['/', '\\'];
+use super::syntax::{SEPARATORS, components, is_absolute};
 
 /// Which paths are cut down, and how far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,26 +12,6 @@ pub enum Cut {
     InCode,
     /// The paths through an account's folder, to `~` and what lies below it.
     Homes,
-}
-
-pub fn is_absolute(path: &str) -> bool {
-    match path.as_bytes() {
-        [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..] => true,
-        [b'~', b'/' | b'a'..=b'z', ..] => path.contains('/'),
-        _ => false,
-    }
-}
-
-/// The folders and the file of a path, with `.` and `..` resolved.
-pub fn components(path: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for part in path.split(SEPARATORS).filter(|part| !matches!(*part, "" | ".")) {
-        match part {
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts
 }
 
 /// Whether a path, even a relative one, leads through an account's folder.

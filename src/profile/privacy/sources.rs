@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::homes::Home;
-use super::paths::{components, has_home, is_absolute, tail};
+use super::paths::{has_home, tail};
+use super::syntax::{components, is_absolute};
 use crate::profile::is_header;
 use crate::profile::{Listing, Report};
 

@@ -14,9 +14,7 @@ use serde::Serialize;
 use tera::Value;
 
 use self::render::Renderer;
-use super::navigation::{Entry, Navigation};
-use super::search::Document;
-use super::theme::Theme;
+use super::navigation::{Document, Entry};
 use super::{Frame, Heading, Site};
 use crate::book::chapters::{Chapter, words};
 use crate::book::measurements::Measurements;
@@ -45,8 +43,7 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
 
 /// Every broken link and reference of the book.
 pub fn faults(results: &BookResults<'_>, measurements: &Measurements) -> Result<Vec<Error>> {
-    let (theme, navigation) = (Theme::load(results.book)?, Navigation::new(results, measurements));
-    write_all(&Site { results, measurements, theme, navigation, sink: &|_, _| Ok(()) })
+    write_all(&Site::new(results, measurements, &|_, _| Ok(()))?)
 }
 
 /// Writes the chapters and the files that they refer to, and returns their faults.

@@ -201,8 +201,7 @@ fn kernels(frame: &Frame<'_>, files: &[Timings]) -> Vec<Section> {
         latest.machine.describe()
     );
     let each = latest.kernels.iter().take(MOST_KERNELS).zip(1..).map(|(kernel, number)| {
-        let section =
-            Section::new(format!("kernel-{number}"), format!("{}: {}", kernel.name, words::conditions(kernel)));
+        let section = Section::new(format!("kernel-{number}"), format!("{}: {}", kernel.name, kernel.conditions()));
         Section { is_minor: true, ..section }.with_chart(kernel_trend(files, latest, kernel), "")
     });
     [Section { text: Some(frame.html(&text)), ..Section::new("kernels", "Kernel timings") }]

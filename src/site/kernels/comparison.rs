@@ -6,8 +6,9 @@ use tera::Value;
 use super::charts;
 use crate::measure::catalog::{Kernel, Regime, Role, Variant};
 use crate::measure::machine::{Ceiling, Testbed};
-use crate::measure::stats::Change;
-use crate::measure::timings::{Doubt, KernelTiming, VariantTiming};
+use crate::measure::stats::Median;
+use crate::measure::stats::{Change, Doubt};
+use crate::measure::timings::{KernelTiming, VariantTiming};
 use crate::measure::words;
 use crate::site::Frame;
 use crate::site::chart::Chart;
@@ -30,7 +31,7 @@ pub struct Comparison {
 impl Comparison {
     /// The chart alone.
     pub fn new(variants: &[VariantTiming], caption: String, doubt: Option<Doubt>) -> Self {
-        let warning = doubt.map(|doubt| words::doubt(doubt).to_owned());
+        let warning = doubt.map(|doubt| doubt.sentence().to_owned());
         Self { warning, chart: charts::times(variants), caption, table: None, notes: Vec::new() }
     }
 
@@ -82,7 +83,7 @@ fn table(variants: &[VariantTiming], ceiling: Option<Ceiling>) -> Table {
     let of_triad = |rate: f64| ceiling.map(|ceiling| format!("{:.0}", 100.0 * rate / ceiling.triad_gb_s));
     let optional: [(&str, &str, Cell); 5] = [
         ("change-interval", "Interval of the change", &|v| v.change_interval(baseline).filter(|_| is_after(v))),
-        ("time-interval", "Interval of the time", &|v| v.interval().map(words::time_interval)),
+        ("time-interval", "Interval of the time", &|v| v.interval().map(Median::time_interval)),
         ("bandwidth", "GB/s", &|v| v.gigabytes_per_second().map(words::figure)),
         ("triad", "% of triad", &|v| v.gigabytes_per_second().and_then(of_triad)),
         ("flops", "GFLOP/s", &|v| v.gigaflops().map(words::figure)),
@@ -144,7 +145,7 @@ pub fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
 
 /// Where and how a kernel ran.
 pub fn caption(machine: &Testbed, timing: &KernelTiming) -> String {
-    format!("{}; {}.", machine.describe(), words::conditions(timing))
+    format!("{}; {}.", machine.describe(), timing.conditions())
 }
 
 /// Only a gain stands out, and a loss is shaded.

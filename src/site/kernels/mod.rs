@@ -12,10 +12,9 @@ use serde::Serialize;
 use tera::Value;
 
 use self::comparison::Comparison;
-pub(super) use self::rule::{illustrates, patterns};
+pub(super) use self::rule::patterns;
 pub(super) use self::subject::measured;
-use super::navigation::Entry;
-use super::search::Document;
+use super::navigation::{Document, Entry};
 use super::{Frame, Heading, Link, Site};
 use crate::book::address;
 use crate::book::measurements::Measurements;

@@ -100,7 +100,7 @@ fn verdict(frame: &Frame<'_>, kernel: &Kernel) -> Vec<Text> {
     };
     let paragraph = |timing: &KernelTiming| {
         let place = timing.regime.map(|regime| text!("Data {}.", words::regime(regime)));
-        let doubt = timing.unreliable.map(|doubt| words::doubt(doubt).into());
+        let doubt = timing.unreliable.map(|doubt| doubt.sentence().into());
         Text::join([place.into(), comparison::outcome(kernel, timing), doubt.into()], " ")
     };
     session.of(kernel).map(paragraph).chain([text!("Measured on {}.", session.machine.describe())]).collect()
@@ -110,7 +110,7 @@ fn session(frame: &Frame<'_>, kernel: &Kernel, timings: &Timings) -> Result<Sess
     let (machine, own): (_, Vec<&KernelTiming>) = (&timings.machine, timings.of(kernel).collect());
     let compare = |timing: &&KernelTiming| {
         let samples = timing.samples.map(|count| format!("; medians of {count} samples")).unwrap_or_default();
-        Comparison::new(&timing.variants, format!("{}{samples}.", words::conditions(timing)), timing.unreliable)
+        Comparison::new(&timing.variants, format!("{}{samples}.", timing.conditions()), timing.unreliable)
             .in_full(frame, &timing.variants, machine.ceiling(timing.threads))
             .with_cache_notes(frame, machine, timing)
             .render(frame)

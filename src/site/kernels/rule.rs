@@ -5,11 +5,11 @@ use tera::Value;
 
 use super::comparison::{change_cell, data_cell};
 use crate::advice::Rule;
-use crate::measure::catalog::{self, Kernel, Kind};
+use crate::measure::catalog::Kernel;
 use crate::measure::machine::Testbed;
 use crate::measure::timings::{KernelTiming, VariantTiming};
 use crate::site::table::{Column, Table, TableRow};
-use crate::site::{Frame, Link, Site};
+use crate::site::{Frame, Link};
 use crate::support::error::Result;
 use crate::text::number::{self, MISSING};
 
@@ -21,20 +21,9 @@ struct Section {
     untimed: Vec<(Link, Value)>,
 }
 
-fn is_about(kernel: &Kernel, rule: &Rule) -> bool {
-    matches!(kernel.kind, Kind::Pattern { rules, .. } if rules.contains(&rule.id))
-}
-
-/// Whether the rule's page shows a timed pattern, to which findings then link as an illustration.
-pub fn illustrates(site: &Site<'_>, rule: &Rule) -> bool {
-    let is_timed = |kernel| site.measurements.first_session_of(kernel).is_some();
-    site.measurements.sessions().next().is_some()
-        && catalog::all().any(|kernel| is_about(kernel, rule) && is_timed(kernel))
-}
-
 pub fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> {
     let measurements = frame.site.measurements;
-    let kernels: Vec<&Kernel> = measurements.shown().filter(|kernel| is_about(kernel, rule)).collect();
+    let kernels: Vec<&Kernel> = measurements.shown().filter(|kernel| kernel.illustrates(rule.id)).collect();
     if kernels.is_empty() {
         return Ok(None);
     }

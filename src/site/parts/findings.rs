@@ -10,7 +10,7 @@ use crate::advice::{Example, Finding, RULES, Verdict, WorkItem};
 use crate::book::address;
 use crate::profile::{Language, Subject};
 use crate::site::code::highlight;
-use crate::site::{Frame, Link, kernels};
+use crate::site::{Frame, Link};
 use crate::text::{self, Text, number};
 
 const MOST_MENTIONS: usize = 5;
@@ -53,7 +53,7 @@ impl Card {
         let words = frame.advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
-            illustrated: kernels::illustrates(frame.site, finding.rule),
+            illustrated: frame.site.measurements.illustrate(finding.rule.id),
             headline: frame.html(&words.headline),
             gain: None,
             other_item: None,

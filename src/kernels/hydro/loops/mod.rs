@@ -7,20 +7,16 @@ mod bands;
 mod collapsed;
 mod geometry;
 mod nested;
-mod window;
 
 pub(super) use bands::{Band, for_each_band, split_rows};
 pub use collapsed::Collapsed;
 pub use geometry::{CellSizes, Geometry, Metrics, PerCell};
 pub use nested::{Nested, Uniform};
-pub use window::{HEIGHT, MARGIN, Plane, REACH, Rows, Window};
 
 use super::field::Field;
 use super::mesh::Region;
 use super::real::Real;
-
-/// The values in a cache line, and in the widest vector.
-pub const BLOCK: usize = 8;
+pub use super::window::{BLOCK, HEIGHT, MARGIN, Plane, REACH, Rows, Window};
 
 /// The body of a loop that reads `IN` fields around a point and writes `OUT` values.
 pub trait Stencil<const IN: usize, const OUT: usize>: Copy + Sync {

@@ -7,9 +7,11 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::BLOCK;
-use crate::kernels::hydro::mesh::{Region, X};
-use crate::kernels::hydro::real::Real;
+use super::mesh::{Region, X};
+use super::real::Real;
+
+/// The values in a cache line, and in the widest vector.
+pub const BLOCK: usize = 8;
 
 /// How far from its point a stencil may read.
 pub const REACH: isize = 2;

@@ -4,17 +4,10 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::runs::Blame;
-use super::summary::{Section, Summary};
+use super::summary::{Data, Section, Summary};
 use super::{Change, Comparison, Figures, Side, Status, what_changed};
 use crate::profile::Subject;
 use crate::text::Text;
-
-/// What a section has besides its words.
-pub enum Data<'a> {
-    Runs(Box<Comparison<'a>>, Blame),
-    Kernels(Vec<Value>),
-}
 
 impl Serialize for Summary<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {

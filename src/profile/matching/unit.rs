@@ -1,0 +1,28 @@
+//! What the matcher pairs.
+
+use crate::profile::{Name, Place, Subject};
+
+/// One function or loop of the source.
+#[derive(Debug, Clone)]
+pub(super) struct Unit<'a> {
+    /// The hottest comes first.
+    pub members: Vec<Subject>,
+    pub name: Name<'a>,
+    pub module: Option<&'a str>,
+    pub place: Option<&'a Place>,
+    /// It holds other loops.
+    pub is_outer: bool,
+    /// The position of its function among the outline's.
+    pub function: usize,
+}
+
+impl<'a> Unit<'a> {
+    pub fn file(&self) -> Option<&'a str> {
+        self.place.map(Place::file_name)
+    }
+
+    /// Its function, file and first line.
+    pub fn start(&self) -> Option<(usize, &'a str, u32)> {
+        self.place.map(|place| (self.function, place.file.as_str(), place.first))
+    }
+}
