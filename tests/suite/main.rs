@@ -9,6 +9,7 @@ mod compare;
 mod docs;
 mod gate;
 mod inputs;
+mod layers;
 mod notes;
 mod remarks;
 mod robustness;
