@@ -1,31 +1,36 @@
 //! What a site that anybody can read must not hold.
 
 use super::Book;
+use super::notes::Notes;
 use crate::profile::toolchain::without_macro_values;
 use crate::profile::{Remark, Report};
 
-impl Book {
-    /// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,
-    /// which stays so that the plans' totals do.
-    pub fn make_public(&mut self) {
-        self.is_public = true;
-        self.notes_text.clear();
-        for note in &mut self.notes {
-            (note.owner, note.ticket, note.comment) = (None, None, None);
-        }
-        for report in &mut self.reports {
-            let functions = report.functions.iter_mut().map(|function| &mut function.listing);
-            for listing in functions.chain(report.loops.iter_mut().map(|code| &mut code.listing)) {
-                listing.source.clear();
-                listing.assembly.clear();
-            }
-            // Compilers quote statements. The cause is kept, and with it the advice.
-            for remark in report.loops.iter_mut().flat_map(|code| &mut code.compiler_remarks) {
-                remark.message = "a public site keeps no message".into();
-            }
-            texts_with_flags(report).for_each(|text| *text = without_macro_values(text));
-        }
+/// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,
+/// which stays so that the plans' totals do.
+pub fn redact(book: &mut Book) {
+    book.is_public = true;
+    redact_notes(&mut book.notes);
+    book.reports.iter_mut().for_each(redact_report);
+}
+
+fn redact_notes(notes: &mut Notes) {
+    notes.text.clear();
+    for note in &mut notes.all {
+        (note.owner, note.ticket, note.comment) = (None, None, None);
     }
+}
+
+fn redact_report(report: &mut Report) {
+    let functions = report.functions.iter_mut().map(|function| &mut function.listing);
+    for listing in functions.chain(report.loops.iter_mut().map(|code| &mut code.listing)) {
+        listing.source.clear();
+        listing.assembly.clear();
+    }
+    // Compilers quote statements. The cause is kept, and with it the advice.
+    for remark in report.loops.iter_mut().flat_map(|code| &mut code.compiler_remarks) {
+        remark.message = "a public site keeps no message".into();
+    }
+    texts_with_flags(report).for_each(|text| *text = without_macro_values(text));
 }
 
 fn texts_with_flags(report: &mut Report) -> impl Iterator<Item = &mut String> {

@@ -4,104 +4,98 @@ use std::collections::HashMap;
 use std::slice;
 
 use super::config::{self, ReportEntry};
-use super::{Book, source_root};
-use crate::profile::Stated;
-use crate::read;
-use crate::read::remarks;
-use crate::support::error::{Error, Result};
+use super::{Project, pattern, source_root};
+use crate::profile::{Report, Stated};
+use crate::read::{self, Found, remarks};
+use crate::support::error::{Error, InFile, Result};
 
-impl Book {
-    pub(super) fn read_reports(&mut self) -> Result<()> {
-        // A book may take all its reports from elsewhere.
-        if self.src.exists() || (self.config.reports.is_empty() && self.config.series.is_empty()) {
-            let found = read::find(&self.src, self.read_options())?;
-            (self.reports, self.others) = (found.reports, found.others);
-            self.warnings.extend(found.warnings);
-        }
-        for entry in self.config.reports.clone() {
-            self.apply(&entry).map_err(|error| match error.file {
-                Some(_) => error,
-                None => self.blame(error, entry.path.span()),
-            })?;
-        }
-        self.warnings.extend(remarks::join(&mut self.reports, &self.others, false)?);
-        self.refuse_shared_names()
+pub(super) fn find(project: &Project) -> Result<Found> {
+    let config = &project.config;
+    // A book may take all its reports from elsewhere.
+    let reads_src = project.src.exists() || (config.reports.is_empty() && config.series.is_empty());
+    let mut found = if reads_src { read::find(&project.src, read_options(project))? } else { Found::default() };
+    for entry in &config.reports {
+        apply(project, &mut found, entry).map_err(|error| match error.file {
+            Some(_) => error,
+            None => project.blame(error, entry.path.span()),
+        })?;
     }
+    found.warnings.extend(remarks::join(&mut found.reports, &found.others, false)?);
+    refuse_shared_names(&found.reports).in_file(project.root.join(config::FILE_NAME))?;
+    Ok(found)
+}
 
-    fn read_options(&self) -> read::Options {
-        read::Options { commands: self.config.build.show_commands }
+fn read_options(project: &Project) -> read::Options {
+    read::Options { commands: project.config.build.show_commands }
+}
+
+fn apply(project: &Project, found: &mut Found, entry: &ReportEntry) -> Result<()> {
+    let positions = locate(project, found, entry)?;
+    if positions.len() > 1 && (entry.name.is_some() || entry.title.is_some()) {
+        let cause = format!("this path holds {} reports, which cannot share a name or a title", positions.len());
+        return Err(Error::new(cause).help("give each its own [[report]]"));
     }
-
-    fn apply(&mut self, entry: &ReportEntry) -> Result<()> {
-        let positions = self.locate(entry)?;
-        if positions.len() > 1 && (entry.name.is_some() || entry.title.is_some()) {
-            let cause = format!("this path holds {} reports, which cannot share a name or a title", positions.len());
-            return Err(Error::new(cause).help("give each its own [[report]]"));
+    let mut remark_files = Vec::new();
+    for pattern in &entry.remarks {
+        let files = pattern::expand(&project.root, pattern)?;
+        if files.is_empty() {
+            return Err(Error::new(format!("no file matches `{pattern}`")).help("patterns start at book.toml"));
         }
-        let mut remark_files = Vec::new();
-        for pattern in &entry.remarks {
-            let files = self.glob(pattern)?;
-            if files.is_empty() {
-                return Err(Error::new(format!("no file matches `{pattern}`")).help("patterns start at book.toml"));
-            }
-            remark_files.extend(files);
-        }
-        for position in positions {
-            let report = &mut self.reports[position];
-            if let Some(name) = &entry.name {
-                (report.name, report.title) = (name.clone(), name.clone());
-            }
-            if let Some(title) = &entry.title {
-                report.title.clone_from(title);
-            }
-            report.stated = Stated {
-                compiler: entry.compiler.clone(),
-                cpu: entry.cpu.clone(),
-                language: entry.language,
-                source_url: entry.source_url.clone(),
-                ..Stated::default()
-            };
-            if let Some(folder) = &entry.source_root {
-                self.warnings.extend(source_root::attach(report, &self.root.join(folder))?);
-            }
-            self.warnings.extend(remarks::join(slice::from_mut(report), &remark_files, true)?);
-        }
-        Ok(())
+        remark_files.extend(files);
     }
-
-    /// The positions of the reports at an entry's path, which are read now if they lie outside `src`.
-    fn locate(&mut self, entry: &ReportEntry) -> Result<Vec<usize>> {
-        let path = self.root.join(entry.path.get_ref());
-        let wanted = path.canonicalize().map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
-        // The origin of a report in an archive leads through the archive, so only a part of it exists.
-        let is_wanted = |position: &usize| {
-            let origin = self.reports[*position].origin.ancestors().find_map(|part| part.canonicalize().ok());
-            origin.is_some_and(|origin| origin.starts_with(&wanted) || wanted.starts_with(&origin))
+    for position in positions {
+        let report = &mut found.reports[position];
+        if let Some(name) = &entry.name {
+            (report.name, report.title) = (name.clone(), name.clone());
+        }
+        if let Some(title) = &entry.title {
+            report.title.clone_from(title);
+        }
+        report.stated = Stated {
+            compiler: entry.compiler.clone(),
+            cpu: entry.cpu.clone(),
+            language: entry.language,
+            source_url: entry.source_url.clone(),
+            ..Stated::default()
         };
-        let known: Vec<usize> = (0..self.reports.len()).filter(is_wanted).collect();
-        if !known.is_empty() {
-            return Ok(known);
+        if let Some(folder) = &entry.source_root {
+            found.warnings.extend(source_root::attach(report, &project.root.join(folder))?);
         }
-        let first = self.reports.len();
-        let found = read::find(&path, self.read_options())?;
-        self.reports.extend(found.reports);
-        self.warnings.extend(found.warnings);
-        if self.reports.len() == first {
-            return Err(read::nothing_found(&path));
-        }
-        Ok((first..self.reports.len()).collect())
+        found.warnings.extend(remarks::join(slice::from_mut(report), &remark_files, true)?);
     }
+    Ok(())
+}
 
-    fn refuse_shared_names(&self) -> Result<()> {
-        let mut origins = HashMap::new();
-        for report in &self.reports {
-            if let Some(other) = origins.insert(&report.name, &report.origin) {
-                let cause =
-                    format!("{} and {} are both named `{}`", other.display(), report.origin.display(), report.name);
-                let error = Error::new(cause).help("give one of them another `name` in its [[report]]");
-                return Err(error.in_file(self.root.join(config::FILE_NAME)));
-            }
-        }
-        Ok(())
+/// The positions of the reports at an entry's path, which are read now if they lie outside `src`.
+fn locate(project: &Project, found: &mut Found, entry: &ReportEntry) -> Result<Vec<usize>> {
+    let path = project.root.join(entry.path.get_ref());
+    let wanted = path.canonicalize().map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+    // The origin of a report in an archive leads through the archive, so only a part of it exists.
+    let is_wanted = |position: &usize| {
+        let origin = found.reports[*position].origin.ancestors().find_map(|part| part.canonicalize().ok());
+        origin.is_some_and(|origin| origin.starts_with(&wanted) || wanted.starts_with(&origin))
+    };
+    let known: Vec<usize> = (0..found.reports.len()).filter(is_wanted).collect();
+    if !known.is_empty() {
+        return Ok(known);
     }
+    let first = found.reports.len();
+    let more = read::find(&path, read_options(project))?;
+    found.reports.extend(more.reports);
+    found.warnings.extend(more.warnings);
+    if found.reports.len() == first {
+        return Err(read::nothing_found(&path));
+    }
+    Ok((first..found.reports.len()).collect())
+}
+
+fn refuse_shared_names(reports: &[Report]) -> Result<()> {
+    let mut origins = HashMap::new();
+    for report in reports {
+        if let Some(other) = origins.insert(&report.name, &report.origin) {
+            let cause = format!("{} and {} are both named `{}`", other.display(), report.origin.display(), report.name);
+            return Err(Error::new(cause).help("give one of them another `name` in its [[report]]"));
+        }
+    }
+    Ok(())
 }

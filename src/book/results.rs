@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::address::Addresses;
+use super::Book;
+use super::address::{self, Addresses};
 use super::notes::{self, Review};
 use crate::advice::{self, Advice};
-use crate::book::Book;
+use crate::text::Target;
 
 pub struct BookResults<'a> {
     pub book: &'a Book,
@@ -18,13 +19,30 @@ pub struct BookResults<'a> {
 
 impl<'a> BookResults<'a> {
     pub fn new(book: &'a Book) -> Self {
-        let advise =
-            |(position, report)| advice::advise_within(report, &book.config.advice, &notes::bounds(book, position));
+        let Book { project, reports, notes, relations, .. } = book;
+        let advise = |(position, report)| {
+            advice::advise_within(report, &project.config.advice, &notes::bounds(&notes.all, reports, position))
+        };
+        let address = |(position, report)| match relations.series_of(position) {
+            Some(series) => Addresses::with_names(report, &series.page_names),
+            None => Addresses::new(report),
+        };
         let (mut advice, addresses): (Vec<_>, _) = rayon::join(
-            || book.reports.par_iter().enumerate().map(advise).collect(),
-            || book.reports.par_iter().map(Addresses::new).collect(),
+            || reports.par_iter().enumerate().map(advise).collect(),
+            || reports.par_iter().enumerate().map(address).collect(),
         );
-        let review = Review::new(book, &mut advice);
+        let review = Review::new(notes, reports, &mut advice);
         Self { book, advice, addresses, review }
+    }
+
+    /// The page that a link leads to, from a sentence about the run and the report at these positions.
+    pub fn address_of(&self, report: usize, run: usize, target: Target) -> String {
+        let page = |report: usize, run, subject| self.addresses[report].in_run(run, subject).into_owned();
+        match target {
+            Target::Subject(subject) => page(report, run, subject),
+            Target::Elsewhere { report, run, subject } => page(report, run, subject),
+            Target::Rule(id) => address::rule(id),
+            Target::Metric(id) => address::glossary_entry(id),
+        }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use super::Book;
 use crate::profile::{Lookup, Report};
 use crate::support::error::{Error, Result};
 
@@ -10,8 +9,8 @@ use crate::support::error::{Error, Result};
 pub struct Lookups<'a>(Vec<(&'a Report, OnceLock<Lookup<'a>>)>);
 
 impl<'a> Lookups<'a> {
-    pub fn new(book: &'a Book) -> Self {
-        Self(book.reports.iter().map(|report| (report, OnceLock::new())).collect())
+    pub fn new(reports: &'a [Report]) -> Self {
+        Self(reports.iter().map(|report| (report, OnceLock::new())).collect())
     }
 
     pub fn of(&self, position: usize) -> &Lookup<'a> {
@@ -20,41 +19,38 @@ impl<'a> Lookups<'a> {
     }
 }
 
-impl Book {
-    /// The positions of the reports that a report's name, a series' name or a pattern stands for. The latest is last.
-    pub fn select(&self, name: &str) -> Result<Vec<usize>> {
-        let names = || self.reports.iter().map(|report| report.name.as_str());
-        if let Some(position) = names().position(|known| known == name) {
-            return Ok(vec![position]);
-        }
-        let pattern = glob::Pattern::new(name).unwrap_or_default();
-        let mut found: Vec<usize> =
-            (0..self.reports.len()).filter(|&at| pattern.matches(&self.reports[at].name)).collect();
-        if found.is_empty() {
-            return Err(Error::new(format!("the book has no report `{name}`")).suggest(name, names()));
-        }
-        found.sort_by_key(|&at| (&self.reports[at].date, &self.reports[at].name));
-        Ok(found)
+/// The positions of the reports that a report's name, a series' name or a pattern stands for. The latest is last.
+pub fn select(reports: &[Report], name: &str) -> Result<Vec<usize>> {
+    let names = || reports.iter().map(|report| report.name.as_str());
+    if let Some(position) = names().position(|known| known == name) {
+        return Ok(vec![position]);
     }
+    let pattern = glob::Pattern::new(name).unwrap_or_default();
+    let mut found: Vec<usize> = (0..reports.len()).filter(|&at| pattern.matches(&reports[at].name)).collect();
+    if found.is_empty() {
+        return Err(Error::new(format!("the book has no report `{name}`")).suggest(name, names()));
+    }
+    found.sort_by_key(|&at| (&reports[at].date, &reports[at].name));
+    Ok(found)
+}
 
-    /// The position of the newest report, where there is no doubt which that is.
-    pub fn latest(&self) -> Result<usize> {
-        let all = self.select("*").map_err(|_| Error::new("the book has no report"))?;
-        let date = |position: usize| self.reports[position].date.as_ref();
-        match all[..] {
-            [only] => Ok(only),
-            [first, ..]
-                if let [.., earlier, last] = all[..]
-                    && date(first).is_some()
-                    && date(earlier) < date(last) =>
-            {
-                Ok(last)
-            }
-            _ => {
-                let example = &self.reports[0].name;
-                Err(Error::new("the dates of the book's reports do not tell which is the latest")
-                    .help(format!("end the reference with `in {example}`, or write `{{{{#use {example}}}}}` above it")))
-            }
+/// The position of the newest report, where there is no doubt which that is.
+pub fn latest(reports: &[Report]) -> Result<usize> {
+    let all = select(reports, "*").map_err(|_| Error::new("the book has no report"))?;
+    let date = |position: usize| reports[position].date.as_ref();
+    match all[..] {
+        [only] => Ok(only),
+        [first, ..]
+            if let [.., earlier, last] = all[..]
+                && date(first).is_some()
+                && date(earlier) < date(last) =>
+        {
+            Ok(last)
+        }
+        _ => {
+            let example = &reports[0].name;
+            Err(Error::new("the dates of the book's reports do not tell which is the latest")
+                .help(format!("end the reference with `in {example}`, or write `{{{{#use {example}}}}}` above it")))
         }
     }
 }
@@ -63,22 +59,22 @@ impl Book {
 mod tests {
     use super::*;
 
-    fn book(dates: &[Option<&str>]) -> Book {
+    fn dated(dates: &[Option<&str>]) -> Vec<Report> {
         let report = |(date, number): (&Option<&str>, usize)| Report {
             name: format!("run-{number}"),
             date: date.map(str::to_owned),
             ..Report::default()
         };
-        Book { reports: dates.iter().zip(0..).map(report).collect(), ..Book::default() }
+        dates.iter().zip(0..).map(report).collect()
     }
 
     #[test]
     fn the_latest_report_is_never_guessed() {
         let (old, new) = (Some("2025-12-31 23:00:00"), Some("2026-01-01 09:00:00"));
-        assert_eq!(book(&[new, old, old]).latest(), Ok(0));
-        assert_eq!(book(&[new, old, old]).select("run-*"), Ok(vec![1, 2, 0]));
+        assert_eq!(latest(&dated(&[new, old, old])), Ok(0));
+        assert_eq!(select(&dated(&[new, old, old]), "run-*"), Ok(vec![1, 2, 0]));
         for dates in [&[][..], &[None, None], &[None, new], &[new, old, new]] {
-            assert!(book(dates).latest().is_err(), "{dates:?}");
+            assert!(latest(&dated(dates)).is_err(), "{dates:?}");
         }
     }
 }

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::{Input, Publication};
 use crate::book::export::plan;
 use crate::book::results::BookResults;
-use crate::book::{address, site_url};
+use crate::book::site_url;
 use crate::site::brief;
 use crate::support::error::Result;
 use crate::text::document;
@@ -46,13 +46,12 @@ impl Advise {
         let results = BookResults::new(&book);
         results.review.warnings.iter().for_each(|warning| console.warn(warning));
         let has_colour = has_colour();
-        let site = book.config.output.html.site_url.as_deref();
+        let site = book.project.config.output.html.site_url.as_deref();
         let most_runs = if self.all_runs { usize::MAX } else { 1 };
         let mut parts = Vec::new();
         for (position, report) in book.reports.iter().enumerate() {
             for run in 0..report.runs.len().min(most_runs) {
-                let address =
-                    |target| site_url::absolute(site, &address::of_target(&results.addresses, position, run, target));
+                let address = |target| site_url::absolute(site, &results.address_of(position, run, target));
                 let blocks = plan::blocks(&results, position, run);
                 parts.push(match self.format {
                     Format::Text => document::terminal(&blocks, has_colour),

@@ -1,4 +1,4 @@
-//! `loopbook build`, and the build that `serve` repeats.
+//! `loopbook build`, and what `serve` shares with it.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -9,13 +9,10 @@ use clap::Args;
 
 use super::console::Console;
 use super::{Input, Publication, bench};
-use crate::book::measurements::Measurements;
-use crate::book::results::BookResults;
 use crate::book::{Book, address};
-use crate::measure::timings::Timings;
 use crate::profile::Listing;
-use crate::site;
 use crate::site::archive::Archive;
+use crate::site::pipeline::Builder;
 use crate::support::error::{InFile, Result};
 use crate::text::{Text, counted, number};
 
@@ -55,11 +52,10 @@ pub(super) struct Options {
     pub open: bool,
 }
 
-/// Builds a site any number of times, and times its kernels once.
-pub(super) struct Builder<'a> {
-    options: &'a Options,
-    console: Console,
-    timings: Option<Timings>,
+impl Options {
+    pub fn builder(&self, console: Console) -> Builder {
+        Builder::new(!self.no_kernels, bench::progress(console, "Pass --no-kernels to skip this."))
+    }
 }
 
 impl Build {
@@ -68,15 +64,9 @@ impl Build {
         let archive = self.archive.as_deref().map(Archive::new).transpose()?;
         let mut book = self.options.input.open(console)?;
         self.publication.apply(&mut book);
-        let (results, measurements) = examine(&book, &mut |warning| console.warn(warning))?;
-        let folder = self.dest_dir.unwrap_or_else(|| book.build_dir());
-        let output = site::open_output(&book, &folder)?;
-        Builder::new(&self.options, console).render(&results, measurements, &|address, contents| {
-            archive.as_ref().map(|archive| archive.add(address, contents)).transpose()?;
-            output.write(address, contents)
-        })?;
-        let files = output.commit()?;
-        archive.map(Archive::save).transpose()?;
+        let folder = self.dest_dir.unwrap_or_else(|| book.project.build_dir());
+        let files =
+            self.options.builder(console).write(&book, &folder, archive, &mut |warning| console.warn(warning))?;
 
         let (outcome, home) = (outcome(&book, &files, started), folder.join(address::HOME));
         if self.options.open {
@@ -86,42 +76,6 @@ impl Build {
         console.say(format!("{outcome}: {}{archive}", home.display()));
         Ok(ExitCode::SUCCESS)
     }
-}
-
-impl<'a> Builder<'a> {
-    pub fn new(options: &'a Options, console: Console) -> Self {
-        Self { options, console, timings: None }
-    }
-
-    /// Times the kernels if that is still to do, and hands each file of the site to `sink`.
-    pub fn render(
-        &mut self,
-        results: &BookResults<'_>,
-        mut measurements: Measurements,
-        sink: site::Sink<'_>,
-    ) -> Result<()> {
-        let book = results.book;
-        if book.config.kernels.run && !self.options.no_kernels {
-            if self.timings.is_none() && !measurements.cited.is_empty() {
-                // A broken link or template must not cost a whole run of the kernels.
-                site::render(results, &measurements, &|_, _| Ok(()))?;
-            }
-            measurements.local.clone_from(&self.timings);
-            measurements
-                .time(&book.config.kernels, &mut bench::progress(self.console, "Pass --no-kernels to skip this."))?;
-            self.timings.clone_from(&measurements.local);
-        }
-        site::render(results, &measurements, sink)
-    }
-}
-
-/// Works out all that pages show, save this machine's timings.
-pub(super) fn examine<'a>(book: &'a Book, warn: &mut dyn FnMut(&str)) -> Result<(BookResults<'a>, Measurements)> {
-    let results = BookResults::new(book);
-    results.review.warnings.iter().for_each(|warning| warn(&warning.to_string()));
-    let measurements = Measurements::gather(&results)?;
-    measurements.warnings.iter().chain(&site::theme::unused(book)?).for_each(|warning| warn(warning));
-    Ok((results, measurements))
 }
 
 /// How a build's last line begins.
@@ -136,7 +90,7 @@ fn private_parts(book: &Book) -> String {
     let parts = [
         ("source text", has(|listing| !listing.source.is_empty())),
         ("assembly", has(|listing| !listing.assembly.is_empty())),
-        ("review notes", book.has_private_notes()),
+        ("review notes", !book.notes.text.trim().is_empty()),
     ];
     match Text::list(parts.into_iter().filter(|&(_, is_there)| is_there).map(|(part, _)| part.into())) {
         none if none.is_empty() => "with no source text, assembly or review notes".into(),

@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::Input;
 use super::console::Console;
-use crate::book::Book;
-use crate::site::{self, output};
+use crate::book::Project;
+use crate::site::{output, pipeline};
 use crate::support::error::{Error, InFile, Result};
 use crate::text::counted;
 
@@ -33,10 +33,10 @@ impl Clean {
     pub fn run(self, console: Console) -> Result<ExitCode> {
         // A mistyped book would pass for reports without one, and cost this folder its site.
         fs::metadata(&self.input.path).in_file(&self.input.path)?;
-        let book = Book::configure(&self.input.path)?;
-        let folder = self.dest_dir.unwrap_or_else(|| book.build_dir());
+        let project = Project::open(&self.input.path)?;
+        let folder = self.dest_dir.unwrap_or_else(|| project.build_dir());
         if folder.join(output::MARKER).is_file() {
-            let files = counted(site::open_output(&book, &folder)?.clean()?, "file");
+            let files = counted(pipeline::open_output(&project, &[], &folder)?.clean()?, "file");
             let rest = if folder.exists() { ", and kept what loopbook did not write" } else { "" };
             console.say(format!("Removed {files} from {}{rest}.", folder.display()));
         } else if folder.exists() && fs::read_dir(&folder).in_file(&folder)?.next().is_some() {

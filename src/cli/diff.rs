@@ -10,7 +10,7 @@ use super::console::Console;
 use crate::book::Book;
 use crate::book::relations::read_timings;
 use crate::compare::summary::{Section, Summary};
-use crate::compare::{Baseline, Comparison, FLOOR_S, Gate, Side};
+use crate::compare::{FLOOR_S, Gate, Side};
 use crate::measure::timings::Timings;
 use crate::profile::Report;
 use crate::support::error::{Error, InFile, Result};
@@ -120,14 +120,7 @@ impl Inputs {
     }
 
     fn compare<'a>(&'a self, gate: Option<Gate>, floor_s: f64) -> Vec<Section<'a>> {
-        let of_runs = |old: &'a [Report], new: &'a [Report]| -> Vec<Section<'a>> {
-            let olds = Side::all(old);
-            let section = |side: Side<'a>| {
-                let Baseline { runs, notices } = Baseline::new(&olds, &side, new.len() > 1);
-                Section::of_runs(Comparison::new(&runs, side, floor_s, |_| ()), notices, gate)
-            };
-            Side::all(new).into_iter().filter(|_| !olds.is_empty()).map(section).collect()
-        };
+        let of_runs = |old, new| Section::of_reports(old, new, gate, floor_s);
         let of_timings = |[old, new]: &[Timings; 2]| Section::of_timings(old, new, gate);
         match self {
             Self::Profiles([old, new]) => of_runs(old, new),

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::console::Console;
-use crate::book::{Book, site_url};
+use crate::book::{Book, public, site_url};
 use crate::support::error::Result;
 
 const EXAMPLES: &str = "\
@@ -87,10 +87,10 @@ struct Publication {
 impl Publication {
     fn apply(self, book: &mut Book) {
         if self.public {
-            book.make_public();
+            public::redact(book);
         }
         if self.site_url.is_some() {
-            book.config.output.html.site_url = self.site_url;
+            book.project.config.output.html.site_url = self.site_url;
         }
     }
 }

@@ -6,11 +6,10 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::Publication;
-use super::build::{self, Builder, Options};
+use super::build::{self, Options};
 use super::console::Console;
 use crate::book::Book;
-use crate::site::serve::{BuiltSite, Server, Watcher};
+use crate::site::serve::{BuiltSite, Preview, Server};
 use crate::support::error::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -35,13 +34,9 @@ pub(super) struct Serve {
     dest_dir: Option<PathBuf>,
 }
 
-struct Session<'a> {
-    command: &'a Serve,
+/// Says how each build of a preview went.
+struct Reporter {
     console: Console,
-    builder: Builder<'a>,
-    watcher: Watcher,
-    /// Kept for as long as its reports stay the same: reading them is most of a build's time.
-    book: Option<Book>,
     /// The warnings of the last build, with its site's digest or its error.
     last: Option<(Vec<String>, Result<u64>)>,
 }
@@ -53,55 +48,38 @@ impl Serve {
         }
         // A port that is taken must not cost a whole build.
         let listener = Server::bind(self.port)?;
-        let (builder, watcher) = (Builder::new(&self.options, console), Watcher::new(&self.options.input.path));
-        let mut session = Session { command: &self, console, builder, watcher, book: None, last: None };
-        let site = session.build()?;
-        let server = Server::start(listener, site, &session.book.as_ref().expect("it was built").root)?;
+        let mut preview = Preview::new(&self.options.input.path, self.public, self.options.builder(console));
+        let mut reporter = Reporter { console, last: None };
+        let (site, book) = reporter.build(&mut preview)?;
+        let server = Server::start(listener, site, &book.project.root)?;
         console.output(|out| writeln!(out, "Serving {} until you press Ctrl-C.", server.url()))?;
         if self.options.open {
             build::open_in_browser(server.url(), console);
         }
         loop {
-            let changed = session.watcher.wait(|duration| server.pause(duration))?;
-            session.book.take_if(|book| changed.iter().any(|file| book.reports_may_depend_on(file)));
-            server.show(session.build());
+            preview.wait(|duration| server.pause(duration))?;
+            server.show(reporter.build(&mut preview).map(|(site, _)| site));
         }
     }
 }
 
-impl Session<'_> {
+impl Reporter {
     /// A build that ends as the last one did says nothing. Otherwise a log of this command, kept among the
     /// watched files, would start one build after another.
-    fn build(&mut self) -> Result<BuiltSite> {
-        let mut warnings = Vec::new();
-        let built = self.try_build(&mut warnings);
+    fn build<'a>(&mut self, preview: &'a mut Preview) -> Result<(BuiltSite, &'a Book)> {
+        let (started, mut warnings) = (Instant::now(), Vec::new());
+        let built = preview.build(&mut |warning| warnings.push(warning.to_owned()));
         let result = (warnings, built.as_ref().map(|(site, _)| site.digest()).map_err(Error::clone));
         if self.last.as_ref() != Some(&result) {
             result.0.iter().for_each(|warning| self.console.warn(warning));
             match &built {
-                Ok((_, outcome)) => self.console.say(format_args!("{outcome}.")),
+                Ok((site, book)) => self.console.say(build::outcome(book, &site.addresses(), started) + "."),
                 Err(error) if self.last.is_some() => self.console.error(error),
                 // The first build's error ends the command, which prints it.
                 Err(_) => {}
             }
         }
         self.last = Some(result);
-        built.map(|(site, _)| site)
-    }
-
-    fn try_build(&mut self, warnings: &mut Vec<String>) -> Result<(BuiltSite, String)> {
-        let started = Instant::now();
-        let book = match &mut self.book {
-            Some(book) => book.read_prose().map(|()| book)?,
-            none => none.insert(Book::open(&self.command.options.input.path)?),
-        };
-        Publication { public: self.command.public, site_url: Some("/".into()) }.apply(book);
-        warnings.clone_from(&book.warnings);
-        self.watcher.follow_sources(book);
-        let (results, measurements) = build::examine(book, &mut |warning| warnings.push(warning.to_owned()))?;
-        let site = BuiltSite::new()?;
-        self.builder.render(&results, measurements, &|address, contents| site.add(address, contents))?;
-        let outcome = build::outcome(book, &site.addresses(), started);
-        Ok((site, outcome))
+        built
     }
 }

@@ -3,12 +3,23 @@
 use super::gate::{Blame, blind_spot};
 use super::summary::{Data, Line, MOST_ROWS, Section};
 use super::wording::{signed_seconds, standing};
-use super::{Change, Comparison, FunctionChange, Gate, what_changed};
+use super::{Baseline, Change, Comparison, FunctionChange, Gate, Side, what_changed};
+use crate::profile::Report;
 use crate::profile::matching::Certainty;
 use crate::text;
 use crate::text::{Text, number};
 
 impl<'a> Section<'a> {
+    /// One for each timed run of `new`, against the runs of `old` that are most like it.
+    pub fn of_reports(old: &'a [Report], new: &'a [Report], gate: Option<Gate>, floor_s: f64) -> Vec<Self> {
+        let olds = Side::all(old);
+        let section = |side: Side<'a>| {
+            let Baseline { runs, notices } = Baseline::new(&olds, &side, new.len() > 1);
+            Self::of_runs(Comparison::new(&runs, side, floor_s, |_| ()), notices, gate)
+        };
+        Side::all(new).into_iter().filter(|_| !olds.is_empty()).map(section).collect()
+    }
+
     /// `on_baseline` are the notices on how the old runs were chosen.
     pub fn of_runs(comparison: Comparison<'a>, on_baseline: Vec<Text>, gate: Option<Gate>) -> Self {
         let culprits = gate.map(|gate| gate.culprits(&comparison)).unwrap_or_default();

@@ -108,8 +108,6 @@ pub struct Report {
     pub source_loops: Vec<SourceLoop>,
     /// Never empty.
     pub runs: Vec<Run>,
-    /// The names that a series has fixed for its pages.
-    pub page_names: HashMap<Subject, String>,
 }
 
 /// What book.toml says of a report that the report itself may not.

@@ -7,7 +7,7 @@ use super::parts::plan::Gist;
 use super::theme::Theme;
 use crate::advice::WorkItem;
 use crate::book::results::BookResults;
-use crate::book::{address, site_url};
+use crate::book::site_url;
 use crate::support::error::Result;
 use crate::text::{Text, counted};
 
@@ -41,15 +41,13 @@ pub fn render(results: &BookResults<'_>, most_runs: usize) -> Result<String> {
         });
     let mut context = Context::new();
     context.insert("runs", &runs.collect::<Vec<_>>());
-    Theme::load(results.book)?.render("brief.html", &context)
+    Theme::load(&results.book.project)?.render("brief.html", &context)
 }
 
 fn describe<'a>(results: &'a BookResults<'_>, position: usize, run: usize) -> Run<'a> {
     let (report, advice) = (&results.book.reports[position], &results.advice[position][run]);
-    let href = |page: String| site_url::absolute(results.book.config.output.html.site_url.as_deref(), &page);
-    let html = |text: &Text| {
-        Value::safe_string(&text.html(&|target| href(address::of_target(&results.addresses, position, run, target))))
-    };
+    let href = |page: String| site_url::absolute(results.book.project.config.output.html.site_url.as_deref(), &page);
+    let html = |text: &Text| Value::safe_string(&text.html(&|target| href(results.address_of(position, run, target))));
     let item = |item: &'a WorkItem| Item {
         gist: Gist::new(&advice.plan, item, html),
         review: results.review.of_item(position, item).map(|note| html(&note.summary())),

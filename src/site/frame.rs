@@ -141,7 +141,7 @@ impl<'a> Frame<'a> {
 
     /// A sentence as HTML that templates do not escape again.
     pub fn html(&self, text: &Text) -> Value {
-        let address = |target| address::of_target(&self.site.results.addresses, self.position, self.run, target);
+        let address = |target| self.site.results.address_of(self.position, self.run, target);
         Value::safe_string(&text.html(&|target| Some(self.href(&address(target)))))
     }
 

@@ -1,4 +1,6 @@
-//! Renders a study as a static site. Pages gather and word what the study holds; templates only lay it out.
+//! Renders a book's results as a static site. Pages gather and word them; templates only lay them out.
+//!
+//! [`pipeline`] leads from a book to its finished site.
 
 pub mod archive;
 pub mod brief;
@@ -14,6 +16,7 @@ mod navigation;
 pub mod output;
 mod pages;
 mod parts;
+pub mod pipeline;
 mod review;
 pub mod scaffold;
 mod search;
@@ -21,15 +24,12 @@ pub mod serve;
 mod table;
 pub mod theme;
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use self::frame::{Frame, Heading, Link};
 use self::navigation::Navigation;
-use self::output::{Output, Protected};
 use self::theme::Theme;
-use crate::book::Book;
+use crate::book::comparisons::Comparisons;
 use crate::book::measurements::Measurements;
 use crate::book::results::BookResults;
 use crate::support::error::Result;
@@ -37,39 +37,32 @@ use crate::support::error::Result;
 /// Takes each finished file, with its address.
 pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
 
+/// All that pages show.
+struct Content<'a> {
+    results: &'a BookResults<'a>,
+    measurements: Measurements,
+    comparisons: Comparisons<'a>,
+}
+
 struct Site<'a> {
     results: &'a BookResults<'a>,
     measurements: &'a Measurements,
+    comparisons: &'a Comparisons<'a>,
     theme: Theme,
     navigation: Navigation,
     sink: Sink<'a>,
 }
 
 impl<'a> Site<'a> {
-    fn new(results: &'a BookResults<'a>, measurements: &'a Measurements, sink: Sink<'a>) -> Result<Self> {
-        let (theme, navigation) = (Theme::load(results.book)?, contents::navigation(results, measurements));
-        Ok(Self { results, measurements, theme, navigation, sink })
+    fn new(Content { results, measurements, comparisons }: &'a Content<'a>, sink: Sink<'a>) -> Result<Self> {
+        let (theme, navigation) = (Theme::load(&results.book.project)?, contents::navigation(results, measurements));
+        Ok(Self { results, measurements, comparisons, theme, navigation, sink })
     }
-}
-
-/// Opens the folder that a book's site goes to, if it is safe to write to.
-pub fn open_output(book: &Book, folder: &Path) -> Result<Output> {
-    let mut protected = Protected::default();
-    protected.outside.extend([book.root.clone(), book.src.clone()]);
-    protected.outside.extend(book.reports.iter().map(|report| report.origin.clone()));
-    if book.is_configured() {
-        protected.apart.push(theme::folder(book));
-        // With `src = "."` there is nowhere else, and the search for reports passes over built sites.
-        if book.src.canonicalize().ok() != book.root.join(".").canonicalize().ok() {
-            protected.apart.push(book.src.clone());
-        }
-    }
-    Output::open(folder, &protected)
 }
 
 /// Renders every file of the site, in parallel, and hands each to `sink`.
-pub fn render(results: &BookResults<'_>, measurements: &Measurements, sink: Sink<'_>) -> Result<()> {
-    let site = Site::new(results, measurements, sink)?;
+fn render(content: &Content<'_>, sink: Sink<'_>) -> Result<()> {
+    let site = Site::new(content, sink)?;
     let writers: &[fn(&Site<'_>) -> Result<()>] = &[
         pages::write_reports,
         pages::home::write,

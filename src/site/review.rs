@@ -98,9 +98,9 @@ enum Owner<'a> {
 pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
     let book = results.book;
     let has_work =
-        !book.notes.is_empty() || results.advice.iter().flatten().any(|advice| !advice.plan.items.is_empty());
+        !book.notes.all.is_empty() || results.advice.iter().flatten().any(|advice| !advice.plan.items.is_empty());
     // Without a book there is no place to save the notes in.
-    let exists = has_work && book.is_configured() && !book.is_public;
+    let exists = has_work && book.project.is_configured() && !book.is_public;
     exists.then(|| Entry::new("Review", address::REVIEW)).into_iter().collect()
 }
 
@@ -110,7 +110,7 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
     }
     let (frame, results) = (site.frame(address::REVIEW)?, site.results);
     let blanks = blank_notes(results);
-    let written = results.book.notes.iter().zip(&results.review.outcomes).enumerate();
+    let written = results.book.notes.all.iter().zip(&results.review.outcomes).enumerate();
     let written = written.map(|(position, (note, outcome))| (Some(position), note, outcome));
 
     let mut groups: BTreeMap<Owner<'_>, Vec<NoteRow>> = BTreeMap::new();
@@ -130,9 +130,9 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
     });
     let (book, statuses) = (results.book, Status::ALL.map(Status::name));
     let settings = serde_json::json!({
-        "title": book.config.book.title,
-        "version": format!("{:x}", xxh3_64(book.notes_text.as_bytes())),
-        "layout": Layout::of(&book.notes_text).in_file(book.root.join(notes::FILE_NAME))?,
+        "title": book.project.config.book.title,
+        "version": format!("{:x}", xxh3_64(book.notes.text.as_bytes())),
+        "layout": Layout::of(&book.notes.text).in_file(&book.notes.file)?,
         "headings": { "nobody": NO_OWNER, "unattached": UNATTACHED },
     });
     let view = View { file_name: notes::FILE_NAME, statuses, groups: groups.collect(), settings: settings.to_string() };

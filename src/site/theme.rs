@@ -10,7 +10,7 @@ use tera::{Context, ErrorKind, Tera};
 use walkdir::WalkDir;
 
 use super::Site;
-use crate::book::{Book, TEMPLATES, address};
+use crate::book::{Project, address};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
@@ -41,12 +41,8 @@ struct BookView<'a> {
     styles: &'a [String],
 }
 
-pub fn folder(book: &Book) -> PathBuf {
-    book.root.join(TEMPLATES)
-}
-
 impl Theme {
-    pub fn load(book: &Book) -> Result<Self> {
+    pub fn load(project: &Project) -> Result<Self> {
         let mut assets = BTreeMap::new();
         let mut templates = Vec::new();
         for &(name, text) in BUILT_IN {
@@ -55,7 +51,7 @@ impl Theme {
                 false => templates.push((format!("{BUILT_IN_PREFIX}{name}"), Cow::from(text))),
             }
         }
-        for (name, path) in own_files(book)? {
+        for (name, path) in own_files(project)? {
             if name.starts_with(ASSETS) {
                 assets.insert(name, files::read_bytes(&path)?.into());
             } else if name.ends_with(".html") {
@@ -63,16 +59,16 @@ impl Theme {
             }
         }
         let mut styles = Vec::new();
-        for path in &book.config.output.html.additional_css {
+        for path in &project.config.output.html.additional_css {
             let name = format!("{ASSETS}extra/{}.css", address::segment(&path.with_extension("").to_string_lossy()));
-            assets.insert(name.clone(), files::read_text(&book.root.join(path))?.into_bytes().into());
+            assets.insert(name.clone(), files::read_text(&project.root.join(path))?.into_bytes().into());
             styles.push(name);
         }
 
-        let (mut tera, folder) = (Tera::new(), folder(book));
+        let (mut tera, folder) = (Tera::new(), project.templates());
         tera.set_fallback_prefixes([BUILT_IN_PREFIX]).map_err(Error::new)?;
         tera.add_raw_templates(templates).map_err(|error| located(&error, &folder))?;
-        let about = &book.config.book;
+        let about = &project.config.book;
         let view = BookView {
             title: &about.title,
             description: about.description.as_deref(),
@@ -107,8 +103,8 @@ impl Theme {
 }
 
 /// A warning for each of the book's templates that replaces none and that none uses, as after a slip in its name.
-pub fn unused(book: &Book) -> Result<Vec<String>> {
-    let own = own_files(book)?.into_iter().filter(|(name, _)| !name.starts_with(ASSETS) && name.ends_with(".html"));
+pub fn unused(project: &Project) -> Result<Vec<String>> {
+    let own = own_files(project)?.into_iter().filter(|(name, _)| !name.starts_with(ASSETS) && name.ends_with(".html"));
     let own: Vec<_> = own.map(|(name, path)| Ok((name, files::read_text(&path)?, path))).collect::<Result<_>>()?;
     let built_in = || BUILT_IN.iter().map(|&(name, _)| name);
     // A component is used by its own name, not by its file's.
@@ -136,9 +132,9 @@ fn located(error: &tera::Error, folder: &Path) -> Error {
 }
 
 /// The files of the book's own `templates/`, by their paths there.
-fn own_files(book: &Book) -> Result<Vec<(String, PathBuf)>> {
-    let folder = folder(book);
-    if !book.is_configured() || !folder.is_dir() {
+fn own_files(project: &Project) -> Result<Vec<(String, PathBuf)>> {
+    let folder = project.templates();
+    if !project.is_configured() || !folder.is_dir() {
         return Ok(Vec::new());
     }
     let mut found = Vec::new();
@@ -151,7 +147,7 @@ fn own_files(book: &Book) -> Result<Vec<(String, PathBuf)>> {
         if path.is_file() && !name.ends_with(['~', '#']) {
             // The folder itself may be a link to a theme that several books share.
             if !path.canonicalize().in_file(&path)?.starts_with(&real_folder) {
-                book.refuse_outside(&path)?;
+                project.refuse_outside(&path)?;
             }
             found.push((name, path));
         }

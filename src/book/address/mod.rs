@@ -13,7 +13,6 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use self::presence::{Presence, Shown};
 use crate::profile::matching::Tracks;
 use crate::profile::{Report, Subject};
-use crate::text::Target;
 
 pub const HOME: &str = "index.html";
 pub const GLOSSARY: &str = "glossary.html";
@@ -116,6 +115,11 @@ struct FilePages {
 
 impl Addresses {
     pub fn new(report: &Report) -> Self {
+        Self::with_names(report, &HashMap::new())
+    }
+
+    /// The same, but for the pages whose names a series has fixed.
+    pub fn with_names(report: &Report, names: &HashMap<Subject, String>) -> Self {
         let folder = segment(&report.name);
         // By hash: a freed string between every two that stay would slow the allocator for the rest of the build.
         let mut taken: HashMap<u128, usize> = HashMap::with_capacity(report.functions.len() + report.loops.len());
@@ -124,8 +128,7 @@ impl Addresses {
             let first = format!("{folder}/{kind}/{name}.html");
             numbered(&first, *taken.entry(xxh3_128(first.as_bytes())).and_modify(|earlier| *earlier += 1).or_default())
         };
-        let name =
-            |subject: Subject| report.page_names.get(&subject).cloned().unwrap_or_else(|| page_name(report, subject));
+        let name = |subject: Subject| names.get(&subject).cloned().unwrap_or_else(|| page_name(report, subject));
         let functions = report.function_ids().map(|id| page("functions", name(id.into()))).collect();
         let mut loops = vec![String::new(); report.loops.len()];
         let (mut files, presence) = (BTreeMap::new(), Presence::new(report));
@@ -193,16 +196,6 @@ impl Addresses {
     pub fn file(&self, run: usize, file: &str) -> Option<Cow<'_, str>> {
         let FilePages { first, runs } = self.files.get(file).filter(|pages| pages.runs.contains(&run))?;
         Some(if runs.first() == Some(&run) { first.into() } else { of_later_run(first, run).into() })
-    }
-}
-
-/// The page that a link leads to, from a sentence about the run and the report at these positions.
-pub fn of_target(book: &[Addresses], report: usize, run: usize, target: Target) -> String {
-    match target {
-        Target::Subject(subject) => book[report].in_run(run, subject).into(),
-        Target::Elsewhere { report, run, subject } => book[report].in_run(run, subject).into(),
-        Target::Rule(id) => rule(id),
-        Target::Metric(id) => glossary_entry(id),
     }
 }
 
@@ -331,7 +324,7 @@ mod tests {
         let pages_after = |nights: usize| {
             let tracks = Tracks::new(&history[..nights].iter().collect::<Vec<_>>(), &[], |_, _| ());
             let page_names = lasting_names(&history[..nights], &tracks);
-            Addresses::new(&Report { page_names, ..history[nights - 1].clone() }).loops
+            Addresses::with_names(&history[nights - 1], &page_names).loops
         };
         assert_eq!(pages_after(2)[..2], pages_after(1));
         assert_eq!(pages_after(3), pages_after(2));

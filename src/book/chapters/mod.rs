@@ -18,7 +18,8 @@ pub use self::anchors::{Anchors, words};
 pub use self::piece::Piece;
 pub use self::prose::{OPTIONS, Prose};
 pub use self::reference::Reference;
-use super::{Book, LineStarts, address};
+use super::{LineStarts, Project, address};
+use crate::profile::Report;
 use crate::read;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
@@ -54,13 +55,22 @@ pub struct Line {
 }
 
 /// Markdown files by their path from `src`.
-type Sources<'a> = BTreeMap<String, &'a PathBuf>;
+type Sources<'a> = BTreeMap<String, Source<'a>>;
+
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    file: &'a Path,
+    /// A report was read from its tables.
+    is_report: bool,
+}
 
 impl Chapters {
-    pub(super) fn find(book: &Book) -> Result<Self> {
+    /// Among `others`, the files of `src` that are more than a report.
+    pub(super) fn find(project: &Project, others: &[PathBuf], reports: &[Report]) -> Result<Self> {
         let mut sources = Sources::new();
-        for file in book.others.iter().filter(|file| is_markdown(file)) {
-            if sources.insert(files::relative(file, &book.src), file).is_some() {
+        for file in others.iter().filter(|file| is_markdown(file)) {
+            let source = Source { file, is_report: reports.iter().any(|report| report.origin == *file) };
+            if sources.insert(files::relative(file, &project.src), source).is_some() {
                 let twin = Error::new("another chapter has the same name in another encoding").in_file(file);
                 return Err(twin.help("rename one of them"));
             }
@@ -70,10 +80,10 @@ impl Chapters {
 
         let mut chapters = Self::default();
         match summary {
-            Some(file) => chapters.follow(book, file, &sources)?,
+            Some(summary) => chapters.follow(project, summary.file, &sources)?,
             None => {
-                for (name, file) in &sources {
-                    let chapter = chapters.add(book, name, file, None)?;
+                for (name, &source) in &sources {
+                    let chapter = chapters.add(project, name, source, None)?;
                     let label = chapters.all[chapter].prose.title.clone();
                     chapters.contents.push(Line { label, depth: 0, chapter: Some(chapter) });
                 }
@@ -81,7 +91,7 @@ impl Chapters {
         }
         let home = match introduction {
             Some(name) => {
-                Some(chapters.position(&name).map_or_else(|| chapters.add(book, &name, sources[&name], None), Ok)?)
+                Some(chapters.position(&name).map_or_else(|| chapters.add(project, &name, sources[&name], None), Ok)?)
             }
             None => summary.and(chapters.all.first()).map(|_| 0),
         };
@@ -92,7 +102,7 @@ impl Chapters {
     }
 
     /// Takes the chapters that SUMMARY.md lists.
-    fn follow(&mut self, book: &Book, summary: &Path, sources: &Sources<'_>) -> Result<()> {
+    fn follow(&mut self, project: &Project, summary: &Path, sources: &Sources<'_>) -> Result<()> {
         let (entries, faults) = summary::parse(&files::read_text(summary)?);
         self.faults.extend(faults);
         if entries.is_empty() && self.faults.is_empty() && sources.keys().any(|name| !is_introduction(name)) {
@@ -103,7 +113,7 @@ impl Chapters {
             if !link.is_empty() {
                 let name = locate("", &link).unwrap_or(link);
                 match (sources.get(&name), self.position(&name)) {
-                    (Some(file), None) => chapter = Some(self.add(book, &name, file, Some(&label))?),
+                    (Some(&source), None) => chapter = Some(self.add(project, &name, source, Some(&label))?),
                     (Some(_), Some(_)) => {
                         let twice = Error::new(format!("`{name}` is listed twice"));
                         self.faults.push(twice.help("remove one of the entries").at_line(line));
@@ -121,13 +131,13 @@ impl Chapters {
         Ok(())
     }
 
-    fn add(&mut self, book: &Book, name: &str, file: &Path, label: Option<&str>) -> Result<usize> {
-        book.refuse_outside(file).in_file(file)?;
+    fn add(&mut self, project: &Project, name: &str, source: Source<'_>, label: Option<&str>) -> Result<usize> {
+        let Source { file, is_report } = source;
+        project.refuse_outside(file).in_file(file)?;
         let text = unix_lines(&files::read_text(file)?);
-        let is_report = book.reports.iter().any(|report| report.origin == file);
         let tables = if is_report { read::table_rows(&text) } else { Vec::new() };
         let stem = name.strip_suffix(".md").unwrap_or(name);
-        let untitled = if is_introduction(name) { &book.config.book.title } else { label.unwrap_or(stem) };
+        let untitled = if is_introduction(name) { &project.config.book.title } else { label.unwrap_or(stem) };
         self.all.push(Chapter {
             file: file.to_owned(),
             name: name.to_owned(),

@@ -1,11 +1,11 @@
 //! Attaches the user's own timings to the loops and functions that book.toml names.
 
-use crate::book::Book;
+use crate::book::Project;
 use crate::measure::import::{self, Results};
 use crate::measure::settings::{LoopName, Measurement};
 use crate::measure::timings::VariantTiming;
 use crate::profile::privacy::without_homes;
-use crate::profile::{Lookup, Subject};
+use crate::profile::{Lookup, Report, Subject};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
@@ -22,12 +22,12 @@ pub struct Attached {
     pub results: Results,
 }
 
-pub fn attach(book: &Book, measurement: &Measurement) -> Result<Attached> {
-    let blame = |error| book.blame(error, measurement.path.span());
-    let report = find_report(book, measurement.report.as_deref()).map_err(blame)?;
-    let subject = find_subject(&Lookup::new(&book.reports[report]), measurement).map_err(blame)?;
+pub fn attach(project: &Project, reports: &[Report], measurement: &Measurement) -> Result<Attached> {
+    let blame = |error| project.blame(error, measurement.path.span());
+    let report = find_report(reports, measurement.report.as_deref()).map_err(blame)?;
+    let subject = find_subject(&Lookup::new(&reports[report]), measurement).map_err(blame)?;
 
-    let path = book.root.join(measurement.path.get_ref());
+    let path = project.root.join(measurement.path.get_ref());
     let mut results = import::results(&files::read_text(&path)?).in_file(&path)?;
     results.variants = select(results.variants, &measurement.variants).map_err(blame)?;
     // hyperfine names a result by its command, which must not publish a user's name.
@@ -37,13 +37,13 @@ pub fn attach(book: &Book, measurement: &Measurement) -> Result<Attached> {
     Ok(Attached { report, subject, title: measurement.title.clone(), results })
 }
 
-fn find_report(book: &Book, name: Option<&str>) -> Result<usize> {
-    let names = || book.reports.iter().map(|report| report.name.as_str());
+fn find_report(reports: &[Report], name: Option<&str>) -> Result<usize> {
+    let names = || reports.iter().map(|report| report.name.as_str());
     match name {
         Some(name) => names()
             .position(|known| known == name)
             .ok_or_else(|| Error::new(format!("the book has no report `{name}`")).suggest(name, names())),
-        None if book.reports.len() == 1 => Ok(0),
+        None if reports.len() == 1 => Ok(0),
         None => Err(Error::new("this measurement does not say which report it is about")
             .help(format!("add `report`, with one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }

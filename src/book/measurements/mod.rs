@@ -8,14 +8,16 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 pub use self::attach::Attached;
-use super::results::BookResults;
-use crate::book::Book;
+use super::chapters::Chapters;
+use super::{Project, pattern};
+use crate::advice::Advice;
 use crate::measure::catalog::{self, Kernel, Kind};
 use crate::measure::link::{self, Links};
 use crate::measure::machine::Testbed;
 use crate::measure::run::{self, Event, Request};
 use crate::measure::timings::{KernelTiming, Timings};
 use crate::measure::{DEBUG_BUILD, Settings, import};
+use crate::profile::Report;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
@@ -35,12 +37,11 @@ pub struct Measurements {
 
 impl Measurements {
     /// Links rows to kernels and reads the timing files. It times nothing.
-    pub fn gather(results: &BookResults) -> Result<Self> {
-        let book = results.book;
-        let links: Vec<Links> = book.reports.par_iter().map(Links::new).collect();
-        let mut measurements = Self { cited: cited(results, &links), links, ..Self::default() };
-        measurements.read_measurements(book)?;
-        measurements.read_elsewhere(book)?;
+    pub fn gather(project: &Project, reports: &[Report], advice: &[Vec<Advice>], chapters: &Chapters) -> Result<Self> {
+        let links: Vec<Links> = reports.par_iter().map(Links::new).collect();
+        let mut measurements = Self { cited: cited(reports, &links, advice, chapters), links, ..Self::default() };
+        measurements.read_attached(project, reports)?;
+        measurements.read_elsewhere(project)?;
         Ok(measurements)
     }
 
@@ -88,9 +89,9 @@ impl Measurements {
         })
     }
 
-    fn read_measurements(&mut self, book: &Book) -> Result<()> {
-        for entry in &book.config.measurements {
-            let (attached, path) = (attach::attach(book, entry)?, book.root.join(entry.path.get_ref()));
+    fn read_attached(&mut self, project: &Project, reports: &[Report]) -> Result<()> {
+        for entry in &project.config.measurements {
+            let (attached, path) = (attach::attach(project, reports, entry)?, project.root.join(entry.path.get_ref()));
             let cautions = attached.results.cautions.iter();
             self.warnings.extend(cautions.map(|caution| format!("{}: {caution}", path.display())));
             if !attached.results.variants.is_empty() {
@@ -100,11 +101,11 @@ impl Measurements {
         Ok(())
     }
 
-    fn read_elsewhere(&mut self, book: &Book) -> Result<()> {
+    fn read_elsewhere(&mut self, project: &Project) -> Result<()> {
         let mut paths: BTreeSet<PathBuf> = BTreeSet::new();
-        for pattern in &book.config.kernels.timings {
-            let blame = |error| book.blame(error, pattern.span());
-            let found = book.glob(pattern.get_ref()).map_err(blame)?;
+        for pattern in &project.config.kernels.timings {
+            let blame = |error| project.blame(error, pattern.span());
+            let found = pattern::expand(&project.root, pattern.get_ref()).map_err(blame)?;
             if found.is_empty() {
                 self.warnings.push(blame(Error::new(format!("no timing file matches `{pattern}`"))).to_string());
             }
@@ -123,11 +124,16 @@ impl Measurements {
 
 /// The ports of the reports' rows, the programs made of them, the patterns of the rules that fire, and what
 /// chapters name.
-fn cited(results: &BookResults, links: &[Links]) -> Vec<(&'static Kernel, f64)> {
+fn cited(
+    reports: &[Report],
+    links: &[Links],
+    advice: &[Vec<Advice>],
+    chapters: &Chapters,
+) -> Vec<(&'static Kernel, f64)> {
     let fired: BTreeSet<&str> =
-        results.advice.iter().flatten().flat_map(|advice| &advice.by_rule).map(|findings| findings.rule.id).collect();
+        advice.iter().flatten().flat_map(|advice| &advice.by_rule).map(|findings| findings.rule.id).collect();
     let largest_share = |kernel: &Kernel| {
-        let reports = results.book.reports.iter().zip(links);
+        let reports = reports.iter().zip(links);
         let shares = reports.filter_map(|(report, links)| link::share_of(report, &links.rows_of(report, kernel)));
         shares.max_by(f64::total_cmp)
     };
@@ -141,7 +147,7 @@ fn cited(results: &BookResults, links: &[Links]) -> Vec<(&'static Kernel, f64)> 
         }
         Kind::Pattern { rules, .. } => rules.iter().any(|rule| fired.contains(rule)).then(|| kernel.usual_weight()),
     };
-    let in_chapters: BTreeSet<&str> = results.book.chapters.kernels().collect();
+    let in_chapters: BTreeSet<&str> = chapters.kernels().collect();
     let claim = |kernel| claim(kernel).or_else(|| in_chapters.contains(kernel.name).then(|| kernel.usual_weight()));
     catalog::all().filter_map(|kernel| Some((kernel, claim(kernel)?))).collect()
 }

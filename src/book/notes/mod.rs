@@ -6,7 +6,7 @@ mod review;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use toml::Spanned;
@@ -22,6 +22,14 @@ use crate::text;
 use crate::text::{Text, code};
 
 pub const FILE_NAME: &str = "notes.toml";
+
+#[derive(Debug, Default)]
+pub struct Notes {
+    pub file: PathBuf,
+    /// The notes as they are written, with their comments.
+    pub text: String,
+    pub all: Vec<Note>,
+}
 
 /// Exactly one of `item`, `loop`, `function` and `rule` says what it is about; `function` may also go with `loop`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -69,11 +77,13 @@ struct File {
     note: Vec<Spanned<Note>>,
 }
 
-/// The notes of the book in `root`, and the text of their file; both are empty if it has no such file.
-pub fn read(root: &Path) -> Result<(Vec<Note>, String)> {
-    let file = root.join(FILE_NAME);
-    let text = if file.exists() { files::read_text(&file)? } else { String::new() };
-    Ok((parse(&text).in_file(file)?, text))
+impl Notes {
+    /// Those of the book in `root`, which need not have any.
+    pub fn read(root: &Path) -> Result<Self> {
+        let file = root.join(FILE_NAME);
+        let text = if file.exists() { files::read_text(&file)? } else { String::new() };
+        Ok(Self { all: parse(&text).in_file(&file)?, file, text })
+    }
 }
 
 pub fn parse(text: &str) -> Result<Vec<Note>> {

@@ -5,34 +5,15 @@ mod series;
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-pub use self::series::{Series, SeriesEntry, read_timings};
-use super::Book;
+pub use self::series::{Series, read_timings};
+use super::Project;
+use super::config::{CompareEntry, SameEntry};
 use crate::profile::matching::{Matching, Tracks};
 use crate::profile::{Kind, Lookup, Report, Subject};
+use crate::read::Found;
 use crate::support::error::{Error, Result};
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct CompareEntry {
-    /// `report` or `report/run`. The others are compared with the first.
-    reports: Spanned<Vec<Spanned<String>>>,
-    name: Option<String>,
-    title: Option<String>,
-}
-
-/// Code that the matcher cannot know to be the same. Each list has one entry for each report.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct SameEntry {
-    reports: Spanned<Vec<Spanned<String>>>,
-    #[serde(default)]
-    loops: Vec<Spanned<String>>,
-    #[serde(default)]
-    functions: Vec<Spanned<String>>,
-}
 
 #[derive(Debug, Default)]
 pub struct Relations {
@@ -56,6 +37,27 @@ pub struct Lineup {
 }
 
 impl Relations {
+    /// Of each series, only the latest report stays in `found`. Loops there borrow the strides that they lack.
+    pub(super) fn new(project: &Project, found: &mut Found) -> Result<Self> {
+        let series = series::read_all(project, found)?;
+        let names = Names { project, reports: &found.reports };
+        let mut relations = Self { series, comparisons: names.lineups()?, ..Self::default() };
+        for entry in &project.config.same {
+            relations.declared.extend(names.declared(entry)?);
+        }
+        let compared = relations.comparisons.iter().flat_map(|it| it.runs.iter().map(|run| [it.runs[0].0, run.0]));
+        let couples: Vec<_> = relations.declared.iter().map(|[a, b]| [a.0, b.0]).chain(compared).collect();
+        let reports: Vec<&Report> = found.reports.iter().collect();
+        let tracks = Tracks::new(&reports, &couples, |couple, matching| relations.amend(couple, matching));
+        borrow::carry_over(&mut found.reports, &tracks);
+        Ok(Self { tracks, ..relations })
+    }
+
+    /// The series whose latest report is at this position.
+    pub fn series_of(&self, position: usize) -> Option<&Series> {
+        self.series.iter().find(|series| series.latest == Some(position))
+    }
+
     /// Applies `[[same]]` to a matching between the reports at these positions.
     pub fn amend(&self, reports: [usize; 2], matching: &mut Matching) {
         for [old, new] in self.declared.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
@@ -66,32 +68,23 @@ impl Relations {
     }
 }
 
-impl Book {
-    pub(super) fn relate(&mut self) -> Result<()> {
-        let series = self.read_series()?;
-        let mut relations = Relations { series, comparisons: self.lineups()?, ..Relations::default() };
-        for entry in &self.config.same {
-            relations.declared.extend(self.declared(entry)?);
-        }
-        let compared = relations.comparisons.iter().flat_map(|it| it.runs.iter().map(|run| [it.runs[0].0, run.0]));
-        let couples: Vec<_> = relations.declared.iter().map(|[a, b]| [a.0, b.0]).chain(compared).collect();
-        let reports: Vec<&Report> = self.reports.iter().collect();
-        let tracks = Tracks::new(&reports, &couples, |couple, matching| relations.amend(couple, matching));
-        borrow::carry_over(&mut self.reports, &tracks);
-        self.relations = Relations { tracks, ..relations };
-        Ok(())
-    }
+/// Looks up what book.toml names.
+struct Names<'a> {
+    project: &'a Project,
+    reports: &'a [Report],
+}
 
+impl Names<'_> {
     fn lineups(&self) -> Result<Vec<Lineup>> {
         let own = self.reports.iter().enumerate().filter(|(_, it)| it.runs.len() > 1 || it.kind == Kind::Stability);
         let own: Vec<Lineup> = own.map(|(position, report)| own_lineup(position, report)).collect();
         let mut names: HashSet<String> = own.iter().map(|lineup| lineup.name.clone()).collect();
         let mut lineups = Vec::new();
-        for entry in &self.config.compare {
+        for entry in &self.project.config.compare {
             let lineup = self.lineup(entry)?;
             if !names.insert(lineup.name.clone()) {
                 let error = Error::new(format!("two comparisons are named `{}`", lineup.name));
-                return Err(self.blame(error.help("give this one another `name`"), entry.reports.span()));
+                return Err(self.project.blame(error.help("give this one another `name`"), entry.reports.span()));
             }
             lineups.push(lineup);
         }
@@ -104,7 +97,9 @@ impl Book {
         let runs: Vec<(usize, usize)> = names.iter().map(|name| self.find_run(name)).collect::<Result<_>>()?;
         if runs.len() < 2 || runs.iter().collect::<HashSet<_>>().len() < runs.len() {
             let error = Error::new("a comparison needs two reports or more, each named once");
-            return Err(self.blame(error.help("write `reports = [\"before\", \"after\"]`"), entry.reports.span()));
+            return Err(self
+                .project
+                .blame(error.help("write `reports = [\"before\", \"after\"]`"), entry.reports.span()));
         }
         let joined = |with: &str| names.iter().map(|name| name.get_ref().as_str()).collect::<Vec<_>>().join(with);
         let title = entry.title.clone().or_else(|| entry.name.clone()).unwrap_or_else(|| joined(" vs "));
@@ -125,7 +120,7 @@ impl Book {
             (None, None) => Err(Error::new(format!("the book has no report `{wanted}`"))
                 .suggest(wanted, self.reports.iter().map(|report| report.name.as_str()))),
         };
-        found.map_err(|error| self.blame(error, name.span()))
+        found.map_err(|error| self.project.blame(error, name.span()))
     }
 
     fn declared(&self, entry: &SameEntry) -> Result<Vec<[(usize, Subject); 2]>> {
@@ -133,9 +128,9 @@ impl Book {
         if reports.len() < 2 || names.len() != reports.len() || !(entry.loops.is_empty() || entry.functions.is_empty())
         {
             let error = Error::new("[[same]] needs two `reports` or more, and as many `loops` or else `functions`");
-            return Err(
-                self.blame(error.help("name the code once for each report, in their order"), entry.reports.span())
-            );
+            return Err(self
+                .project
+                .blame(error.help("name the code once for each report, in their order"), entry.reports.span()));
         }
         let find = |(report, name): (&Spanned<String>, &Spanned<String>)| {
             let (position, _) = self.find_run(report)?;
@@ -144,7 +139,7 @@ impl Book {
                 true => lookup.find_function(name.get_ref()).map(Subject::from),
                 false => lookup.find_loop(name.get_ref()).map(Subject::from),
             };
-            Ok((position, subject.map_err(|error| self.blame(error, name.span()))?))
+            Ok((position, subject.map_err(|error| self.project.blame(error, name.span()))?))
         };
         let found: Vec<(usize, Subject)> = reports.iter().zip(&names).map(find).collect::<Result<_>>()?;
         Ok(found.iter().enumerate().flat_map(|(at, &a)| found[at + 1..].iter().map(move |&b| [a, b])).collect())

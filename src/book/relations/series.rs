@@ -1,6 +1,6 @@
 //! A history of snapshots. The latest joins the book's reports; the others only feed its trends.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,29 +8,19 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use toml::Spanned;
 
-use crate::book::{Book, address};
+use crate::book::config::SeriesEntry;
+use crate::book::{Project, address, pattern};
+use crate::measure;
 use crate::measure::timings::Timings;
 use crate::profile::matching::Tracks;
-use crate::profile::{DatedFile, Report, doubt_of_order, moment, sort_by_date};
+use crate::profile::{DatedFile, Report, Subject, doubt_of_order, moment, sort_by_date};
+use crate::read::{self, Found};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
-use crate::{measure, read};
 
 /// A timing file shows what it is within these.
 const START_BYTES: u64 = 16 << 10;
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct SeriesEntry {
-    name: Spanned<String>,
-    title: Option<String>,
-    /// Matches snapshots or other reports, and timing files.
-    pub path: Spanned<String>,
-    /// The report to follow, if each file holds several.
-    report: Option<String>,
-}
 
 #[derive(Debug)]
 pub struct Series {
@@ -42,6 +32,8 @@ pub struct Series {
     pub past: Vec<Report>,
     /// Through `past` and then the latest.
     pub tracks: Tracks,
+    /// For the code of the latest report, the name that its page had when it first appeared.
+    pub page_names: HashMap<Subject, String>,
     /// The oldest first.
     pub timings: Vec<Timings>,
 }
@@ -64,76 +56,74 @@ pub fn read_timings(path: &Path) -> Result<Option<Timings>> {
     serde_json::from_str::<Keys>(&text).ok().map(|_| measure::parse_timings(&text).in_file(path)).transpose()
 }
 
-impl Book {
-    pub(super) fn read_series(&mut self) -> Result<Vec<Series>> {
-        let entries = self.config.series.clone();
-        // All leave the book's reports before any takes a position among them.
-        let histories: Vec<_> = entries.iter().map(|entry| self.history(entry)).collect::<Result<_>>()?;
-        let taken: HashSet<PathBuf> = histories.iter().flat_map(|history| history.paths.iter().cloned()).collect();
-        self.reports.retain(|report| !lies_in(&report.origin, &taken));
-        self.others.retain(|path| !lies_in(path, &taken));
+pub(super) fn read_all(project: &Project, found: &mut Found) -> Result<Vec<Series>> {
+    let entries = &project.config.series;
+    // All leave the book's reports before any takes a position among them.
+    let histories: Vec<_> =
+        entries.iter().map(|entry| history(project, entry, &mut found.warnings)).collect::<Result<_>>()?;
+    let taken: HashSet<PathBuf> = histories.iter().flat_map(|history| history.paths.iter().cloned()).collect();
+    found.reports.retain(|report| !lies_in(&report.origin, &taken));
+    found.others.retain(|path| !lies_in(path, &taken));
 
-        let mut all: Vec<Series> = Vec::new();
-        for (entry, history) in entries.iter().zip(histories) {
-            let name = entry.name.get_ref();
-            if self.reports.iter().any(|report| &report.name == name) || all.iter().any(|series| &series.name == name) {
-                let error = Error::new(format!("a report or another series is already named `{name}`"));
-                return Err(self.blame(error.help("give this series another `name`"), entry.name.span()));
+    let mut all: Vec<Series> = Vec::new();
+    for (entry, history) in entries.iter().zip(histories) {
+        let name = entry.name.get_ref();
+        if found.reports.iter().any(|report| &report.name == name) || all.iter().any(|series| &series.name == name) {
+            let error = Error::new(format!("a report or another series is already named `{name}`"));
+            return Err(project.blame(error.help("give this series another `name`"), entry.name.span()));
+        }
+        all.extend((!history.paths.is_empty()).then(|| adopt(entry, history, &mut found.reports)));
+    }
+    Ok(all)
+}
+
+fn history(project: &Project, entry: &SeriesEntry, warnings: &mut Vec<String>) -> Result<History> {
+    let (pattern, span) = (entry.path.get_ref(), entry.path.span());
+    let mut paths = pattern::expand(&project.root, pattern).map_err(|error| project.blame(error, span.clone()))?;
+    paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    if paths.is_empty() {
+        // The first night's build has no history yet.
+        warnings.push(project.blame(Error::new(format!("no file matches `{pattern}`")), span.clone()).to_string());
+    }
+    let found: Vec<Result<_>> = paths.par_iter().map(|path| read_one(path, entry)).collect();
+    let (mut history, mut timed) = (History::default(), Vec::new());
+    for (path, found) in paths.iter().zip(found) {
+        let (found, timings) = found?;
+        for warning in found.warnings {
+            // A history that lies in `src` has been read once already, perhaps with `./` before its path.
+            if !warnings.iter().any(|known| known.ends_with(&warning)) {
+                warnings.push(warning);
             }
-            all.extend((!history.paths.is_empty()).then(|| self.adopt(entry, history)));
         }
-        Ok(all)
+        history.reports.extend(found.reports);
+        timed.extend(timings.map(|timings| (timings, path.clone())));
+        history.paths.push(path.canonicalize().in_file(path)?);
     }
+    sort_by_date(&mut history.reports, Report::dated_file);
+    sort_by_date(&mut timed, dated_file);
+    let doubts = [
+        doubt_of_order(history.reports.iter().map(Report::dated_file)).map(|doubt| ("runs", doubt)),
+        doubt_of_order(timed.iter().map(dated_file)).map(|doubt| ("timings", doubt)),
+    ];
+    for (what, doubt) in doubts.into_iter().flatten() {
+        warnings.push(format!("the {what} of the series `{}` are {doubt}", entry.name.get_ref()));
+    }
+    history.timings = timed.into_iter().map(|(timings, _)| timings).collect();
+    Ok(history)
+}
 
-    fn history(&mut self, entry: &SeriesEntry) -> Result<History> {
-        let (pattern, span) = (entry.path.get_ref(), entry.path.span());
-        let mut paths = self.glob(pattern).map_err(|error| self.blame(error, span.clone()))?;
-        paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-        if paths.is_empty() {
-            // The first night's build has no history yet.
-            self.warnings
-                .push(self.blame(Error::new(format!("no file matches `{pattern}`")), span.clone()).to_string());
-        }
-        let found: Vec<Result<_>> = paths.par_iter().map(|path| read_one(path, entry)).collect();
-        let (mut history, mut timed) = (History::default(), Vec::new());
-        for (path, found) in paths.iter().zip(found) {
-            let (found, timings) = found?;
-            for warning in found.warnings {
-                // A history that lies in `src` has been read once already, perhaps with `./` before its path.
-                if !self.warnings.iter().any(|known| known.ends_with(&warning)) {
-                    self.warnings.push(warning);
-                }
-            }
-            history.reports.extend(found.reports);
-            timed.extend(timings.map(|timings| (timings, path.clone())));
-            history.paths.push(path.canonicalize().in_file(path)?);
-        }
-        sort_by_date(&mut history.reports, Report::dated_file);
-        sort_by_date(&mut timed, dated_file);
-        let doubts = [
-            doubt_of_order(history.reports.iter().map(Report::dated_file)).map(|doubt| ("runs", doubt)),
-            doubt_of_order(timed.iter().map(dated_file)).map(|doubt| ("timings", doubt)),
-        ];
-        for (what, doubt) in doubts.into_iter().flatten() {
-            self.warnings.push(format!("the {what} of the series `{}` are {doubt}", entry.name.get_ref()));
-        }
-        history.timings = timed.into_iter().map(|(timings, _)| timings).collect();
-        Ok(history)
-    }
-
-    /// Adds a history's latest report to the book, with the page names that its code had when it first appeared.
-    fn adopt(&mut self, entry: &SeriesEntry, History { reports: mut past, timings, .. }: History) -> Series {
-        let (name, title) =
-            (entry.name.get_ref().clone(), entry.title.as_ref().unwrap_or(entry.name.get_ref()).clone());
-        past.iter_mut().for_each(|report| (report.name, report.title) = (name.clone(), title.clone()));
-        let tracks = Tracks::new(&past.iter().collect::<Vec<_>>(), &[], |_, _| ());
-        let page_names = address::lasting_names(&past, &tracks);
-        let latest = past.pop().map(|report| {
-            self.reports.push(Report { page_names, ..report });
-            self.reports.len() - 1
-        });
-        Series { name, title, latest, past, tracks, timings }
-    }
+/// Adds a history's latest report to the book's `reports`.
+fn adopt(entry: &SeriesEntry, history: History, reports: &mut Vec<Report>) -> Series {
+    let History { reports: mut past, timings, .. } = history;
+    let (name, title) = (entry.name.get_ref().clone(), entry.title.as_ref().unwrap_or(entry.name.get_ref()).clone());
+    past.iter_mut().for_each(|report| (report.name, report.title) = (name.clone(), title.clone()));
+    let tracks = Tracks::new(&past.iter().collect::<Vec<_>>(), &[], |_, _| ());
+    let page_names = address::lasting_names(&past, &tracks);
+    let latest = past.pop().map(|report| {
+        reports.push(report);
+        reports.len() - 1
+    });
+    Series { name, title, latest, past, tracks, page_names, timings }
 }
 
 #[derive(Default)]
@@ -153,9 +143,9 @@ fn lies_in(path: &Path, taken: &HashSet<PathBuf>) -> bool {
 }
 
 /// A folder gives all its reports; a file gives one, or its timings.
-fn read_one(path: &Path, entry: &SeriesEntry) -> Result<(read::Found, Option<Timings>)> {
+fn read_one(path: &Path, entry: &SeriesEntry) -> Result<(Found, Option<Timings>)> {
     if let Some(timings) = read_timings(path)? {
-        return Ok((read::Found::default(), Some(timings)));
+        return Ok((Found::default(), Some(timings)));
     }
     let mut found = read::find(path, read::Options::default())?;
     let reports = &mut found.reports;

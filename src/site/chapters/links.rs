@@ -6,7 +6,7 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use crate::book::chapters::{Chapter, is_markdown, locate};
-use crate::book::{Book, address};
+use crate::book::{Book, Project, address, config, notes};
 use crate::read::remarks;
 use crate::site::Frame;
 use crate::support::error::{Error, Result};
@@ -16,7 +16,7 @@ const SCHEMES: [&str; 4] = ["https", "http", "mailto", "ftp"];
 
 /// All that a link can name, by its path from `src`.
 pub(super) struct Destinations<'a> {
-    book: &'a Book,
+    project: &'a Project,
     paths: BTreeMap<String, Kind<'a>>,
 }
 
@@ -36,12 +36,12 @@ pub(super) struct Destination<'a> {
 
 impl<'a> Destinations<'a> {
     pub fn new(book: &'a Book) -> Self {
-        let name = |file: &Path| files::relative(file, &book.src);
+        let name = |file: &Path| files::relative(file, &book.project.src);
         let mut paths: BTreeMap<_, _> = book.others.iter().map(|file| (name(file), Kind::File(file))).collect();
         let reports = book.reports.iter().enumerate().rev();
         paths.extend(reports.map(|(position, report)| (name(&report.origin), Kind::Report(position))));
         paths.extend(book.chapters.all.iter().map(|chapter| (chapter.name.clone(), Kind::Chapter(chapter))));
-        Self { book, paths }
+        Self { project: &book.project, paths }
     }
 
     pub fn find(&self, frame: &Frame<'_>, from: &'a Chapter, link: &str, is_image: bool) -> Result<Destination<'a>> {
@@ -67,7 +67,7 @@ impl<'a> Destinations<'a> {
 
     fn at(&self, from: &Chapter, link: &str) -> Result<Kind<'a>> {
         let Some(path) = locate(&from.name, link) else {
-            let cause = format!("`{link}` lies outside {}", self.book.config.book.src.display());
+            let cause = format!("`{link}` lies outside {}", self.project.config.book.src.display());
             return Err(Error::new(cause).help("move the file there, or link to it on the web"));
         };
         // As in mdBook, a chapter also goes by the name of its page, and a README by that of its folder.
@@ -83,17 +83,22 @@ impl<'a> Destinations<'a> {
     fn attach(&self, file: &Path, link: &str) -> Result<String> {
         if is_markdown(file) {
             return Err(Error::new(format!("`{link}` is not a chapter")).help("list it in SUMMARY.md"));
-        } else if remarks::is_remark_file(file) || self.book.is_own_file(file) {
+        } else if remarks::is_remark_file(file) || is_own_file(file) {
             let cause = format!("`{link}` is an input of the book and may hold private data, so it is not published");
             return Err(Error::new(cause).help("quote the lines that matter"));
         }
-        self.book.refuse_outside(file)?;
-        let name = address::segment(&files::relative(file, &self.book.src));
+        self.project.refuse_outside(file)?;
+        let name = address::segment(&files::relative(file, &self.project.src));
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let is_plain = (1..10).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let suffix = if is_plain && !name.contains('.') { format!(".{extension}") } else { String::new() };
         Ok(format!("chapters/files/{name}{suffix}"))
     }
+}
+
+/// Whether a file is book.toml or the review notes, which lie in `src` when that is the book's own folder.
+fn is_own_file(file: &Path) -> bool {
+    [config::FILE_NAME, notes::FILE_NAME].iter().any(|name| file.ends_with(name))
 }
 
 /// Whatever has none is looked for among the book's files, so no other spelling of a script can pass.

@@ -15,9 +15,8 @@ use tera::Value;
 
 use self::render::Renderer;
 use super::navigation::{Document, Entry};
-use super::{Frame, Heading, Site};
+use super::{Content, Frame, Heading, Site};
 use crate::book::chapters::{Chapter, words};
-use crate::book::measurements::Measurements;
 use crate::book::results::BookResults;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -42,8 +41,8 @@ pub(super) fn write(site: &Site<'_>) -> Result<()> {
 }
 
 /// Every broken link and reference of the book.
-pub fn faults(results: &BookResults<'_>, measurements: &Measurements) -> Result<Vec<Error>> {
-    write_all(&Site::new(results, measurements, &|_, _| Ok(()))?)
+pub(super) fn faults(content: &Content<'_>) -> Result<Vec<Error>> {
+    write_all(&Site::new(content, &|_, _| Ok(()))?)
 }
 
 /// Writes the chapters and the files that they refer to, and returns their faults.

@@ -48,7 +48,7 @@ struct Draft<'a, 'r> {
 
 impl<'a> Renderer<'a> {
     pub fn new(book: &'a Book) -> Self {
-        Self { destinations: Destinations::new(book), indexes: Indexes::new(book) }
+        Self { destinations: Destinations::new(book), indexes: Indexes::new(&book.reports) }
     }
 
     pub fn render(&self, frame: &Frame<'_>, chapter: &'a Chapter) -> Page<'a> {

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use crate::advice::{Rule, WorkItem};
+use crate::book::address;
 use crate::book::chapters::Reference;
-use crate::book::{Book, Lookups, address};
+use crate::book::selection::{self, Lookups};
 use crate::measure::catalog;
 use crate::profile::matching::Outline;
 use crate::profile::metric::{self, Metric};
@@ -23,8 +24,8 @@ pub(super) struct Indexes<'a> {
 }
 
 impl<'a> Indexes<'a> {
-    pub fn new(book: &'a Book) -> Self {
-        Self { lookups: Lookups::new(book), outlines: book.reports.iter().map(|it| (it, OnceLock::new())).collect() }
+    pub fn new(reports: &'a [Report]) -> Self {
+        Self { lookups: Lookups::new(reports), outlines: reports.iter().map(|it| (it, OnceLock::new())).collect() }
     }
 
     fn outline(&self, position: usize) -> &Outline<'a> {
@@ -43,16 +44,16 @@ pub(super) struct Scope<'r, 'a> {
 impl<'r, 'a> Scope<'r, 'a> {
     /// `name` is `REPORT` or `REPORT/RUN`. Without one, it is the first run of the latest report.
     pub fn new(frame: &Frame<'r>, indexes: &'r Indexes<'a>, name: Option<&str>) -> Result<Self> {
-        let book = frame.site.results.book;
-        let latest_of = |name: &str| book.select(name).map(|positions| positions[positions.len() - 1]);
+        let reports = &frame.site.results.book.reports;
+        let latest_of = |name: &str| selection::select(reports, name).map(|positions| positions[positions.len() - 1]);
         let (report, run) = match name {
-            None => (book.latest()?, None),
+            None => (selection::latest(reports)?, None),
             Some(name) => match (latest_of(name), name.split_once('/')) {
                 (Err(_), Some((report, run))) => (latest_of(report)?, Some(run)),
                 (report, _) => (report?, None),
             },
         };
-        let position = run.map_or(Ok(0), |run| find_run(&book.reports[report], run))?;
+        let position = run.map_or(Ok(0), |run| find_run(&reports[report], run))?;
         Ok(Self { frame: frame.about_run(report, position), indexes })
     }
 

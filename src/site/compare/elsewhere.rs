@@ -2,8 +2,7 @@
 
 use tera::Value;
 
-use super::series::History;
-use super::{Page, Section, figure, table};
+use super::{Page, Section, figure, series, table};
 use crate::compare::Side;
 use crate::profile::matching::{Certainty, Sighting};
 use crate::profile::{Subject, metric};
@@ -80,11 +79,12 @@ fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> 
 }
 
 fn trend(frame: &Frame<'_>, subject: Subject) -> Option<Section> {
-    let series =
-        frame.site.results.book.relations.series.iter().find(|series| series.latest == Some(frame.position))?;
+    let history = frame.site.comparisons.history_of(frame.position)?;
     // A series follows the first run of each report.
     let row = (frame.run == 0).then(|| frame.row(subject))?;
-    let history = (row.elapsed_s()? >= TREND_SHARE * row.run.wall_s?).then(|| History::new(frame, series))??;
-    let chart = history.chart("Elapsed, s", vec![(String::new(), history.seconds(subject))])?;
+    if row.elapsed_s()? < TREND_SHARE * row.run.wall_s? {
+        return None;
+    }
+    let chart = series::chart(history, "Elapsed, s", vec![(String::new(), history.seconds(subject))])?;
     Some(Section::new("trend", "Over time").with_chart(Some(chart), ""))
 }

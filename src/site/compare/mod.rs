@@ -1,6 +1,5 @@
 //! Pages that set runs side by side: comparisons, scaling, stability and series.
 
-mod across;
 mod elsewhere;
 mod lineup;
 mod overview;
@@ -28,9 +27,8 @@ use crate::text::{Text, number};
 const MOST_LINKS: usize = 6;
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    let relations = &site.results.book.relations;
-    relations.comparisons.par_iter().try_for_each(|lineup| lineup::write(site, lineup))?;
-    relations.series.par_iter().try_for_each(|series| series::write(site, series))
+    site.comparisons.lineups.par_iter().try_for_each(|compared| lineup::write(site, compared))?;
+    site.results.book.relations.series.par_iter().try_for_each(|series| series::write(site, series))
 }
 
 pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
@@ -43,7 +41,7 @@ pub(super) fn entries(results: &BookResults<'_>) -> Vec<Entry> {
 /// The comparisons that the frame's report is part of.
 pub(super) fn links(frame: &Frame<'_>) -> Vec<Link> {
     let relations = &frame.site.results.book.relations;
-    let series = relations.series.iter().filter(|series| series.latest == Some(frame.position));
+    let series = relations.series_of(frame.position).into_iter();
     let series = series.map(|series| frame.link("Trends", &address::series(&series.name)));
     let comparisons = relations.comparisons.iter().filter(|it| it.runs.iter().any(|run| run.0 == frame.position));
     let comparisons = comparisons.map(|it| {

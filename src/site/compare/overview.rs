@@ -1,9 +1,9 @@
 //! The opening of a comparison: its runs, and their hottest code side by side.
 
-use super::across::{Across, across};
 use super::{Section, figure, html, named_row, run_row, table};
+use crate::book::comparisons::{Across, RunPair};
+use crate::compare::Side;
 use crate::compare::wording::relative;
-use crate::compare::{Comparison, Side};
 use crate::profile::toolchain::Toolchains;
 use crate::site::Frame;
 use crate::site::table::{Column, Table};
@@ -15,21 +15,27 @@ const MOST_FUNCTIONS: usize = 10;
 const MOST_LOOPS: usize = 12;
 
 /// Every run with its label, the first one first.
-fn labelled<'a>(comparisons: &[Comparison<'a>]) -> Vec<(Side<'a>, String)> {
-    let base = comparisons.first().map(|first| (first.old, first.labels()[0].clone()));
-    base.into_iter().chain(comparisons.iter().map(|it| (it.new, it.labels()[1].clone()))).collect()
+fn labelled<'a>(pairs: &[RunPair<'a>]) -> Vec<(Side<'a>, String)> {
+    let comparisons = || pairs.iter().map(|pair| &pair.comparison);
+    let base = comparisons().next().map(|first| (first.old, first.labels()[0].clone()));
+    base.into_iter().chain(comparisons().map(|it| (it.new, it.labels()[1].clone()))).collect()
 }
 
-pub(super) fn sections(frame: &Frame<'_>, comparisons: &[Comparison<'_>]) -> Vec<Section> {
-    let runs = labelled(comparisons);
-    let [functions, loops] = across(frame, comparisons);
-    let unnamed = comparisons.iter().any(|it| !it.conditions.machines_are_known && it.conditions.machine.is_none());
+pub(super) fn sections(
+    frame: &Frame<'_>,
+    pairs: &[RunPair<'_>],
+    functions: &[Across<'_>],
+    loops: &[Across<'_>],
+) -> Vec<Section> {
+    let runs = labelled(pairs);
+    let mut conditions = pairs.iter().map(|pair| &pair.comparison.conditions);
+    let unnamed = conditions.any(|it| !it.machines_are_known && it.machine.is_none());
     let notice = text!(
         "Not every run names its machine. If the machines differ, a gap may come from the hardware, and is then \
          no gain that a change to the code could win."
     );
     let top = Section {
-        verdict: html(frame, [extremes(&runs), first_target(&runs, &functions)].into_iter().filter(|_| runs.len() > 2)),
+        verdict: html(frame, [extremes(&runs), first_target(&runs, functions)].into_iter().filter(|_| runs.len() > 2)),
         notices: html(frame, unnamed.then_some(notice)),
         table: runs_table(frame, &runs),
         ..Section::default()
@@ -53,10 +59,10 @@ pub(super) fn sections(frame: &Frame<'_>, comparisons: &[Comparison<'_>]) -> Vec
         })
     };
     let tables = [
-        side_by_side("functions", "The hottest functions in each run", "Function", &functions, MOST_FUNCTIONS),
-        side_by_side("loops", "The hottest loops in each run", "Loop", &loops, MOST_LOOPS),
+        side_by_side("functions", "The hottest functions in each run", "Function", functions, MOST_FUNCTIONS),
+        side_by_side("loops", "The hottest loops in each run", "Loop", loops, MOST_LOOPS),
     ];
-    [top].into_iter().chain(tables.into_iter().flatten().filter(|_| runs.len() > 2)).collect()
+    [top].into_iter().chain(tables.into_iter().flatten()).collect()
 }
 
 fn extremes(runs: &[(Side<'_>, String)]) -> Text {

@@ -1,10 +1,10 @@
 //! One run against another: the gap as a waterfall, the changes, and what became of the findings and the plan.
 
 use super::{Section, figure, href, html, named_row, table};
-use crate::advice::Advice;
 use crate::book::address;
+use crate::book::comparisons::RunPair;
 use crate::compare::wording::{signed, signed_seconds, standing};
-use crate::compare::{Change, Comparison, Credit, Outcome, Status, changed_findings, outcomes, what_changed};
+use crate::compare::{Change, Comparison, Credit, Outcome, Status, what_changed};
 use crate::profile::matching::Certainty;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink};
 use crate::site::table::{Column, Table, TableRow};
@@ -19,14 +19,8 @@ const MOST_FINDINGS: usize = 12;
 /// The table leaves out a change that is a smaller part of the longer run.
 const LEAST_SHARE: f64 = 0.005;
 
-/// `advice` is that of the old run and of the new. With `is_sequel`, the old run is the one before a change.
-pub(super) fn sections(
-    frame: &Frame<'_>,
-    comparison: &Comparison<'_>,
-    advice: [&Advice; 2],
-    id: &str,
-    is_sequel: bool,
-) -> Vec<Section> {
+pub(super) fn sections(frame: &Frame<'_>, pair: &RunPair<'_>, id: &str) -> Vec<Section> {
+    let comparison = &pair.comparison;
     let [old, new] = comparison.labels();
     let old = if comparison.old_runs > 1 { "the runs before it".to_owned() } else { old };
     let (changes, left_out) = changes(frame, comparison);
@@ -38,11 +32,10 @@ pub(super) fn sections(
         ..Section::new(id, format!("{new} against {old}"))
     };
     let minor = |part: &str, title: &str| Section { is_minor: true, ..Section::new(format!("{id}-{part}"), title) };
-    let findings = findings(frame, comparison, advice);
+    let findings = findings(frame, pair);
     let findings =
         findings.map(|table| Section { table: Some(table), ..minor("findings", "Findings that only one run has") });
-    let plan = (is_sequel && !advice[0].plan.items.is_empty())
-        .then(|| plan(frame, comparison, advice[0], minor("plan", "Estimated and gained")));
+    let plan = (!pair.outcomes.is_empty()).then(|| plan(frame, pair, minor("plan", "Estimated and gained")));
     let caption = "Each bar starts where the one above it ends. A loop's bar leaves out its inner loops.";
     [Some(gap.with_chart(waterfall(frame, comparison), caption)), plan, findings].into_iter().flatten().collect()
 }
@@ -140,9 +133,9 @@ fn change_row(frame: &Frame<'_>, comparison: &Comparison<'_>, change: &Change) -
     row
 }
 
-fn findings(frame: &Frame<'_>, comparison: &Comparison<'_>, [old, new]: [&Advice; 2]) -> Option<Table> {
+fn findings(frame: &Frame<'_>, RunPair { comparison, findings, .. }: &RunPair<'_>) -> Option<Table> {
     let labels = comparison.labels();
-    let rows = changed_findings(comparison, old, new).into_iter().take(MOST_FINDINGS).map(|it| {
+    let rows = findings.iter().take(MOST_FINDINGS).map(|it| {
         let mut row = TableRow::default();
         let state = match (comparison.conditions.are_unlike(), it.is_new) {
             (true, is_new) => format!("Only {}", labels[usize::from(is_new)]),
@@ -167,14 +160,14 @@ fn findings(frame: &Frame<'_>, comparison: &Comparison<'_>, [old, new]: [&Advice
     table("Findings that were resolved or are new", columns, rows)
 }
 
-fn plan(frame: &Frame<'_>, comparison: &Comparison<'_>, old: &Advice, section: Section) -> Section {
+fn plan(frame: &Frame<'_>, RunPair { comparison, outcomes, .. }: &RunPair<'_>, section: Section) -> Section {
     let [before, _] = comparison.labels();
     if comparison.conditions.are_unlike() {
         let text = text!("The runs are unlike, so their gap cannot be credited to the plan of {}.", before);
         return Section { text: Some(frame.html(&text)), ..section };
     }
     let page = comparison.old.position.map(|it| frame.site.results.addresses[it].run(comparison.old.run_position()));
-    let rows = outcomes(comparison, old).into_iter().take(MOST_FINDINGS).map(|outcome| {
+    let rows = outcomes.iter().take(MOST_FINDINGS).map(|outcome| {
         let (mut row, title) = (TableRow::default(), outcome.item.title.to_string());
         match &page {
             Some(page) => row.link(&frame.link(title, &format!("{page}#{}", outcome.item.id))),
@@ -187,7 +180,7 @@ fn plan(frame: &Frame<'_>, comparison: &Comparison<'_>, old: &Advice, section: S
                 .gained_s
                 .map_or_else(|| number::MISSING.to_owned(), |gained_s| signed_seconds(gained_s).replace('+', "")),
         );
-        row.note(&judgement(&outcome));
+        row.note(&judgement(outcome));
         row
     });
     let columns = [

@@ -1,34 +1,20 @@
 //! The opening of a scaling study: speed-up, efficiency, and the code that stops scaling.
 
-use super::across::{Across, by_identity, identity};
 use super::overview::MOST_COLUMNS;
 use super::{Section, figure, html, named_row, run_row, table};
-use crate::compare::Comparison;
-use crate::compare::scaling::{Size, laggards, stalls};
+use crate::book::comparisons::Across;
+use crate::compare::scaling::{Size, stalls};
 use crate::site::Frame;
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
 use crate::site::table::{Column, Table};
 use crate::text;
 use crate::text::{Text, counted, factor, number, percent, seconds};
 
-const MOST_LAGGARDS: usize = 15;
 const MOST_CURVES: usize = 4;
 const SUPERLINEAR_PERCENT: f64 = 130.0;
 
-/// `comparisons` sets each size but the first against the first.
-pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], comparisons: &[Comparison<'_>]) -> Vec<Section> {
-    let (Some(base), Some(largest), Some(last)) = (sizes.first(), sizes.last(), comparisons.last()) else {
-        return Vec::new();
-    };
-    let mut rows = by_identity(frame, comparisons);
-    let lagging = laggards(last, largest.ideal_over(base)).into_iter().take(MOST_LAGGARDS);
-    let lagging = lagging.filter_map(|(change, lost_s)| {
-        // Its link leads to the largest run, where the time is lost.
-        let (side, subject) = last.locate(change);
-        Some((Across { side, subject, ..rows.remove(&identity(frame, last, change))? }, lost_s))
-    });
-    let lagging: Vec<(Across<'_>, f64)> = lagging.collect();
-
+pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> Vec<Section> {
+    let (base, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     let notice = match sizes.iter().find(|size| size.efficiency_over(base) > SUPERLINEAR_PERCENT) {
         Some(size) => text!(
             "On {} the efficiency is {}. Either the data then fits in cache or, more likely, the runs do not do the \
@@ -41,7 +27,7 @@ pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], comparisons: &[Com
         }
     };
     let top = Section {
-        verdict: html(frame, verdict(sizes, &lagging)),
+        verdict: html(frame, verdict(sizes, lagging)),
         notices: html(frame, [notice]),
         table: sizes_table(frame, sizes),
         ..Section::default()
@@ -53,10 +39,10 @@ pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], comparisons: &[Com
         } else {
             text
         })),
-        table: lag_table(frame, sizes, &lagging),
+        table: lag_table(frame, sizes, lagging),
         ..Section::new("lagging", "What stops scaling")
     };
-    vec![top.with_chart(speedup(sizes), ""), lag.with_chart(efficiency(sizes, &lagging), "")]
+    vec![top.with_chart(speedup(sizes), ""), lag.with_chart(efficiency(sizes, lagging), "")]
 }
 
 fn threads(size: &Size<'_>) -> String {

@@ -1,9 +1,10 @@
 //! The page of a series: trends in wall time, in hot code and in kernel timings, and the latest run against those before.
 
 use super::{Page, Section, figure, html, named_row, pair, run_row, table};
+use crate::book::comparisons::History;
 use crate::book::{address, relations};
+use crate::compare::Side;
 use crate::compare::wording::relative;
-use crate::compare::{Baseline, Comparison, FLOOR_S, Side};
 use crate::measure::timings::{KernelTiming, Timings};
 use crate::measure::words;
 use crate::profile::{Report, Subject};
@@ -13,8 +14,8 @@ use crate::site::table::Column;
 use crate::site::{Frame, Heading, Site};
 use crate::support::error::Result;
 use crate::support::median;
+use crate::text;
 use crate::text::{Text, counted, number, seconds};
-use crate::{advice, text};
 
 /// With more runs than this, a chart shows the latest.
 const MOST_POINTS: usize = 500;
@@ -32,154 +33,120 @@ pub(super) fn title(series: &relations::Series) -> String {
 pub(super) fn write(site: &Site<'_>, series: &relations::Series) -> Result<()> {
     let address = address::series(&series.name);
     let frame = &site.frame(&address)?;
-    let mut sections = History::new(frame, series).map(|history| history.sections(frame)).unwrap_or_default();
+    let history = series.latest.and_then(|position| site.comparisons.history_of(position));
+    let mut sections = history.map(|history| trends(history, frame)).unwrap_or_default();
     sections.extend(kernels(frame, &series.timings));
     frame.write(&address, "compare.html", Heading::new(title(series)), &Page { sections, ..Page::default() })
 }
 
-/// The first run of each report of a series.
-pub(super) struct History<'a> {
-    series: &'a relations::Series,
-    /// The oldest first.
-    runs: Vec<Side<'a>>,
-    latest: Side<'a>,
+fn trends(history: &History<'_>, frame: &Frame<'_>) -> Vec<Section> {
+    let walls: Vec<Option<f64>> = history.runs.iter().map(|side| side.run.wall_s).collect();
+    let top = Section {
+        verdict: html(frame, [verdict(history)]),
+        notices: html(frame, [breaks(history)]),
+        ..Section::default()
+    };
+    let top = top.with_chart(chart(history, "Wall time, s", vec![(String::new(), walls)]), "");
+    let last_step = history.last_step.iter().flat_map(|it| pair::sections(frame, it, "latest"));
+    [top].into_iter().chain(hot_code(history, frame)).chain(last_step).chain([list(history, frame)]).collect()
 }
 
-impl<'a> History<'a> {
-    pub fn new(frame: &Frame<'a>, series: &'a relations::Series) -> Option<Self> {
-        let latest = Side::new(&frame.site.results.book.reports, series.latest?, 0);
-        let past = series.past.iter().map(|report| Side { report, run: &report.runs[0], position: None });
-        Some(Self { series, runs: past.chain([latest]).collect(), latest })
+fn verdict(history: &History<'_>) -> Text {
+    let (first, count) = (&history.runs[0], counted(history.runs.len(), "run"));
+    match first.run.wall_s.zip(history.latest.run.wall_s) {
+        Some((first_s, last_s)) if history.runs.len() > 1 => text!(
+            "Over {}, wall time goes from {} ({}) to {} ({}): {}.",
+            count,
+            seconds(first_s),
+            stamp(first.report, 0),
+            seconds(last_s),
+            stamp(history.latest.report, history.runs.len() - 1),
+            relative(last_s / first_s)
+        ),
+        _ => text!("The series has {} so far.", count),
     }
+}
 
-    fn sections(&self, frame: &Frame<'_>) -> Vec<Section> {
-        let walls: Vec<Option<f64>> = self.runs.iter().map(|side| side.run.wall_s).collect();
-        let top = Section {
-            verdict: html(frame, [self.verdict()]),
-            notices: html(frame, [self.breaks()]),
-            ..Section::default()
-        };
-        let top = top.with_chart(self.chart("Wall time, s", vec![(String::new(), walls)]), "");
-        [top].into_iter().chain(self.hot_code(frame)).chain(self.last_step(frame)).chain([self.list(frame)]).collect()
-    }
+/// Says where the machine, the thread count or the arguments change.
+fn breaks<'a>(history: &History<'a>) -> Text {
+    let setting = |side: &Side<'a>| (&side.run.machine.cpu, &side.report.stated.cpu, side.run.threads);
+    let differ = |a: &Side<'a>, b: &Side<'a>| {
+        let hashes = a.run.arguments_hash.as_ref().zip(b.run.arguments_hash.as_ref());
+        setting(a) != setting(b) || hashes.is_some_and(|(a, b)| a != b)
+    };
+    let breaks = (1..history.runs.len()).rev().filter(|&at| differ(&history.runs[at], &history.runs[at - 1]));
+    let breaks = Text::list(breaks.take(5).map(|at| stamp(history.runs[at].report, at).into()));
+    (!breaks.is_empty()).then(|| text!("The machine, the thread count or the arguments change, most recently at {}. A step there is not the code's doing.", breaks)).into()
+}
 
-    fn verdict(&self) -> Text {
-        let (first, count) = (&self.runs[0], counted(self.runs.len(), "run"));
-        match first.run.wall_s.zip(self.latest.run.wall_s) {
-            Some((first_s, last_s)) if self.runs.len() > 1 => text!(
-                "Over {}, wall time goes from {} ({}) to {} ({}): {}.",
-                count,
-                seconds(first_s),
-                stamp(first.report, 0),
-                seconds(last_s),
-                stamp(self.latest.report, self.runs.len() - 1),
-                relative(last_s / first_s)
-            ),
-            _ => text!("The series has {} so far.", count),
-        }
-    }
-
-    /// Says where the machine, the thread count or the arguments change.
-    fn breaks(&self) -> Text {
-        let setting = |side: &Side<'a>| (&side.run.machine.cpu, &side.report.stated.cpu, side.run.threads);
-        let differ = |a: &Side<'a>, b: &Side<'a>| {
-            let hashes = a.run.arguments_hash.as_ref().zip(b.run.arguments_hash.as_ref());
-            setting(a) != setting(b) || hashes.is_some_and(|(a, b)| a != b)
-        };
-        let breaks = (1..self.runs.len()).rev().filter(|&at| differ(&self.runs[at], &self.runs[at - 1]));
-        let breaks = Text::list(breaks.take(5).map(|at| stamp(self.runs[at].report, at).into()));
-        (!breaks.is_empty()).then(|| text!("The machine, the thread count or the arguments change, most recently at {}. A step there is not the code's doing.", breaks)).into()
-    }
-
-    /// The seconds of one of the latest run's loops or functions in each run.
-    pub fn seconds(&self, subject: Subject) -> Vec<Option<f64>> {
-        let mut all = vec![None; self.runs.len()];
-        all[self.runs.len() - 1] = self.latest.seconds(&[subject]);
-        for sighting in self.series.tracks.of(self.runs.len() - 1, subject) {
-            all[sighting.report] = self.runs[sighting.report].seconds(&sighting.members);
-        }
-        all
-    }
-
-    /// One line for each list of values, which has an entry for each run.
-    pub fn chart(&self, title: &str, lines: Vec<(String, Vec<Option<f64>>)>) -> Option<Chart> {
-        let first = self.runs.len().saturating_sub(MOST_POINTS);
-        let (zoom_y, runs) = (lines.len() == 1, &self.runs[first..]);
-        let series = lines.into_iter().enumerate().map(|(rank, (name, values))| {
-            let points = values[first..].iter().enumerate().filter_map(|(at, &value)| {
-                let words = format!("{}: {}", stamp(runs[at].report, first + at), number::seconds(value?));
-                let hint = Hint { text: if runs.len() <= MOST_DOTS { words } else { String::new() }, href: None };
-                Some(Point { hint, ..Point::at(at as f64, value?) })
-            });
-            Series { name, shape: Shape::Line, ink: Ink::nth(rank), points: points.collect() }
+/// One line for each list of values, which has an entry for each run.
+pub(super) fn chart(history: &History<'_>, title: &str, lines: Vec<(String, Vec<Option<f64>>)>) -> Option<Chart> {
+    let first = history.runs.len().saturating_sub(MOST_POINTS);
+    let (zoom_y, runs) = (lines.len() == 1, &history.runs[first..]);
+    let series = lines.into_iter().enumerate().map(|(rank, (name, values))| {
+        let points = values[first..].iter().enumerate().filter_map(|(at, &value)| {
+            let words = format!("{}: {}", stamp(runs[at].report, first + at), number::seconds(value?));
+            let hint = Hint { text: if runs.len() <= MOST_DOTS { words } else { String::new() }, href: None };
+            Some(Point { hint, ..Point::at(at as f64, value?) })
         });
-        let x_labels = runs.iter().zip(first..).map(|(side, at)| day(side.report.date.as_deref(), at)).collect();
-        let (description, y_title) = (format!("{title}, run by run"), title.to_owned());
-        Plot { description, y_title, x_labels, zoom_y, series: series.collect(), ..Plot::default() }
-            .draw()
-            .filter(|_| runs.len() > 1)
-    }
+        Series { name, shape: Shape::Line, ink: Ink::nth(rank), points: points.collect() }
+    });
+    let x_labels = runs.iter().zip(first..).map(|(side, at)| day(side.report.date.as_deref(), at)).collect();
+    let (description, y_title) = (format!("{title}, run by run"), title.to_owned());
+    Plot { description, y_title, x_labels, zoom_y, series: series.collect(), ..Plot::default() }
+        .draw()
+        .filter(|_| runs.len() > 1)
+}
 
-    fn hot_code(&self, frame: &Frame<'_>) -> Option<Section> {
-        let (side, report) = (&self.latest, self.latest.report);
-        let (title, subjects): (_, Vec<Subject>) = match side.lists_loops() {
-            true => ("The hottest loops", report.source_loops.iter().map(|it| it.versions[0].into()).collect()),
-            false => ("The hottest functions", report.function_ids().map(Subject::from).collect()),
-        };
-        let hottest = hottest_first(subjects.into_iter().map(|subject| side.row(subject))).into_iter().take(MOST_ROWS);
-        let hottest: Vec<(Subject, Vec<Option<f64>>)> =
-            hottest.map(|row| (row.subject, self.seconds(row.subject))).collect();
-        let rows = hottest.iter().map(|(subject, all)| {
-            let known: Vec<f64> = all.iter().flatten().copied().collect();
-            let (first, median, last) = (known.first().copied(), median(known.iter().copied()), all[all.len() - 1]);
-            let ratio = last
-                .zip(first)
-                .filter(|&(_, first)| first > 0.0 && known.len() > 1)
-                .map(|(last, first)| relative(last / first));
-            let mut row = named_row(frame, side, *subject);
-            row.number("", &figure(first, 2)).number("", &figure(median, 2)).number("", &figure(last, 2));
-            row.number("", ratio.as_deref().unwrap_or(number::MISSING)).number("", &known.len().to_string());
-            row
-        });
-        let times = [("first", "At first"), ("median", "Median"), ("latest", "Latest")]
-            .map(|(id, label)| Column::number(id, label, "s"));
-        let others = [Column::number("ratio", "Since then", ""), Column::number("runs", "Runs that list it", "")];
-        let table = Some(table(title, [Column::text("name", "Name")].into_iter().chain(times).chain(others), rows)?);
-        let lines = hottest.into_iter().take(MOST_CURVES).map(|(subject, all)| (side.name(subject), all));
-        Some(
-            Section { table, ..Section::new("hottest", title) }
-                .with_chart(self.chart("Elapsed, s", lines.collect()), ""),
-        )
-    }
+fn hot_code(history: &History<'_>, frame: &Frame<'_>) -> Option<Section> {
+    let (side, report) = (&history.latest, history.latest.report);
+    let (title, subjects): (_, Vec<Subject>) = match side.lists_loops() {
+        true => ("The hottest loops", report.source_loops.iter().map(|it| it.versions[0].into()).collect()),
+        false => ("The hottest functions", report.function_ids().map(Subject::from).collect()),
+    };
+    let hottest = hottest_first(subjects.into_iter().map(|subject| side.row(subject))).into_iter().take(MOST_ROWS);
+    let hottest: Vec<(Subject, Vec<Option<f64>>)> =
+        hottest.map(|row| (row.subject, history.seconds(row.subject))).collect();
+    let rows = hottest.iter().map(|(subject, all)| {
+        let known: Vec<f64> = all.iter().flatten().copied().collect();
+        let (first, median, last) = (known.first().copied(), median(known.iter().copied()), all[all.len() - 1]);
+        let ratio = last
+            .zip(first)
+            .filter(|&(_, first)| first > 0.0 && known.len() > 1)
+            .map(|(last, first)| relative(last / first));
+        let mut row = named_row(frame, side, *subject);
+        row.number("", &figure(first, 2)).number("", &figure(median, 2)).number("", &figure(last, 2));
+        row.number("", ratio.as_deref().unwrap_or(number::MISSING)).number("", &known.len().to_string());
+        row
+    });
+    let times = [("first", "At first"), ("median", "Median"), ("latest", "Latest")]
+        .map(|(id, label)| Column::number(id, label, "s"));
+    let others = [Column::number("ratio", "Since then", ""), Column::number("runs", "Runs that list it", "")];
+    let table = Some(table(title, [Column::text("name", "Name")].into_iter().chain(times).chain(others), rows)?);
+    let lines = hottest.into_iter().take(MOST_CURVES).map(|(subject, all)| (side.name(subject), all));
+    Some(
+        Section { table, ..Section::new("hottest", title) }
+            .with_chart(chart(history, "Elapsed, s", lines.collect()), ""),
+    )
+}
 
-    fn last_step(&self, frame: &Frame<'_>) -> Vec<Section> {
-        let (results, olds) =
-            (frame.site.results, Baseline::new(&self.runs[..self.runs.len() - 1], &self.latest, false).runs);
-        let Some(latest) = self.series.latest.filter(|_| !olds.is_empty()) else { return Vec::new() };
-        let comparison = Comparison::new(&olds, self.latest, FLOOR_S, |_| ());
-        let advice = advice::advise(comparison.old.report, &results.book.config.advice);
-        pair::sections(frame, &comparison, [&advice[0], &results.advice[latest][0]], "latest", false)
-    }
-
-    fn list(&self, frame: &Frame<'_>) -> Section {
-        let rows = self.runs.iter().enumerate().rev().take(MOST_RUNS).map(|(at, side)| {
-            let (report, before_s) = (side.report, at.checked_sub(1).and_then(|before| self.runs[before].run.wall_s));
-            let mut row = run_row(frame, side, &report.date.clone().unwrap_or_else(|| day(None, at)));
-            row.text(report.short_commit().unwrap_or("")).text(report.label.as_deref().unwrap_or(""));
-            row.number("", &figure(side.run.wall_s, 2));
-            row.number(
-                "",
-                &side.run.wall_s.zip(before_s).map(|(own_s, before_s)| relative(own_s / before_s)).unwrap_or_default(),
-            );
-            row
-        });
-        let texts =
-            [("date", "Date"), ("commit", "Commit"), ("label", "Label")].map(|(id, label)| Column::text(id, label));
-        let numbers = [Column::number("wall", "Wall time", "s"), Column::number("ratio", "Against the run before", "")];
-        Section {
-            table: table("The latest runs", texts.into_iter().chain(numbers), rows),
-            ..Section::new("runs", "The latest runs")
-        }
+fn list(history: &History<'_>, frame: &Frame<'_>) -> Section {
+    let rows = history.runs.iter().enumerate().rev().take(MOST_RUNS).map(|(at, side)| {
+        let (report, before_s) = (side.report, at.checked_sub(1).and_then(|before| history.runs[before].run.wall_s));
+        let mut row = run_row(frame, side, &report.date.clone().unwrap_or_else(|| day(None, at)));
+        row.text(report.short_commit().unwrap_or("")).text(report.label.as_deref().unwrap_or(""));
+        row.number("", &figure(side.run.wall_s, 2));
+        row.number(
+            "",
+            &side.run.wall_s.zip(before_s).map(|(own_s, before_s)| relative(own_s / before_s)).unwrap_or_default(),
+        );
+        row
+    });
+    let texts = [("date", "Date"), ("commit", "Commit"), ("label", "Label")].map(|(id, label)| Column::text(id, label));
+    let numbers = [Column::number("wall", "Wall time", "s"), Column::number("ratio", "Against the run before", "")];
+    Section {
+        table: table("The latest runs", texts.into_iter().chain(numbers), rows),
+        ..Section::new("runs", "The latest runs")
     }
 }
 

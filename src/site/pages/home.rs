@@ -37,7 +37,7 @@ pub(in crate::site) fn write(site: &Site<'_>) -> Result<()> {
             .map(|entry| frame.link(&entry.label, &entry.address))
             .collect(),
     };
-    frame.write(address::HOME, "home.html", Heading::new(&site.results.book.config.book.title), &view)
+    frame.write(address::HOME, "home.html", Heading::new(&site.results.book.project.config.book.title), &view)
 }
 
 fn card(frame: &Frame<'_>) -> Card {

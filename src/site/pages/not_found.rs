@@ -13,7 +13,7 @@ struct View {
 }
 
 pub(in crate::site) fn write(site: &Site<'_>) -> Result<()> {
-    let root = site_url::root(site.results.book.config.output.html.site_url.as_deref());
+    let root = site_url::root(site.results.book.project.config.output.html.site_url.as_deref());
     // The backslash changes nothing in a stylesheet, and keeps its text from ending the element.
     let view = View { styles: Value::safe_string(&site.theme.styles().replace("</", "<\\/")) };
     let heading = Heading { neighbours: Some([None, None]), ..Heading::new("Page not found") };

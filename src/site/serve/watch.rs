@@ -8,8 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::book::{Book, config, notes};
-use crate::site::theme;
+use super::inputs;
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -32,14 +31,12 @@ pub struct Watcher {
 impl Watcher {
     /// Watches a book, or reports without one. Call it before the first build, so that no edit is missed.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), sources: Vec::new(), seen: list(&inputs(path)) }
+        Self { path: path.to_owned(), sources: Vec::new(), seen: list(&inputs::all(path)) }
     }
 
-    /// Also watches the source files that a book quotes.
-    pub fn follow_sources(&mut self, book: &Book) {
-        let roots = book.config.reports.iter().filter_map(|entry| Some(book.root.join(entry.source_root.as_ref()?)));
-        let quoted = || book.reports.iter().flat_map(|report| report.stated.source_paths.values());
-        self.sources.extend(roots.flat_map(|root| quoted().map(move |path| root.join(path))));
+    /// Also watches these files from now on.
+    pub fn follow(&mut self, sources: impl IntoIterator<Item = PathBuf>) {
+        self.sources.extend(sources);
         self.sources.sort();
         self.sources.dedup();
         for (path, state) in list(&self.sources) {
@@ -69,32 +66,8 @@ impl Watcher {
     }
 
     fn look(&self) -> Listing {
-        list(inputs(&self.path).iter().chain(&self.sources))
+        list(inputs::all(&self.path).iter().chain(&self.sources))
     }
-}
-
-/// The files and folders that a build reads, whether or not they exist.
-fn inputs(path: &Path) -> Vec<PathBuf> {
-    let book = match Book::configure(path) {
-        Ok(book) if book.is_configured() => book,
-        Ok(_) => return vec![path.to_owned()],
-        Err(error) => return error.file.into_iter().collect(),
-    };
-    let config = &book.config;
-    let named = [config::FILE_NAME, notes::FILE_NAME].map(Path::new).into_iter();
-    let named = named
-        .chain(config.output.html.additional_css.iter().map(PathBuf::as_path))
-        .chain(config.reports.iter().map(|entry| entry.path.get_ref().as_path()))
-        .chain(config.measurements.iter().map(|entry| entry.path.get_ref().as_path()));
-    let patterns = config.reports.iter().flat_map(|entry| &entry.remarks);
-    let patterns = patterns.chain(config.kernels.timings.iter().map(|pattern| pattern.get_ref()));
-    let patterns = patterns.chain(config.series.iter().map(|entry| entry.path.get_ref()));
-
-    let mut inputs = vec![book.src.clone(), theme::folder(&book)];
-    inputs.extend(named.map(|path| book.root.join(path)));
-    // The build reports a pattern that is not valid.
-    inputs.extend(patterns.flat_map(|pattern| book.glob(pattern).unwrap_or_default()));
-    inputs
 }
 
 /// Output, caches, and links that lead back above `input` hold nothing that a build reads.

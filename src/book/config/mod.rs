@@ -1,14 +1,12 @@
 //! book.toml. Every key is optional, and an unknown one is an error.
 
+mod entries;
+
 use std::path::PathBuf;
 
-use serde::{Deserialize, Deserializer, de};
-use toml::Spanned;
+use serde::Deserialize;
 
-use super::relations::{CompareEntry, SameEntry, SeriesEntry};
-use crate::profile::Language;
-use crate::profile::toolchain::{Compiler, Cpu};
-use crate::support::error::Result;
+pub use self::entries::{CompareEntry, ReportEntry, SameEntry, SeriesEntry};
 use crate::{advice, measure};
 
 pub const FILE_NAME: &str = "book.toml";
@@ -79,40 +77,4 @@ pub struct Html {
     /// Where the site is published, for the 404 page and for links in job summaries.
     #[serde(deserialize_with = "crate::book::site_url::deserialize")]
     pub site_url: Option<String>,
-}
-
-/// Says more about a report, or adds one from outside `src`.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct ReportEntry {
-    pub path: Spanned<PathBuf>,
-    pub name: Option<String>,
-    pub title: Option<String>,
-    pub source_root: Option<PathBuf>,
-    pub source_url: Option<String>,
-    #[serde(default, deserialize_with = "compiler")]
-    pub compiler: Option<String>,
-    #[serde(default, deserialize_with = "cpu")]
-    pub cpu: Option<String>,
-    pub language: Option<Language>,
-    #[serde(default)]
-    pub remarks: Vec<String>,
-}
-
-fn compiler<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    known_name(deserializer, Compiler::named)
-}
-
-fn cpu<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    known_name(deserializer, Cpu::named)
-}
-
-/// Checked while it is read, so that a fault names its own line.
-fn known_name<'de, D: Deserializer<'de>, T>(
-    deserializer: D,
-    find: fn(&str) -> Result<T>,
-) -> Result<Option<String>, D::Error> {
-    let name = String::deserialize(deserializer)?;
-    find(&name).map_err(de::Error::custom)?;
-    Ok(Some(name))
 }
