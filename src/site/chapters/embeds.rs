@@ -8,7 +8,7 @@ use crate::book::chapters::Reference;
 use crate::profile::Row;
 use crate::site::Frame;
 use crate::site::chart::Chart;
-use crate::site::pages::{loops, report};
+use crate::site::parts::charts;
 use crate::site::parts::plan::{self, PlanView};
 use crate::site::parts::tables::{Layout, hottest_first};
 use crate::site::parts::tree::{forest, icicle};
@@ -100,10 +100,10 @@ fn chart(scope: &Scope<'_, '_>, name: &str) -> Result<Chart> {
     let chart = match name {
         "plan" => plan::chart(&advice.plan, &scope.page()),
         "what-if" => plan::what_if(&advice.plan, &scope.page()),
-        "wall-time" => report::breakdown_chart(&advice.breakdown),
+        "wall-time" => charts::breakdown_chart(&advice.breakdown),
         "functions" => icicle(frame, &forest(frame, &all_functions(scope))),
         "vectorization" => {
-            loops::time_against_vectorization(frame, &hottest_first(scope.rows(frame.report().loop_ids())))
+            charts::time_against_vectorization(frame, &hottest_first(scope.rows(frame.report().loop_ids())))
         }
         _ => return Err(Error::new(format!("there is no chart `{name}`")).suggest(name, CHARTS)),
     };

@@ -4,15 +4,13 @@ use rayon::prelude::*;
 
 use super::{ListingPage, ROWS_PER_PAGE, below_report, listed, listing_frame, part_tabs, run_tabs};
 use crate::book::address;
-use crate::profile::{Row, Subject};
-use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series};
+use crate::profile::Subject;
+use crate::site::Site;
+use crate::site::parts::charts::time_against_vectorization;
 use crate::site::parts::tables::{Layout, hottest_first};
 use crate::site::table::{self, Table};
-use crate::site::{Frame, Site};
 use crate::support::error::Result;
-use crate::text::{counted, number};
-
-const MOST_DOTS: usize = 80;
+use crate::text::counted;
 
 pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
     let (report, addresses) = (&site.results.book.reports[position], &site.results.addresses[position]);
@@ -38,33 +36,4 @@ pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> 
         };
         frame.write(&address::continued(&first, part), "loops.html", below_report(frame, "Loops"), &view)
     })
-}
-
-/// The hottest of `rows`, which come hottest first.
-pub(in crate::site) fn time_against_vectorization(frame: &Frame<'_>, rows: &[Row<'_>]) -> Option<Chart> {
-    let dot = |row: &Row<'_>| {
-        let (ratio, seconds) =
-            (row.analysis()?.vectorization_ratio?, row.elapsed_s().filter(|&seconds| seconds > 0.0)?);
-        let link = frame.link_to(row.subject);
-        let text = format!("{}: {}, {} vectorized", link.label, number::seconds(seconds), number::percent(ratio));
-        Some(Point { hint: Hint { text, href: Some(link.href) }, ..Point::at(ratio, seconds) })
-    };
-    let mut series =
-        [("On all threads", false, Ink::Blue), ("On few threads", true, Ink::Red)].map(|(name, few, ink)| {
-            let rows = rows.iter().take(MOST_DOTS).filter(|row| row.is_under_threaded() == few);
-            Series { name: name.into(), ink, points: rows.filter_map(dot).collect(), ..Series::default() }
-        });
-    if series[1].points.is_empty() {
-        series[0].name.clear();
-    }
-    let plot = Plot {
-        description: "The hottest loops by elapsed seconds and by the share of their instructions that is vectorized"
-            .into(),
-        x_title: "Vectorized, %".into(),
-        y_title: "Elapsed, s".into(),
-        x_reach: Some(100.0),
-        series: series.into(),
-        ..Plot::default()
-    };
-    plot.draw()
 }

@@ -4,9 +4,9 @@ mod files;
 mod functions;
 pub(super) mod glossary;
 pub(super) mod home;
-pub(super) mod loops;
+mod loops;
 pub(super) mod not_found;
-pub(super) mod report;
+mod report;
 pub(super) mod rules;
 mod subject;
 

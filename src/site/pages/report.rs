@@ -4,10 +4,11 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{Tab, run_tabs};
-use crate::advice::{Advice, Slice, Spent};
+use crate::advice::{Advice, Slice};
 use crate::book::address;
 use crate::profile::{Report, Run, WallSource};
-use crate::site::chart::{Block, Blocks, Chart, Hint, Ink};
+use crate::site::chart::Chart;
+use crate::site::parts::charts::{breakdown_chart, ink};
 use crate::site::parts::figures::categories;
 use crate::site::parts::findings::mentions;
 use crate::site::parts::listing::{RemarkView, remarks};
@@ -139,18 +140,6 @@ fn by_rule(frame: &Frame<'_>, advice: &Advice) -> Vec<RuleView> {
     views.collect()
 }
 
-fn ink(spent: Spent) -> Ink {
-    match spent {
-        Spent::Loops | Spent::ParallelLoops => Ink::Blue,
-        Spent::SerialCode => Ink::Red,
-        Spent::OutsideLoops => Ink::Sky,
-        Spent::Libraries => Ink::Green,
-        Spent::Waiting => Ink::Pink,
-        Spent::NotRunning => Ink::Orange,
-        Spent::Unexplained => Ink::Grey,
-    }
-}
-
 fn slice_view(slice: &Slice) -> SliceView {
     SliceView {
         ink: ink(slice.spent).class(),
@@ -159,17 +148,6 @@ fn slice_view(slice: &Slice) -> SliceView {
         seconds: number::fixed(slice.seconds, 2) + " s",
         percent: number::fixed(slice.percent, 1) + " %",
     }
-}
-
-pub(in crate::site) fn breakdown_chart(slices: &[Slice]) -> Option<Chart> {
-    let blocks = slices.iter().map(|slice| Block {
-        size: slice.seconds,
-        label: slice.spent.label().into(),
-        ink: ink(slice.spent),
-        hint: Hint { text: format!("{}: {}", slice.spent.label(), number::seconds(slice.seconds)), href: None },
-        ..Block::default()
-    });
-    Blocks::stacked("The run's wall time, by what it is spent on".into(), blocks).draw()
 }
 
 fn about(report: &Report, run: &Run) -> Vec<Fact> {

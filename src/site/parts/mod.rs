@@ -1,5 +1,6 @@
 //! Views that several kinds of page share.
 
+pub(super) mod charts;
 pub(super) mod figures;
 pub(super) mod findings;
 pub(super) mod listing;
