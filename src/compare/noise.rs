@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Side;
 use super::level::Level;
 use crate::profile::{Spread, Subject};
+use crate::support::median;
 
 /// No smaller difference counts, unless the user says so.
 pub const FLOOR_S: f64 = 0.1;
@@ -95,7 +96,7 @@ impl Reading {
     /// The median of the latest level of several runs, with their spread; and the positions of that level's runs.
     pub fn of_runs(readings: &[Self]) -> Option<(Self, Vec<usize>)> {
         let level = Level::latest(&readings.iter().map(|reading| reading.seconds).collect::<Vec<_>>())?;
-        let typical = |figure: fn(&Self) -> f64| median(level.runs.iter().map(|&at| figure(&readings[at])).collect());
+        let typical = |figure: fn(&Self) -> f64| median(level.runs.iter().map(|&at| figure(&readings[at])));
         let variance = typical(|reading| reading.variance)? / level.runs.len() as f64;
         let reach_s = level.reach_s.max(typical(|reading| reading.reach_s)?);
         let rounding_s = typical(|reading| reading.rounding_s)?;
@@ -124,11 +125,6 @@ impl Add for Reading {
             rounding_s: self.rounding_s + other.rounding_s,
         }
     }
-}
-
-pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    Some(values[values.len().checked_sub(1)? / 2].midpoint(values[values.len() / 2]))
 }
 
 /// How far from their median the repetitions of a stability report go. An end that lies far out alone is an outlier.

@@ -5,6 +5,7 @@ use crate::profile::{Kind, Run, Share, Timing, WallSource};
 use crate::read::draft::{Draft, passed_over};
 use crate::read::maqao::words;
 use crate::read::number::Range;
+use crate::support::median;
 
 /// Rows below this coverage are rounded too coarsely to scale up to the whole run.
 const HOT_PERCENT: f64 = 1.0;
@@ -88,12 +89,10 @@ fn sampled_time(rows: &[(Share, &Timing)]) -> Option<f64> {
     let if_balanced = |share: &Share, timing: &Timing| {
         Some(100.0 * f64::from(timing.threads.filter(|&threads| threads > 0)?) * share.max_s? / share.coverage?)
     };
-    let mut exact: Vec<f64> = (rows.iter().filter(|(share, _)| share.coverage >= Some(HOT_PERCENT)))
-        .filter_map(|(share, timing)| Some(if_balanced(share, timing)? / timing.load_balance_speedup?.max(1.0)))
-        .collect();
-    exact.sort_by(f64::total_cmp);
-    if !exact.is_empty() {
-        return Some(f64::midpoint(exact[(exact.len() - 1) / 2], exact[exact.len() / 2]));
+    let exact = (rows.iter().filter(|(share, _)| share.coverage >= Some(HOT_PERCENT)))
+        .filter_map(|(share, timing)| Some(if_balanced(share, timing)? / timing.load_balance_speedup?.max(1.0)));
+    if let Some(seconds) = median(exact) {
+        return Some(seconds);
     }
     // Without a balance column each row gives an upper bound, and the best balanced row the tightest.
     let long = rows.iter().filter(|(share, _)| share.max_s >= Some(0.5) && share.coverage >= Some(0.25));
