@@ -1,12 +1,18 @@
 //! A document that is put together once, and printed for a terminal or as Markdown.
 
+use anstyle::{AnsiColor, Style};
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
+
 use crate::text::{Target, Text};
 
 /// The columns of a terminal that text is wrapped to.
 const WIDTH: usize = 100;
-const BOLD: &str = "\x1b[1m";
-const BOLD_CYAN: &str = "\x1b[1;36m";
-const RESET: &str = "\x1b[0m";
+/// Lines break this much earlier, which leaves room for a unit to stay with its number.
+const ROOM_FOR_UNIT: usize = 3;
+
+const SMALL_HEADING: Style = Style::new().bold();
+const LARGE_HEADING: Style = AnsiColor::Cyan.on_default().bold();
 
 pub enum Block {
     /// With its level, from 1.
@@ -42,16 +48,11 @@ pub fn terminal(blocks: &[Block], has_colour: bool) -> String {
     for block in blocks {
         match block {
             Block::Heading(level, title) => {
-                let (on, off) = if !has_colour {
-                    ("", "")
-                } else if *level < 3 {
-                    (BOLD_CYAN, RESET)
-                } else {
-                    (BOLD, RESET)
-                };
+                let style = if *level < 3 { LARGE_HEADING } else { SMALL_HEADING };
+                let style = if has_colour { style } else { Style::new() };
                 let gap = if out.is_empty() { "" } else { "\n" };
                 let title = wrapped(&title.to_string(), "", "   ");
-                out.extend([gap, on, title.trim_end(), off, "\n"]);
+                out += &format!("{gap}{style}{}{style:#}\n", title.trim_end());
                 if !has_colour && *level < 3 {
                     out.extend([
                         &if *level == 1 { "=" } else { "-" }.repeat(title.trim_end().chars().count().min(WIDTH)),
@@ -73,22 +74,38 @@ pub fn terminal(blocks: &[Block], has_colour: bool) -> String {
 
 /// Breaks lines between words, but never between a number and its unit.
 pub fn wrapped(text: &str, first_indent: &str, indent: &str) -> String {
-    let mut out = first_indent.to_owned();
-    let mut column = first_indent.len();
-    for (index, word) in text.split_whitespace().enumerate() {
-        let is_unit = matches!(word.trim_end_matches(['.', ',', ':', ';', ')']), "s" | "%");
-        let length = word.chars().count();
-        if index > 0 && !is_unit && column + length + 4 > WIDTH {
-            out.extend(["\n", indent]);
-            column = indent.len();
-        } else if index > 0 {
-            out.push(' ');
-            column += 1;
-        }
-        out += word;
-        column += length;
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is_unit = |word: &str| matches!(word.trim_end_matches(['.', ',', ':', ';', ')']), "s" | "%");
+    let phrases: Vec<Phrase<'_>> = words.chunk_by(|_, next| is_unit(next)).map(Phrase).collect();
+    let widths = [first_indent, indent].map(|indent| (WIDTH - ROOM_FOR_UNIT - indent.len()) as f64);
+    let line = |phrases: &[Phrase<'_>]| phrases.iter().map(|phrase| phrase.0.join(" ")).collect::<Vec<_>>().join(" ");
+    let lines: Vec<String> = wrap_first_fit(&phrases, &widths).into_iter().map(line).collect();
+    format!(
+        "{first_indent}{}
+",
+        lines.join(&format!(
+            "
+{indent}"
+        ))
+    )
+}
+
+/// A word with the units that follow it. Like white space, they may hang past the end of a line.
+#[derive(Debug)]
+struct Phrase<'a>(&'a [&'a str]);
+
+impl Fragment for Phrase<'_> {
+    fn width(&self) -> f64 {
+        self.0[0].chars().count() as f64
     }
-    out + "\n"
+
+    fn whitespace_width(&self) -> f64 {
+        self.0[1..].iter().map(|unit| unit.len() + 1).sum::<usize>() as f64 + 1.0
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
+    }
 }
 
 #[cfg(test)]
@@ -106,7 +123,7 @@ mod tests {
     #[test]
     fn colour_is_optional_and_units_stay_with_their_numbers() {
         let blocks = [Block::Heading(1, "Plan".into()), Block::Paragraph("takes 1.25 s, ".repeat(30).into())];
-        assert!(terminal(&blocks, true).starts_with("\x1b[1;36mPlan\x1b[0m\n"));
+        assert!(terminal(&blocks, true).starts_with("\x1b[1m\x1b[36mPlan\x1b[0m\n"));
         let plain = terminal(&blocks, false);
         assert!(plain.starts_with("Plan\n====\n"));
         assert!(plain.lines().all(|line| line.chars().count() <= WIDTH && !line.starts_with("s,")));
