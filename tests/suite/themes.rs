@@ -88,6 +88,16 @@ fn the_copied_theme_gives_the_same_site() {
     assert!(book.files("book") == built_in);
 }
 
+/// To break a line and leave the HTML as it is, start the next with `{%-`, `{{-` or the empty comment `{#- #}`.
+#[test]
+fn no_line_of_a_template_passes_160_characters() {
+    for (name, text) in loopbook::site::theme::BUILT_IN.iter().filter(|(name, _)| name.ends_with(".html")) {
+        for (line, number) in text.lines().zip(1..) {
+            assert!(line.chars().count() <= 160, "templates/{name}:{number} is too long");
+        }
+    }
+}
+
 #[test]
 fn a_fault_in_a_theme_names_its_file_and_line() {
     let book = new_book();
