@@ -122,7 +122,8 @@ fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gath
     limits::check_archive_nesting(archives).in_file(path)?;
     let folder = match archive::unpack(path) {
         Err(error) if !is_asked_for && unzip::is_damage(&error) && !archive::shows_report(path) => {
-            return Ok(Gathered { warnings: vec![passed_over(error)], ..Gathered::default() });
+            let warning = if unzip::is_unsupported(&error) { error } else { passed_over(error) };
+            return Ok(Gathered { warnings: vec![warning], ..Gathered::default() });
         }
         unpacked => unpacked?,
     };

@@ -35,3 +35,7 @@ pub fn unreadable(error: impl Into<io::Error>) -> Error {
 pub fn is_damage(error: &Error) -> bool {
     matches!(error.help.as_deref(), Some(COPY_AGAIN | UNPACK_YOURSELF))
 }
+
+pub fn is_unsupported(error: &Error) -> bool {
+    error.help.as_deref() == Some(UNPACK_YOURSELF)
+}
