@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Side;
-use crate::profile::matching::is_common_module;
+use crate::profile::library::is_runtime;
 use crate::profile::toolchain::{Toolchain, Toolchains};
 use crate::text;
 use crate::text::{Text, code};
@@ -104,7 +104,14 @@ fn cpu_names(side: &Side<'_>, tools: Toolchain) -> [Option<String>; 3] {
 }
 
 fn own_modules<'a>(side: &Side<'a>) -> BTreeSet<&'a str> {
-    side.run.modules.iter().map(String::as_str).filter(|module| !is_common_module(module)).collect()
+    let kernel = side.report.functions.iter().filter(|function| function.in_kernel);
+    let kernel: BTreeSet<&str> = kernel.filter_map(|function| function.module.as_deref()).collect();
+    side.run
+        .modules
+        .iter()
+        .map(String::as_str)
+        .filter(|module| !is_runtime(module) && !kernel.contains(module))
+        .collect()
 }
 
 /// The options that steer code generation, of the run or else of its hottest function that records any.

@@ -22,7 +22,8 @@ pub enum Library {
 pub const MISNAMED: &str = "Names in a library without symbols are those of the nearest export, and can be wrong.";
 
 const ATOMIC_NAMES: [&str; 4] = ["kmpc_atomic", "kmpc_critical", "gomp_atomic", "gomp_critical"];
-const MPI_MODULES: [&str; 6] = ["libmpi", "mca_", "libopen-pal", "libfabric", "libucp", "libuct"];
+const MPI_MODULES: [&str; 3] = ["libmpi", "mca_", "libopen-"];
+const NETWORK_MODULES: [&str; 3] = ["libfabric", "libucp", "libuct"];
 const OPENMP_MODULES: [&str; 3] = ["libomp", "libiomp", "libgomp"];
 const WAITING_NAMES: [&str; 7] =
     ["sched_yield", "futex", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_barrier_wait", "kmp_", "gomp_"];
@@ -37,9 +38,7 @@ const SYSTEM_MODULES: [&str; 6] = ["libc", "ld", "libpthread", "libstdc++", "lib
 impl Library {
     /// The first class that fits. Stripped libraries show wrong names, so modules and categories count for more.
     pub fn of(function: &Function, timing: Option<&Timing>) -> Option<Self> {
-        let module = function.module.as_deref().unwrap_or_default();
-        let module_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| module.starts_with(prefix));
-        let module_is = |stems: &[&str]| stems.contains(&stem(module));
+        let module = function.module.as_deref().and_then(Self::of_module);
         let in_category = |kind: CategoryKind| {
             let mut categories = timing.iter().flat_map(|timing| &timing.categories);
             categories.any(|category| category.percent > 50.0 && category.kind == kind)
@@ -47,13 +46,13 @@ impl Library {
         let lower_case = function.name.to_ascii_lowercase();
         let name = without_decoration(&lower_case);
         let name_starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let is_math = in_category(CategoryKind::Math) || module_is(&MATH_MODULES) || name_starts(&["svml_", "libm_"]);
+        let is_math = in_category(CategoryKind::Math) || module == Some(Self::Math) || name_starts(&["svml_", "libm_"]);
 
         Some(if name_starts(&ATOMIC_NAMES) {
             Self::Atomic
-        } else if in_category(CategoryKind::Mpi) || module_starts(&MPI_MODULES) {
+        } else if in_category(CategoryKind::Mpi) || module == Some(Self::Mpi) {
             Self::Mpi
-        } else if module_starts(&OPENMP_MODULES)
+        } else if module == Some(Self::Waiting)
             || name_starts(&WAITING_NAMES)
             || (function.in_kernel && name.contains("futex"))
         {
@@ -63,19 +62,29 @@ impl Library {
             || (function.in_kernel && (name.starts_with("clear_page") || name.contains("page_fault")))
         {
             Self::Allocator
-        } else if module_starts(&TUNED_MODULES) || (is_math && TUNED_WORDS.iter().any(|word| name.contains(word))) {
+        } else if module == Some(Self::Tuned) || (is_math && TUNED_WORDS.iter().any(|word| name.contains(word))) {
             Self::Tuned
         } else if is_math {
             Self::Math
         } else if is_copy(function) {
             Self::Copy
-        } else if INTERPRETER_MODULES.contains(&stem(module).trim_end_matches(char::is_numeric)) {
-            Self::Interpreter
-        } else if module_is(&SYSTEM_MODULES) || function.in_kernel {
-            Self::System
         } else {
-            return None;
+            return module.or(function.in_kernel.then_some(Self::System));
         })
+    }
+
+    /// What most of a module's code is.
+    fn of_module(module: &str) -> Option<Self> {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| module.starts_with(prefix));
+        let classes = [
+            (Self::Mpi, starts(&MPI_MODULES) || starts(&NETWORK_MODULES)),
+            (Self::Waiting, starts(&OPENMP_MODULES)),
+            (Self::Tuned, starts(&TUNED_MODULES)),
+            (Self::Math, MATH_MODULES.contains(&stem(module))),
+            (Self::Interpreter, INTERPRETER_MODULES.contains(&stem(module).trim_end_matches(char::is_numeric))),
+            (Self::System, SYSTEM_MODULES.contains(&stem(module))),
+        ];
+        classes.into_iter().find_map(|(library, fits)| fits.then_some(library))
     }
 
     pub fn has_rule(self) -> bool {
@@ -86,6 +95,14 @@ impl Library {
     pub fn is_idle(self) -> bool {
         matches!(self, Self::Mpi | Self::Waiting)
     }
+}
+
+/// The module belongs to the system or to a runtime, which any two programs may share.
+/// A network's library or a vendor's math library is a choice, and tells one build from another.
+pub fn is_runtime(module: &str) -> bool {
+    MPI_MODULES.iter().chain(&OPENMP_MODULES).any(|prefix| module.starts_with(prefix))
+        || SYSTEM_MODULES.contains(&stem(module))
+        || stem(module) == "libm"
 }
 
 /// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
@@ -123,6 +140,17 @@ fn without_decoration(name: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_library_that_a_program_chooses_is_no_runtime() {
+        for module in ["libc-2.31.so", "ld-linux-x86-64.so.2", "libm.so.6", "libiomp5.so", "libopen-rte.so.40"] {
+            assert!(is_runtime(module), "{module}");
+        }
+        for module in ["libopenblas.so.0", "libimf.so", "libuct.so.0", "python3.10", "libcore.so", "libmesh.so", "ldl"]
+        {
+            assert!(!is_runtime(module), "{module}");
+        }
+    }
 
     #[test]
     fn modules_and_well_known_names_decide() {

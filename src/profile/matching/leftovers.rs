@@ -19,7 +19,7 @@ pub(super) fn pair(old: &Outline<'_>, new: &Outline<'_>, functions: &[Link], loo
         |_, _| Some(Certainty::Probable),
     );
 
-    // MAQAO numbers loops in the order of their addresses, which a rebuild mostly keeps.
+    // Loops are numbered in the order of their addresses, which a rebuild mostly keeps.
     let (olds, news) = (by_function(old), by_function(new));
     for &(a, b, _) in functions {
         let free = |all: &[usize], taken: &[bool]| all.iter().copied().filter(|&it| !taken[it]).collect::<Vec<_>>();

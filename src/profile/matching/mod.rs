@@ -18,25 +18,7 @@ pub use self::outline::Outline;
 use self::pairing::{Link, Pairing};
 pub use self::tracks::{Sighting, Tracks};
 use self::unit::Unit;
-use super::Subject;
-
-/// The modules of the system and its runtimes, which any two programs share.
-const COMMON_MODULES: [&str; 14] = [
-    "libc.",
-    "libc-",
-    "libm.",
-    "libm-",
-    "ld-",
-    "libgomp",
-    "libomp",
-    "libiomp",
-    "libpthread",
-    "libmpi",
-    "libopen-",
-    "mca_",
-    "libstdc++",
-    "libgfortran",
-];
+use super::{Subject, library};
 
 /// Two profiles are of one program if so much of the smaller one's own code is in the other.
 const RELATED_SHARE: f64 = 0.25;
@@ -144,13 +126,8 @@ fn with_shared_rows(old: &[Unit<'_>], new: &[Unit<'_>], links: Vec<Link>) -> Vec
     pairing.links
 }
 
-/// Whether a module belongs to the system or a runtime, and not to the program.
-pub fn is_common_module(module: &str) -> bool {
-    module == "kernel" || COMMON_MODULES.iter().any(|start| module.starts_with(start))
-}
-
 fn is_own(unit: &Unit<'_>) -> bool {
-    !unit.module.is_some_and(is_common_module)
+    !unit.in_kernel && !unit.module.is_some_and(library::is_runtime)
 }
 
 fn share_loops(old: &[Unit<'_>], new: &[Unit<'_>], links: &[Link]) -> bool {

@@ -34,8 +34,8 @@ impl<'a> Outline<'a> {
             }
             let (name, module, place) = (Name::of(&function.name), function.module.as_deref(), function.place.as_ref());
             let apart = (name.is_cut || name.family.is_empty()).then_some(id);
-            let unit =
-                Unit { members: Vec::new(), name, module, place, is_outer: false, function: functions.all.len() };
+            let (in_kernel, function) = (function.in_kernel, functions.all.len());
+            let unit = Unit { members: Vec::new(), name, module, in_kernel, place, is_outer: false, function };
             unit_of[id.0] = Some(functions.add((name, module, unit.file(), apart), unit, id.into()));
         }
         let mut loops = Units::default();
@@ -61,9 +61,7 @@ impl<'a> Outline<'a> {
 
     /// The loop that lay at `place` in `function` when an earlier profile was taken; of its versions, the hottest.
     pub fn find_loop(&self, function: &str, place: &Place) -> Option<(LoopId, Certainty)> {
-        let name = Name::of(function);
-        let is_outer = false;
-        let wanted = Unit { members: Vec::new(), name, module: None, place: Some(place), is_outer, function: 0 };
+        let wanted = Unit::wanted(Name::of(function), Some(place));
         // Nothing says whether it held other loops, so that must not count against a candidate of other lines.
         let candidates = self.loops.iter().filter(|unit| unit.file() == wanted.file());
         let is_twin = |unit: &Unit<'_>| {
@@ -78,7 +76,7 @@ impl<'a> Outline<'a> {
     /// The function that an earlier profile called `name`. Its lines, if known, tell parallel regions apart.
     pub fn find_function(&self, name: &str, place: Option<&Place>) -> Option<(FunctionId, Certainty)> {
         let name = Name::of(name);
-        let wanted = [Unit { members: Vec::new(), name, module: None, place, is_outer: false, function: 0 }];
+        let wanted = [Unit::wanted(name, place)];
         let by_lines = || lines::align(&wanted, &self.functions).pop();
         let by_name = || super::functions::pair(&wanted, &self.functions, &[]).pop();
         let (_, found, certainty) = if name.is_telling() { by_name() } else { by_lines().or_else(by_name) }?;

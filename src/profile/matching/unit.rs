@@ -9,6 +9,7 @@ pub(super) struct Unit<'a> {
     pub members: Vec<Subject>,
     pub name: Name<'a>,
     pub module: Option<&'a str>,
+    pub in_kernel: bool,
     pub place: Option<&'a Place>,
     /// It holds other loops.
     pub is_outer: bool,
@@ -17,6 +18,11 @@ pub(super) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
+    /// Code that is known by its name and its lines alone.
+    pub fn wanted(name: Name<'a>, place: Option<&'a Place>) -> Self {
+        Self { members: Vec::new(), name, module: None, in_kernel: false, place, is_outer: false, function: 0 }
+    }
+
     pub fn file(&self) -> Option<&'a str> {
         self.place.map(Place::file_name)
     }
