@@ -1,5 +1,7 @@
 //! How much is read, well above what real reports hold. docs/inputs.md states the same figures.
 
+use std::ops::RangeInclusive;
+
 use crate::support::error::{Error, Result};
 
 pub const MAX_ROWS: usize = 1_000_000;
@@ -10,6 +12,8 @@ const MAX_ARCHIVE_NESTING: usize = 3;
 const MAX_HTML_NESTING: usize = 500;
 /// Of loops in loops, and of tables in a Lua file.
 pub const MAX_NESTING: usize = 100;
+/// The smallest figure other than 0, and the largest. Dividing by smaller ones would overflow.
+pub const FIGURES: RangeInclusive<f64> = 1e-12..=1e12;
 
 pub fn check_rows(rows: usize) -> Result<()> {
     check(rows, MAX_ROWS, "rows in one table")

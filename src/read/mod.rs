@@ -8,7 +8,6 @@ mod draft;
 mod limits;
 mod maqao;
 mod names;
-mod number;
 #[cfg(test)]
 mod properties;
 mod reader;

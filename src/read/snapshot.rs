@@ -17,7 +17,6 @@ use crate::profile::{
     Analysis, CompilerRemark, Function, FunctionId, Loop, LoopId, Place, Report, Run, Stated, Strides, Timing,
 };
 use crate::read::limits;
-use crate::read::number::Range;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -268,7 +267,7 @@ fn fill<T>(table: &[Field<T>], figures: &Figures, target: &mut T) -> Result<()> 
 }
 
 fn check(values: impl IntoIterator<Item = f64>) -> Result<()> {
-    let is_possible = |value: f64| value == 0.0 || (1e-12..=Range::Ratio.largest()).contains(&value);
+    let is_possible = |value: f64| value == 0.0 || limits::FIGURES.contains(&value);
     let impossible = values.into_iter().find(|&value| !is_possible(value));
     impossible.map_or(Ok(()), |value| Err(Error::new(format!("{value:e} is not a figure that a profile can hold"))))
 }

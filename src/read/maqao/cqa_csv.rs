@@ -5,7 +5,7 @@ use super::format::Format;
 use crate::profile::Kind;
 use crate::read::maqao::builder::Builder;
 use crate::read::maqao::table::split::{self, Syntax};
-use crate::read::maqao::table::{Field, Header, Record, TextRow, analysis, cells, cut_off};
+use crate::read::maqao::table::{Field, Header, Record, TextRow, cells, cut_off, over_paths};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -45,6 +45,6 @@ fn read_loop(header: &Header, paths: &[TextRow], builder: &mut Builder) -> Resul
     let id = add_loop(builder, text(Field::Name), cells::loop_id(text(Field::LoopId))?);
     let code = &mut builder.report[id];
     code.place = cells::place(&format!("{}:{}", text(Field::SourceFile), text(Field::SourceLines)));
-    code.analysis = analysis::over_paths(header, paths)?;
+    code.analysis = over_paths(header, paths)?;
     Ok(())
 }

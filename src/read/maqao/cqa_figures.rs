@@ -1,8 +1,8 @@
 //! The figures that CQA's remarks quote, in the sentences of old and new releases and in their tables.
 
+use super::number::{self, Range};
 use crate::profile::{Analysis, Remark};
 use crate::read::maqao::table::analysis::{mean, ratio};
-use crate::read::number::{self, Range};
 
 const VECTORIZATION: &[&str] = &["Vectorization", "Vectorization status"];
 const CLEAN_CHECK: &[&str] = &["Code clean check"];

@@ -14,6 +14,7 @@ pub(super) mod html;
 mod instruction_class;
 pub(super) mod listing;
 pub(super) mod lua;
+mod number;
 pub(super) mod old_snapshot;
 mod page;
 mod pasted;

@@ -1,8 +1,8 @@
 //! What MAQAO's words mean. They become typed facts here, so that nothing else has to know them.
 
+use super::number::{self, Range};
 use crate::profile::toolchain::Cpu;
 use crate::profile::{ArgumentsHash, CategoryKind, FlagsVerdict, FunctionKind, Kind, Machine, Report, Role, Run};
-use crate::read::number::{self, Range};
 
 /// MAQAO's default, as reports do not state their own.
 const SAMPLING_PERIOD_S: f64 = 0.005;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::notes::{Key, Messages, Outcome};
-use super::paths::Sources;
+use super::sources::Sources;
 use crate::profile::{Cause, CompilerRemark, LoopId};
 
 /// How many lines may lie between a header and the start of its loop's range.

@@ -1,6 +1,6 @@
 //! Joins the compiler's optimization remarks to loops.
 //!
-//! [`formats`] streams a file into [`Notes`], [`paths`] decides which source file a note is about, and [`lines`]
+//! [`formats`] streams a file into [`Notes`], [`sources`] decides which source file a note is about, and [`lines`]
 //! which loop.
 
 mod cause;
@@ -8,6 +8,7 @@ mod formats;
 mod lines;
 mod notes;
 mod paths;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -66,7 +67,7 @@ pub fn is_remark_file(path: &Path) -> bool {
 
 /// What tells whether remarks are about a report.
 struct Candidate {
-    sources: paths::Index,
+    sources: sources::Index,
     /// The family behind each loop; a comparison report has several.
     compilers: Vec<Option<Compiler>>,
     families: BTreeSet<Compiler>,
@@ -81,7 +82,11 @@ impl Candidate {
                 compilers[id.0] = toolchains.of(id).compiler.map(Compiler::kin);
             }
         }
-        Self { sources: paths::Index::new(report), families: compilers.iter().flatten().copied().collect(), compilers }
+        Self {
+            sources: sources::Index::new(report),
+            families: compilers.iter().flatten().copied().collect(),
+            compilers,
+        }
     }
 
     fn rules_out(&self, compiler: Compiler) -> bool {
@@ -128,7 +133,7 @@ fn attach(report: &mut Report, candidate: &Candidate, notes: &Notes) -> Vec<Stri
         let is_built_by =
             |id: LoopId| candidate.rules_out(compiler) || candidate.compilers[id.0].is_none_or(|own| own == compiler);
         let ids: Vec<LoopId> = report.loop_ids().filter(|&id| is_built_by(id)).collect();
-        let (sources, doubts) = paths::resolve(&candidate.sources, notes, compiler);
+        let (sources, doubts) = sources::resolve(&candidate.sources, notes, compiler);
         warnings.extend(doubts.into_iter().map(|doubt| format!("{}: {doubt}", report.name)));
 
         let mut found = lines::join(&ranges(report, &ids, |code| code.place.as_slice()), &sources, true);

@@ -1,8 +1,8 @@
 //! What a report states about a whole run, as labels and values: in its first page, its CSV files or its text.
 
 use super::{Builder, Fill};
+use crate::read::maqao::number::{self, Range};
 use crate::read::maqao::words;
-use crate::read::number::{self, Range};
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

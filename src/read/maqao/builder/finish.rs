@@ -3,8 +3,8 @@
 use super::{Builder, Fill, threads};
 use crate::profile::{Kind, Run, Share, Timing, WallSource};
 use crate::read::draft::{Draft, passed_over};
+use crate::read::maqao::number::Range;
 use crate::read::maqao::words;
-use crate::read::number::Range;
 use crate::support::median;
 
 /// Rows below this coverage are rounded too coarsely to scale up to the whole run.

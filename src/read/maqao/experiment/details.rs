@@ -10,7 +10,7 @@ use super::{advice, data};
 use crate::profile::{Analysis, Function, Listing, Loop, Place, Remark};
 use crate::read::maqao::builder::{Builder, Fill};
 use crate::read::maqao::html::details::Details;
-use crate::read::maqao::table::{Header, TextRow, analysis, cut_off};
+use crate::read::maqao::table::{Header, TextRow, cut_off, over_paths};
 use crate::read::maqao::{html, listing};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
@@ -141,7 +141,7 @@ fn read_analysis(path: &Path) -> Result<Analysis> {
         let is_short = |row: &&TextRow| row.cells.len() < header.filled().count();
         match paths.last().filter(is_short) {
             Some(last) if !last.filled().any(|cell| cell == "false") => Err(last.blame(cut_off())),
-            _ => analysis::over_paths(&Header::plain(header), paths),
+            _ => over_paths(&Header::plain(header), paths),
         }
     })
 }

@@ -5,8 +5,8 @@ use scraper::{ElementRef, Node};
 use super::{Page, has_class, line_of, named, row_elements};
 use crate::profile::{Analysis, CallChain, Caller, Instruction, Remark, SourceExcerpt};
 use crate::read::maqao::listing;
-use crate::read::maqao::table::{Field, Header, Record, TextRow, analysis, cells};
-use crate::read::number::{self, Range};
+use crate::read::maqao::number::{self, Range};
+use crate::read::maqao::table::{Field, Header, Record, TextRow, cells, over_paths};
 use crate::support::error::Result;
 
 pub const PANELS: &str = "id=\"_ONEVIEW_inner_storage\"";
@@ -83,7 +83,7 @@ impl<'a> Details<'a> {
                 break;
             }
         }
-        let analysis = analysis::over_paths(&Header::plain(&header), &paths)?;
+        let analysis = over_paths(&Header::plain(&header), &paths)?;
         Ok(Analysis { paths: analysis.paths.or_else(|| self.stated_paths()), ..analysis })
     }
 

@@ -1,9 +1,8 @@
 //! What CQA says of a loop, from any table that has its columns.
 
 use super::columns::{Field, Operation};
-use super::{Header, Record, TextRow};
 use crate::profile::{Analysis, Strides};
-use crate::read::number::{self, Range};
+use crate::read::maqao::number::Range;
 use crate::support::error::{Error, Result};
 
 pub fn build<'a>(
@@ -65,24 +64,7 @@ fn sum_of_flop(number: impl Fn(Field) -> Result<Option<f64>>) -> Result<Option<f
     Ok(Some(sum))
 }
 
-/// From a row for each of a loop's paths: the row of averages, or else the mean of all rows.
-pub fn over_paths(header: &Header, rows: &[TextRow]) -> Result<Analysis> {
-    let mut paths: Vec<Record> = rows.iter().map(|row| Record::new(header, row)).collect();
-    if let Some(&average) = paths.iter().find(|path| path.text(Field::PathId) == Some("AVG")) {
-        paths = vec![average];
-    }
-    let number = |field| Ok(mean(paths.iter().filter_map(|path| worst_case(path.text(field)?, field))));
-    build(number, |field| paths.last()?.text(field))
-}
-
 pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)
-}
-
-/// CQA writes some costs as a range, `4.00 - 5.00`, or as a list, `4.24, 5.24, `; and words where it has none.
-fn worst_case(text: &str, field: Field) -> Option<f64> {
-    let parse = |text: &str| number::parse(text, field.range()?).ok().flatten();
-    let last = || text.trim_end_matches([',', ' ']).rsplit_once(['-', ' ']).filter(|(first, _)| !first.is_empty());
-    parse(text).or_else(|| parse(last()?.1))
 }

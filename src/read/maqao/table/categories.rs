@@ -2,7 +2,7 @@
 
 use super::TextRow;
 use crate::profile::Category;
-use crate::read::number::{self, Range};
+use crate::read::maqao::number::{self, Range};
 
 /// The shares in `row`: percentages or, beside a `#total` column, raw counts.
 pub fn in_row(header: &TextRow, row: &TextRow) -> Vec<Category> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::profile::symbol::demangle;
 use crate::profile::{Level, Place};
-use crate::read::number::{self, Range};
+use crate::read::maqao::number::{self, Range};
 use crate::support::error::{Error, Result};
 
 /// Undoes what word processors and mail programs do to spaces and dashes.

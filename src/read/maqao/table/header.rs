@@ -3,7 +3,7 @@
 use super::TextRow;
 use super::columns::{Field, recognize, recognize_plain};
 use crate::read::limits;
-use crate::read::number::Range;
+use crate::read::maqao::number::Range;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

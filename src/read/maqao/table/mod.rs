@@ -7,6 +7,7 @@ mod columns;
 mod comparison;
 mod header;
 mod nesting;
+mod paths;
 mod profile;
 mod record;
 pub mod split;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 pub use columns::Field;
 pub use comparison::without_link_suffix;
 pub use header::{Header, Shape};
+pub use paths::over_paths;
 pub use record::Record;
 
 use super::builder::Builder;

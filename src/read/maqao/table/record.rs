@@ -3,7 +3,7 @@
 use super::columns::{Field, Scope};
 use super::{Header, Table, TextRow, analysis, categories};
 use crate::profile::{Analysis, Share, Spread, Timing};
-use crate::read::number;
+use crate::read::maqao::number;
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Numbers as MAQAO and spreadsheets write them. What comes out is finite and plausible.
 
+use crate::read::limits;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,15 +19,13 @@ impl Range {
             // Sums of rounded shares pass 100 by a little.
             Self::Percent => 110.0,
             Self::Seconds | Self::Count => 1e9,
-            Self::Ratio => 1e12,
+            Self::Ratio => *limits::FIGURES.end(),
         }
     }
 }
 
 /// Differences of rounded figures dip this far below zero.
 const ROUNDING: f64 = 0.011;
-/// Smaller figures are noise, and dividing by them would overflow.
-const SMALLEST: f64 = 1e-12;
 
 pub fn is_missing(text: &str) -> bool {
     const WORDS: [&str; 11] =
@@ -58,7 +57,7 @@ pub fn parse_in(text: &str, range: Range, decimal_mark: char) -> Result<Option<f
     if range == Range::Count && value.fract() != 0.0 {
         return Err(Error::new(format!("`{}` is not a whole number", excerpt(text))));
     }
-    Ok(Some(if value < SMALLEST { 0.0 } else { value }))
+    Ok(Some(if value < *limits::FIGURES.start() { 0.0 } else { value }))
 }
 
 /// Takes off a unit, a thread's id (`0.85 [1348]`) and the marks between thousands.
