@@ -6,6 +6,7 @@ mod faults;
 mod finding;
 mod folders;
 mod names;
+mod producers;
 mod saved;
 mod tables;
 mod threads;
@@ -53,7 +54,7 @@ fn report_of(contents: impl AsRef<[u8]>) -> Report {
     report_at(&sandbox().write("table", contents).path("table"))
 }
 
-/// The first loop with MAQAO's `id`, and its timing in the first run that has one.
+/// The first loop with this `id`, and its timing in the first run that has one.
 #[track_caller]
 fn loop_in(report: &Report, id: u32) -> (&Loop, &Timing) {
     let id = report.loop_ids().find(|&found| report[found].id == id).unwrap();

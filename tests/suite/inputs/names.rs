@@ -44,6 +44,7 @@ fn a_snapshot_loses_the_script_that_it_holds() {
     let sandbox = sandbox();
     let script = "'];\nvar modal = find('Modal";
     let stored = snapshot(&sandbox, |report| {
+        report["producer"].take();
         report["flags"] = [format!("clang -O2{script}")].into();
         report["runs"][0]["functions"][0]["flags"] = 0.into();
         report["runs"][0]["flags"] = format!("clang -O3{script}").into();
