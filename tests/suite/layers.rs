@@ -67,6 +67,12 @@ fn a_layer_uses_only_those_below_it() {
     assert_eq!(upward(&uses), [""; 0]);
 }
 
+#[test]
+fn no_siblings_use_each_other_in_a_circle() {
+    let circles = circles(&own_uses());
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
 fn uses_of(files: &[(&str, &str)]) -> Uses {
     uses(&|file| files.iter().find(|(name, _)| *name == file).map(|(_, text)| text.to_string()))
 }
