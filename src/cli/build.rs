@@ -12,7 +12,7 @@ use super::{Input, Publication, bench};
 use crate::book::{Book, address};
 use crate::profile::Listing;
 use crate::site::archive::Archive;
-use crate::site::pipeline::Builder;
+use crate::site::pipeline::SiteBuilder;
 use crate::support::error::{InFile, Result};
 use crate::text::{Text, counted, number};
 
@@ -53,8 +53,8 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn builder(&self, console: Console) -> Builder {
-        Builder::new(!self.no_kernels, bench::progress(console, "Pass --no-kernels to skip this."))
+    pub fn builder(&self, console: Console) -> SiteBuilder {
+        SiteBuilder::new(!self.no_kernels, bench::progress(console, "Pass --no-kernels to skip this."))
     }
 }
 

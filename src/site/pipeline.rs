@@ -20,13 +20,13 @@ pub type Warn<'a> = &'a mut dyn FnMut(&str);
 const NOWHERE: Sink<'static> = &|_, _| Ok(());
 
 /// Builds a site any number of times, and times its kernels once.
-pub struct Builder {
+pub struct SiteBuilder {
     times_kernels: bool,
     progress: Box<dyn FnMut(Event)>,
     timings: Option<Timings>,
 }
 
-impl Builder {
+impl SiteBuilder {
     /// `progress` follows the timing of the kernels.
     pub fn new(times_kernels: bool, progress: impl FnMut(Event) + 'static) -> Self {
         Self { times_kernels, progress: Box::new(progress), timings: None }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
+use walkdir::WalkDir;
+
 use crate::commands::{BUILD, new_book};
 use crate::sandbox::{Sandbox, project_file, sandbox};
 
@@ -91,9 +93,12 @@ fn the_copied_theme_gives_the_same_site() {
 /// To break a line and leave the HTML as it is, start the next with `{%-`, `{{-` or the empty comment `{#- #}`.
 #[test]
 fn no_line_of_a_template_passes_160_characters() {
-    for (name, text) in loopbook::site::theme::BUILT_IN.iter().filter(|(name, _)| name.ends_with(".html")) {
-        for (line, number) in text.lines().zip(1..) {
-            assert!(line.chars().count() <= 160, "templates/{name}:{number} is too long");
+    let files = WalkDir::new(project_file("templates")).into_iter().map(|entry| entry.unwrap().into_path());
+    let templates: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "html")).collect();
+    assert!(!templates.is_empty());
+    for file in templates {
+        for (line, number) in fs::read_to_string(&file).unwrap().lines().zip(1..) {
+            assert!(line.chars().count() <= 160, "{}:{number} is too long", file.display());
         }
     }
 }

@@ -55,10 +55,10 @@ pub struct Line {
 }
 
 /// Markdown files by their path from `src`.
-type Sources<'a> = BTreeMap<String, Source<'a>>;
+type Sources<'a> = BTreeMap<String, MarkdownFile<'a>>;
 
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct MarkdownFile<'a> {
     file: &'a Path,
     /// A report was read from its tables.
     is_report: bool,
@@ -69,7 +69,7 @@ impl Chapters {
     pub(super) fn find(project: &Project, others: &[PathBuf], reports: &[Report]) -> Result<Self> {
         let mut sources = Sources::new();
         for file in others.iter().filter(|file| is_markdown(file)) {
-            let source = Source { file, is_report: reports.iter().any(|report| report.origin == *file) };
+            let source = MarkdownFile { file, is_report: reports.iter().any(|report| report.origin == *file) };
             if sources.insert(files::relative(file, &project.src), source).is_some() {
                 let twin = Error::new("another chapter has the same name in another encoding").in_file(file);
                 return Err(twin.help("rename one of them"));
@@ -131,8 +131,8 @@ impl Chapters {
         Ok(())
     }
 
-    fn add(&mut self, project: &Project, name: &str, source: Source<'_>, label: Option<&str>) -> Result<usize> {
-        let Source { file, is_report } = source;
+    fn add(&mut self, project: &Project, name: &str, source: MarkdownFile<'_>, label: Option<&str>) -> Result<usize> {
+        let MarkdownFile { file, is_report } = source;
         project.refuse_outside(file).in_file(file)?;
         let text = unix_lines(&files::read_text(file)?);
         let tables = if is_report { read::table_rows(&text) } else { Vec::new() };

@@ -12,13 +12,13 @@ use crate::profile::Kind;
 
 pub struct ComparedRuns<'a> {
     pub lineup: &'a Lineup,
-    pub overview: Overview<'a>,
+    pub overview: LineupOverview<'a>,
     /// Of a scaling study, only the largest run against the smallest: its overview tells of the sizes between.
     pub pairs: Vec<RunPair<'a>>,
 }
 
 /// What the runs show when they are taken together.
-pub enum Overview<'a> {
+pub enum LineupOverview<'a> {
     /// The runs, the smallest first; and the code that stops scaling, with the seconds that it loses.
     Scaling { sizes: Vec<Size<'a>>, lagging: Vec<(Across<'a>, f64)> },
     /// A run that was repeated.
@@ -45,13 +45,13 @@ impl<'a> ComparedRuns<'a> {
                 let ideal = sizes[sizes.len() - 1].ideal_over(&sizes[0]);
                 let lagging = across::lagging(&relations.tracks, &comparisons, ideal);
                 comparisons.drain(..comparisons.len() - 1);
-                Overview::Scaling { sizes, lagging }
+                LineupOverview::Scaling { sizes, lagging }
             }
-            None if base.report.kind == Kind::Stability && !lineup.is_declared => Overview::Stability(base),
-            None if comparisons.len() < 2 => Overview::SideBySide { functions: Vec::new(), loops: Vec::new() },
+            None if base.report.kind == Kind::Stability && !lineup.is_declared => LineupOverview::Stability(base),
+            None if comparisons.len() < 2 => LineupOverview::SideBySide { functions: Vec::new(), loops: Vec::new() },
             None => {
                 let [functions, loops] = across::hottest(&relations.tracks, &comparisons);
-                Overview::SideBySide { functions, loops }
+                LineupOverview::SideBySide { functions, loops }
             }
         };
         let pair = |comparison: Comparison<'a>| {

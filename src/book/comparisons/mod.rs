@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 pub use self::across::Across;
 pub use self::history::History;
-pub use self::lineup::{ComparedRuns, Overview};
+pub use self::lineup::{ComparedRuns, LineupOverview};
 pub use self::pair::RunPair;
 use super::results::BookResults;
 

@@ -1,4 +1,4 @@
-//! The model and the findings, for other programs and for readers without a browser.
+//! A book's figures and findings, for other programs and for readers without a browser.
 
 pub mod csv;
 pub mod json;

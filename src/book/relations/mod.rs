@@ -40,10 +40,10 @@ impl Relations {
     /// Of each series, only the latest report stays in `found`. Loops there borrow the strides that they lack.
     pub(super) fn new(project: &Project, found: &mut Found) -> Result<Self> {
         let series = series::read_all(project, found)?;
-        let names = Names { project, reports: &found.reports };
-        let mut relations = Self { series, comparisons: names.lineups()?, ..Self::default() };
+        let resolver = NameResolver { project, reports: &found.reports };
+        let mut relations = Self { series, comparisons: resolver.lineups()?, ..Self::default() };
         for entry in &project.config.same {
-            relations.declared.extend(names.declared(entry)?);
+            relations.declared.extend(resolver.declared(entry)?);
         }
         let compared = relations.comparisons.iter().flat_map(|it| it.runs.iter().map(|run| [it.runs[0].0, run.0]));
         let couples: Vec<_> = relations.declared.iter().map(|[a, b]| [a.0, b.0]).chain(compared).collect();
@@ -69,12 +69,12 @@ impl Relations {
 }
 
 /// Looks up what book.toml names.
-struct Names<'a> {
+struct NameResolver<'a> {
     project: &'a Project,
     reports: &'a [Report],
 }
 
-impl Names<'_> {
+impl NameResolver<'_> {
     fn lineups(&self) -> Result<Vec<Lineup>> {
         let own = self.reports.iter().enumerate().filter(|(_, it)| it.runs.len() > 1 || it.kind == Kind::Stability);
         let own: Vec<Lineup> = own.map(|(position, report)| own_lineup(position, report)).collect();

@@ -60,7 +60,7 @@ pub(super) fn read_all(project: &Project, found: &mut Found) -> Result<Vec<Serie
     let entries = &project.config.series;
     // All leave the book's reports before any takes a position among them.
     let histories: Vec<_> =
-        entries.iter().map(|entry| history(project, entry, &mut found.warnings)).collect::<Result<_>>()?;
+        entries.iter().map(|entry| read_files(project, entry, &mut found.warnings)).collect::<Result<_>>()?;
     let taken: HashSet<PathBuf> = histories.iter().flat_map(|history| history.paths.iter().cloned()).collect();
     found.reports.retain(|report| !lies_in(&report.origin, &taken));
     found.others.retain(|path| !lies_in(path, &taken));
@@ -77,7 +77,7 @@ pub(super) fn read_all(project: &Project, found: &mut Found) -> Result<Vec<Serie
     Ok(all)
 }
 
-fn history(project: &Project, entry: &SeriesEntry, warnings: &mut Vec<String>) -> Result<History> {
+fn read_files(project: &Project, entry: &SeriesEntry, warnings: &mut Vec<String>) -> Result<SeriesFiles> {
     let (pattern, span) = (entry.path.get_ref(), entry.path.span());
     let mut paths = pattern::expand(&project.root, pattern).map_err(|error| project.blame(error, span.clone()))?;
     paths.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
@@ -86,7 +86,7 @@ fn history(project: &Project, entry: &SeriesEntry, warnings: &mut Vec<String>) -
         warnings.push(project.blame(Error::new(format!("no file matches `{pattern}`")), span.clone()).to_string());
     }
     let found: Vec<Result<_>> = paths.par_iter().map(|path| read_one(path, entry)).collect();
-    let (mut history, mut timed) = (History::default(), Vec::new());
+    let (mut history, mut timed) = (SeriesFiles::default(), Vec::new());
     for (path, found) in paths.iter().zip(found) {
         let (found, timings) = found?;
         for warning in found.warnings {
@@ -113,8 +113,8 @@ fn history(project: &Project, entry: &SeriesEntry, warnings: &mut Vec<String>) -
 }
 
 /// Adds a history's latest report to the book's `reports`.
-fn adopt(entry: &SeriesEntry, history: History, reports: &mut Vec<Report>) -> Series {
-    let History { reports: mut past, timings, .. } = history;
+fn adopt(entry: &SeriesEntry, history: SeriesFiles, reports: &mut Vec<Report>) -> Series {
+    let SeriesFiles { reports: mut past, timings, .. } = history;
     let (name, title) = (entry.name.get_ref().clone(), entry.title.as_ref().unwrap_or(entry.name.get_ref()).clone());
     past.iter_mut().for_each(|report| (report.name, report.title) = (name.clone(), title.clone()));
     let tracks = Tracks::new(&past.iter().collect::<Vec<_>>(), &[], |_, _| ());
@@ -126,8 +126,9 @@ fn adopt(entry: &SeriesEntry, history: History, reports: &mut Vec<Report>) -> Se
     Series { name, title, latest, past, tracks, page_names, timings }
 }
 
+/// What the files of one series hold.
 #[derive(Default)]
-struct History {
+struct SeriesFiles {
     /// Canonical.
     paths: Vec<PathBuf>,
     reports: Vec<Report>,

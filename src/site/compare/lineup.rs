@@ -2,7 +2,7 @@
 
 use super::{Page, Tab, overview, pair, scaling, stability};
 use crate::book::address;
-use crate::book::comparisons::{ComparedRuns, Overview, RunPair};
+use crate::book::comparisons::{ComparedRuns, LineupOverview, RunPair};
 use crate::site::{Heading, Site};
 use crate::support::error::Result;
 
@@ -12,9 +12,9 @@ pub(super) fn write(site: &Site<'_>, ComparedRuns { lineup, overview, pairs }: &
     let first_page = address::comparison(&lineup.name);
     let frame = &site.frame(&first_page)?;
     let mut opening = match overview {
-        Overview::Scaling { sizes, lagging } => scaling::sections(frame, sizes, lagging),
-        Overview::Stability(side) => stability::sections(frame, side),
-        Overview::SideBySide { functions, loops } => overview::sections(frame, pairs, functions, loops),
+        LineupOverview::Scaling { sizes, lagging } => scaling::sections(frame, sizes, lagging),
+        LineupOverview::Stability(side) => stability::sections(frame, side),
+        LineupOverview::SideBySide { functions, loops } => overview::sections(frame, pairs, functions, loops),
     };
 
     let parts: Vec<&[RunPair<'_>]> = pairs.chunks(PAIRS_PER_PAGE).collect();

@@ -180,7 +180,7 @@ fn plan(frame: &Frame<'_>, RunPair { comparison, outcomes, .. }: &RunPair<'_>, s
                 .gained_s
                 .map_or_else(|| number::MISSING.to_owned(), |gained_s| signed_seconds(gained_s).replace('+', "")),
         );
-        row.note(&judgement(outcome));
+        row.note(&in_words(outcome));
         row
     });
     let columns = [
@@ -197,7 +197,7 @@ fn plan(frame: &Frame<'_>, RunPair { comparison, outcomes, .. }: &RunPair<'_>, s
     Section { text: Some(frame.html(&text)), table: table("Estimated and gained", columns, rows), ..section }
 }
 
-fn judgement(outcome: &Outcome<'_>) -> String {
+fn in_words(outcome: &Outcome<'_>) -> String {
     let (gain, noise_s) = (outcome.item.gain, outcome.noise_s);
     let verdict = match outcome.gained_s {
         None if outcome.item.members.all.is_empty() => return "no row of the report stands for it".to_owned(),

@@ -128,7 +128,7 @@ impl<'a> Pages<'a> {
         Ok(Self { labels: Labels::new(&frame)?, names: Names::new(report), rows, frame })
     }
 
-    /// Each row with its rank. In this order, pages read a large model as it lies in memory.
+    /// Each row with its rank. In this order, pages read a large report as it lies in memory.
     fn in_report_order(&self) -> impl ParallelIterator<Item = (usize, &Row<'a>)> {
         let mut ranked: Vec<_> = self.rows.iter().enumerate().collect();
         ranked.sort_unstable_by_key(|(_, row)| row.subject);

@@ -7,13 +7,13 @@ use super::inputs;
 use super::site::BuiltSite;
 use super::watch::Watcher;
 use crate::book::{Book, public};
-use crate::site::pipeline::{Builder, Warn};
+use crate::site::pipeline::{SiteBuilder, Warn};
 use crate::support::error::Result;
 
 pub struct Preview {
     path: PathBuf,
     is_public: bool,
-    builder: Builder,
+    builder: SiteBuilder,
     watcher: Watcher,
     /// Kept for as long as its reports stay the same: reading them is most of a build's time.
     book: Option<Book>,
@@ -21,7 +21,7 @@ pub struct Preview {
 
 impl Preview {
     /// Of the book or the reports at `path`, which are watched from now on.
-    pub fn new(path: &Path, is_public: bool, builder: Builder) -> Self {
+    pub fn new(path: &Path, is_public: bool, builder: SiteBuilder) -> Self {
         Self { path: path.to_owned(), is_public, builder, watcher: Watcher::new(path), book: None }
     }
 

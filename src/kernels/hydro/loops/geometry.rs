@@ -5,7 +5,7 @@ use crate::kernels::hydro::field::{Field, Layout};
 use crate::kernels::hydro::mesh::{Mesh, Region, Stagger, X, Y};
 use crate::kernels::hydro::real::Real;
 
-/// The geometry around a point.
+/// The sizes of the cells around a point.
 pub trait CellSizes<R: Real>: Copy {
     fn volume(&self, di: isize, dj: isize) -> R;
     /// The area of a face that is normal to `AXIS`.
@@ -14,9 +14,9 @@ pub trait CellSizes<R: Real>: Copy {
     fn width<const AXIS: usize>(&self, along: isize) -> R;
 }
 
-/// Where a loop gets its [`CellSizes`]s from.
+/// Where a loop gets its [`CellSizes`] from.
 pub trait Geometry: Copy + Sync {
-    /// Panics unless there is a sizes for every vector that lies within `region`.
+    /// Panics unless there are sizes for every vector that lies within `region`.
     fn assert_covers(self, region: &Region);
 
     /// # Safety
@@ -29,17 +29,17 @@ impl Geometry for Mesh {
 
     #[inline(always)]
     unsafe fn sizes<R: Real>(self, token: R::Token, _: isize, _: isize) -> impl CellSizes<R> {
-        UniformCellSizes::<R> { mesh: self, token }
+        UniformSizes::<R> { mesh: self, token }
     }
 }
 
 #[derive(Clone, Copy)]
-struct UniformCellSizes<R: Real> {
+struct UniformSizes<R: Real> {
     mesh: Mesh,
     token: R::Token,
 }
 
-impl<R: Real> CellSizes<R> for UniformCellSizes<R> {
+impl<R: Real> CellSizes<R> for UniformSizes<R> {
     #[inline(always)]
     fn volume(&self, _: isize, _: isize) -> R {
         R::splat(self.token, self.mesh.volume())
@@ -112,7 +112,7 @@ impl Geometry for PerCell<'_> {
     unsafe fn sizes<R: Real>(self, token: R::Token, i: isize, j: isize) -> impl CellSizes<R> {
         // SAFETY: `assert_covers` checked each of these arrays for these indices.
         unsafe {
-            PerCellCellSizes {
+            PerCellSizes {
                 volume: self.volume.window(token, i, j),
                 area: [self.area[X].window(token, i, j), self.area[Y].window(token, i, j)],
                 column_width: self.widths(X).window(token, i, 0),
@@ -124,7 +124,7 @@ impl Geometry for PerCell<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct PerCellCellSizes<'a, R: Real> {
+struct PerCellSizes<'a, R: Real> {
     volume: Window<'a, R>,
     area: [Window<'a, R>; 2],
     column_width: Window<'a, R>,
@@ -132,7 +132,7 @@ struct PerCellCellSizes<'a, R: Real> {
     token: R::Token,
 }
 
-impl<R: Real> CellSizes<R> for PerCellCellSizes<'_, R> {
+impl<R: Real> CellSizes<R> for PerCellSizes<'_, R> {
     #[inline(always)]
     fn volume(&self, di: isize, dj: isize) -> R {
         self.volume.at(di, dj)
