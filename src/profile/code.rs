@@ -8,7 +8,7 @@ use super::{Analysis, CompilerRemark, FunctionId, Listing, LoopId, Place};
 pub struct Function {
     /// Unique in the report. Names are not: compilers number outlined regions per source file.
     pub key: String,
-    /// Demangled, and ending in `...` where the report cut it.
+    /// Demangled. It ends in `...` where the report cut it, and in `#0x<address>` where that tells namesakes apart.
     pub name: String,
     pub module: Option<String>,
     pub kind: FunctionKind,
