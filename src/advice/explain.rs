@@ -27,7 +27,7 @@ pub(super) fn word(context: RunContext, results: &RuleResults, finding: &Finding
             link_to_source(borrowed)
         )
     });
-    Wording { observation: sentences([wording.observation, source.into()]), caveats: input.tools.caveats(), ..wording }
+    Wording { observation: sentences([wording.observation, source.into()]), ..wording }
 }
 
 /// `gain` is that of the finding's verdict.
@@ -41,6 +41,7 @@ pub(super) fn explain(
     let toolchains = &context.facts.toolchains;
     let toolchain = finding.subject.map_or(toolchains.program(), |subject| toolchains.of(subject));
     let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| context.row(subject).elapsed_s());
+    let caveats = sentences([wording.action.caveats(), wording.next.caveats()]);
     Explanation {
         headline: rule.headline(&wording),
         observation: wording.observation,
@@ -49,10 +50,10 @@ pub(super) fn explain(
         arithmetic: finding.estimate.arithmetic(elapsed_s),
         overlap: overlap(finding, gain.unwrap_or_default()),
         confidence: confidence(context, finding),
-        action: wording.action,
-        next: wording.next,
+        action: wording.action.text(),
+        next: wording.next.text(),
         example: Example::among(wording.examples.unwrap_or(rule.examples), toolchain.language),
-        risk: sentences([prose(wording.risk.unwrap_or(rule.guide.risk)), wording.caveats]),
+        risk: sentences([prose(wording.risk.unwrap_or(rule.guide.risk)), caveats]),
         check: prose(rule.guide.check),
     }
 }

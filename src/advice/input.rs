@@ -1,11 +1,9 @@
 //! One loop or function as the rules see it. A test on a missing value is false.
 
-use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use super::context::{RunContext, source_of};
 use super::estimate::{Estimate, Limit, MANY_THREADS};
-use super::flags::Action;
 use super::remarks;
 use super::wording::FutileIdea;
 use crate::profile::toolchain::Toolchain;
@@ -34,15 +32,14 @@ pub(super) struct RuleInput<'a> {
     pub verdict: Option<&'static str>,
     /// The words stand away from the subject's page, and must name it.
     pub is_named: bool,
-    pub tools: Tools,
+    pub toolchain: Toolchain,
 }
 
 impl<'a> RuleInput<'a> {
     pub fn new(context: RunContext<'a>, subject: Subject) -> Self {
         let row = context.row(subject);
-        let (analysis, tools) =
-            (row.analysis().unwrap_or(&NOT_ANALYSED), Tools::new(context.facts.toolchains.of(subject)));
-        Self { context, row, analysis, verdict: None, is_named: false, tools }
+        let (analysis, toolchain) = (row.analysis().unwrap_or(&NOT_ANALYSED), context.facts.toolchains.of(subject));
+        Self { context, row, analysis, verdict: None, is_named: false, toolchain }
     }
 
     pub fn loop_id(&self) -> Option<LoopId> {
@@ -64,7 +61,7 @@ impl<'a> RuleInput<'a> {
     }
 
     pub fn compiler_verdict(&self) -> Option<remarks::CompilerVerdict> {
-        remarks::verdict(&self.code()?.compiler_remarks, self.tools.toolchain)
+        remarks::verdict(&self.code()?.compiler_remarks, self.toolchain)
     }
 
     /// The compiler's remark on a loop whose verdict does not rest on it.
@@ -102,7 +99,7 @@ impl<'a> RuleInput<'a> {
     }
 
     pub fn is_fortran(&self) -> bool {
-        self.tools.toolchain.language == Some(Language::Fortran)
+        self.toolchain.language == Some(Language::Fortran)
     }
 
     pub fn gflops(&self) -> Option<f64> {
@@ -202,34 +199,4 @@ fn streams(strides: Strides) -> Text {
         |(count, kind)| format!("{} {kind} stream{}", number::plain(count), if count == 1.0 { "" } else { "s" });
     let counts = Text::list(present.map(counted).map(Text::from));
     if counts.is_empty() { "no stream that moves".into() } else { counts }
-}
-
-/// Spells requests to the compiler, and keeps track of them so that none goes without its warning.
-pub(super) struct Tools {
-    pub toolchain: Toolchain,
-    spelled: RefCell<Vec<Action>>,
-}
-
-impl Tools {
-    pub fn new(toolchain: Toolchain) -> Self {
-        Self { toolchain, spelled: RefCell::default() }
-    }
-
-    /// A sentence with the flag or directive in place of `{}`; nothing where the compiler has none.
-    pub fn say(&self, template: &'static str, action: Action) -> Text {
-        let Some(spelling) = self.toolchain.spell(action) else { return Text::default() };
-        self.warn_of(action);
-        Text::Template(template, vec![spelling])
-    }
-
-    pub fn warn_of(&self, action: Action) {
-        let mut spelled = self.spelled.borrow_mut();
-        if !spelled.contains(&action) {
-            spelled.push(action);
-        }
-    }
-
-    pub fn caveats(&self) -> Text {
-        Text::join(self.spelled.borrow().iter().filter_map(|&action| self.toolchain.caveat(action)), " ")
-    }
 }

@@ -6,7 +6,8 @@ use super::context::source_of;
 use super::overlap::FindingGains;
 use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
-use super::{Alternative, Finding, Gain, Group, Member, Members, WorkItem, explain};
+use super::proposal::Proposal;
+use super::{Alternative, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
@@ -22,6 +23,12 @@ impl Planner<'_> {
         let (lead, gain) = (*self.finding(by_rule[0][0]), sum(counted, &batch));
         let words = explain::word(self.context, self.results, &lead, true);
         let (place, members) = (self.place(&lead, &batch), self.members(&batch, counted));
+        let alternatives = self.alternatives(&by_rule[1..], &batch);
+        let mut fixes = planned(&words.proposal(), lead, sum(counted, &by_rule[0]));
+        for other in &alternatives {
+            let first_step = explain::word(self.context, self.results, &other.lead, true).action;
+            fixes.extend(planned(&first_step, other.lead, other.gain));
+        }
         WorkItem {
             id,
             title: text!("{}{}", lead.rule.guide.remedy, place.clone()),
@@ -30,10 +37,11 @@ impl Planner<'_> {
             confidence: lead.confidence,
             lead,
             observation: Text::join([words.observation, self.wider_view(&by_rule[0], gain)], " "),
-            action: words.action,
+            action: words.action.text(),
             reconciliation: explain::overlap(&lead, counted[by_rule[0][0]]),
             members,
-            alternatives: self.alternatives(&by_rule[1..], &batch),
+            alternatives,
+            fixes,
             scope,
             batch,
         }
@@ -79,14 +87,15 @@ impl Planner<'_> {
 
         let alternative = |batch: &Batch, gains: &[Gain], template| {
             let gain = Some(sum(gains, batch)).filter(|gain| gain.high_s >= self.context.cut_off_s())?;
-            let (rule, members) = (self.finding(batch[0]).rule, self.members(batch, gains));
+            let lead = *self.finding(*batch.iter().min_by(|&&a, &&b| gains[a].rank(gains[b]))?);
+            let (rule, members) = (lead.rule, self.members(batch, gains));
             let place = match members.all.as_slice() {
                 [only] if batch.len() == 1 => mention(self.context.report, only.subject),
                 [only] => text!("{} versions of {}", batch.len(), mention(self.context.report, only.subject)),
                 _ => members.count().into(),
             };
             let remedy = Text::from(rule.guide.clause()).linked(Target::Rule(rule.id));
-            Some(Alternative { rule, gain, text: Text::Template(template, vec![remedy, place, gain.text()]) })
+            Some(Alternative { lead, gain, text: Text::Template(template, vec![remedy, place, gain.text()]) })
         };
         let also =
             lesser.iter().filter_map(|batch| alternative(batch, counted, "Also {} in {}: {} of this item's gain."));
@@ -126,4 +135,8 @@ impl Planner<'_> {
             parts.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.context.cut_off_s());
         Members { listed: large.count().max(1).min(parts.len()), all, parts }
     }
+}
+
+fn planned(proposal: &Proposal, finding: Finding, gain: Gain) -> Vec<PlannedFix> {
+    proposal.fixes().iter().map(|fix| PlannedFix { fix: fix.clone(), finding, gain }).collect()
 }

@@ -3,8 +3,8 @@
 use super::results::RuleResults;
 use super::rule::Diagnosis;
 use super::rules::build_flags;
+use super::wording::sentences;
 use super::{Notice, Plan, Rule};
-use crate::text::Text;
 
 /// What was found in the whole run and has no item in the plan. The flags are cheap to change and alter all
 /// else, so they are a notice too unless they head the plan.
@@ -14,11 +14,14 @@ pub(super) fn of(results: &RuleResults, plan: &Plan) -> Vec<Notice> {
         None => false,
     };
     let unplanned = results.diagnoses.iter().filter(|(rule, _)| !is_planned(rule));
-    let notice = |(rule, Diagnosis { wording, .. }): &(&'static Rule, Diagnosis)| Notice {
-        rule,
-        headline: rule.headline(wording),
-        observation: wording.observation.clone(),
-        action: Text::join([&wording.action, &wording.next, &wording.caveats].map(Text::clone), " "),
+    let notice = |(rule, Diagnosis { wording, .. }): &(&'static Rule, Diagnosis)| {
+        let proposal = wording.proposal();
+        Notice {
+            rule,
+            headline: rule.headline(wording),
+            observation: wording.observation.clone(),
+            action: sentences([proposal.text(), proposal.caveats()]),
+        }
     };
     unplanned.map(notice).collect()
 }

@@ -1,6 +1,6 @@
 //! The work list.
 
-use super::{Confidence, Finding, Gain, Identity, Members, Rule};
+use super::{Confidence, Finding, Fix, Gain, Identity, Members};
 use crate::text::Text;
 
 /// No second is in two items, so their gains add up.
@@ -38,6 +38,8 @@ pub struct WorkItem {
     pub members: Members,
     /// The other fixes for the same code.
     pub alternatives: Vec<Alternative>,
+    /// Each change that it proposes, the one to make first at the front.
+    pub fixes: Vec<PlannedFix>,
     pub(super) scope: Scope,
     pub(super) batch: Batch,
 }
@@ -63,11 +65,21 @@ pub(super) type Batch = Vec<usize>;
 
 #[derive(Debug, Clone)]
 pub struct Alternative {
-    pub rule: &'static Rule,
+    /// The largest of its rule's findings.
+    pub lead: Finding,
     /// What it would save alone.
     pub gain: Gain,
     /// The whole of it in a sentence, with links.
     pub text: Text,
+}
+
+#[derive(Debug, Clone)]
+pub struct PlannedFix {
+    pub fix: Fix,
+    /// The finding whose words propose it.
+    pub finding: Finding,
+    /// What its rule saves in this item. The fixes of one rule are ways to the same gain, and do not add up.
+    pub gain: Gain,
 }
 
 /// The length of the run once the plan is carried out up to some item.

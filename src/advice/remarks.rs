@@ -1,6 +1,8 @@
 //! What a loop's remarks come to, and the fix that matches.
 
+use super::FixKind;
 use super::flags::Action;
+use super::proposal::{Proposal, in_order, propose};
 use crate::profile::toolchain::{Compiler, Toolchain};
 use crate::profile::{Cause, CompilerRemark};
 use crate::text;
@@ -13,10 +15,8 @@ pub struct CompilerVerdict {
     pub cause: Option<Cause>,
     /// A sentence that quotes the compiler.
     pub said: Text,
-    /// Whole sentences. On a miss without a cause, how to get one.
-    pub fix: Option<Text>,
-    /// The action that the fix spells, for its caveat.
-    pub action: Option<Action>,
+    /// On a miss without a cause, how to get one.
+    pub proposal: Proposal,
 }
 
 /// A success outweighs misses, since compilers try several ways and report each that fails.
@@ -36,12 +36,12 @@ pub fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<Compi
     // The remarks show the compiler where the report does not.
     let author = Compiler::ALL.into_iter().find(|compiler| compiler.name() == remark.compiler);
     let toolchain = Toolchain { compiler: toolchain.compiler.or(author), ..toolchain };
-    let (action, spelling) = action(remark).and_then(|action| Some((action, toolchain.spell(action)?))).unzip();
-    let fix = match remark.cause {
-        Some(cause) => Some(fix(cause, spelling)),
-        None => spelling.map(|spelling| text!("That does not tell why; {} prints more.", spelling)),
+    let request = |template| action(remark).map(|action| toolchain.propose(template, action)).into();
+    let proposal = match remark.cause {
+        Some(cause) => in_order([by_hand(cause, &remark.message), request("Use {}.")]),
+        None => request("That does not tell why; {} prints more."),
     };
-    Some(CompilerVerdict { vectorized: remark.vectorized, cause: remark.cause, said, fix, action })
+    Some(CompilerVerdict { vectorized: remark.vectorized, cause: remark.cause, said, proposal })
 }
 
 fn reason(cause: Cause) -> &'static str {
@@ -81,21 +81,45 @@ fn calls_math(message: &str) -> bool {
     message.contains("library call") || message.split([' ', '(']).any(is_math)
 }
 
-fn fix(cause: Cause, spelling: Option<Text>) -> Text {
-    let advice = match cause {
-        Cause::Disabled => "Find out why vectorization was switched off here, and switch it on if the reason is gone.",
-        Cause::OuterLoop => "Work on the inner loops, or swap the loops so that the long, contiguous one is innermost.",
-        Cause::Call => "Move the call out of the loop, or give the compiler a way to vectorize it.",
-        Cause::UnknownTripCount => "Copy the bound to a local variable, and take early exits out of the loop.",
-        Cause::ControlFlow => "Take early exits and invariant tests out of the loop; turn short branches into selects.",
-        Cause::Dependence => {
-            "If it does, forcing gives wrong results: move the dependent statement to a loop of its own, or vectorize along another index."
+fn by_hand(cause: Cause, message: &str) -> Proposal {
+    use FixKind::*;
+    match cause {
+        Cause::Disabled => propose(
+            &[Vectorize],
+            "Find out why vectorization was switched off here, and switch it on if the reason is gone.",
+        ),
+        Cause::OuterLoop => propose(
+            &[Interchange],
+            "Work on the inner loops, or swap the loops so that the long, contiguous one is innermost.",
+        ),
+        Cause::Call => propose(
+            &[if calls_math(message) { CheaperMath } else { Inline }],
+            "Move the call out of the loop, or give the compiler a way to vectorize it.",
+        ),
+        Cause::UnknownTripCount => {
+            propose(&[Hoist, Select], "Copy the bound to a local variable, and take early exits out of the loop.")
         }
-        Cause::Aliasing => "If no iteration touches what another writes, be it through an index that repeats, say so.",
-        Cause::FloatOrder => "If the last digits may change, allow it.",
-        Cause::UnsupportedAccess => "Lay the data out so that the loop walks it in order, with one array per field.",
-        Cause::UnsupportedOperation => "Move that operation to a loop of its own, or build for a newer processor.",
-        Cause::CostModel => "It is often right, so time the loop before and after overruling it.",
-    };
-    Text::join([advice.into(), spelling.map(|spelling| text!("Use {}.", spelling)).into()], " ")
+        Cause::ControlFlow => propose(
+            &[Select],
+            "Take early exits and invariant tests out of the loop; turn short branches into selects.",
+        ),
+        Cause::Dependence => propose(
+            &[Split, Interchange],
+            "If it does, forcing gives wrong results: move the dependent statement to a loop of its own, or vectorize along another index.",
+        ),
+        Cause::Aliasing => propose(
+            &[NoAlias],
+            "If no iteration touches what another writes, be it through an index that repeats, say so.",
+        ),
+        Cause::FloatOrder => propose(&[SimdReduction], "If the last digits may change, allow it."),
+        Cause::UnsupportedAccess => {
+            propose(&[StructOfArrays], "Lay the data out so that the loop walks it in order, with one array per field.")
+        }
+        Cause::UnsupportedOperation => {
+            propose(&[Split, Flags], "Move that operation to a loop of its own, or build for a newer processor.")
+        }
+        Cause::CostModel => {
+            propose(&[Vectorize], "It is often right, so time the loop before and after overruling it.")
+        }
+    }
 }

@@ -113,7 +113,7 @@ impl Rule {
         let toolchain = Toolchain::default();
         let flags = flags.iter().filter_map(|&action| {
             let advice = crate::text!("Use {}. {}", toolchain.spell(action)?, toolchain.caveat(action));
-            Some(format!("\n- **{}.** {}", purpose(action), advice.markdown(&|_| None).trim_end()))
+            Some(format!("\n- **{}.** {}", action.purpose(), advice.markdown(&|_| None).trim_end()))
         });
         let fix = format!("{fix}\n{}", flags.collect::<String>());
         let sections = [
@@ -143,30 +143,6 @@ impl Rule {
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-    }
-}
-
-fn purpose(action: Action) -> &'static str {
-    match action {
-        Action::Target => "Build for the processor",
-        Action::Why => "Ask the compiler why",
-        Action::WhyInFull => "Ask for its full reasons",
-        Action::NoAlias => "Rule out overlap",
-        Action::Simd => "Request vectors",
-        Action::Reorder => "Allow reordering",
-        Action::Wide => "Widen vectors",
-        Action::VectorMath => "Call vector math",
-        Action::Inline => "Inline across files",
-        Action::DeclareSimd => "Vectorize a function",
-        Action::Reciprocal => "Allow reciprocals",
-        Action::NoMathErrno => "Drop error checks",
-        Action::MaskTail => "Mask the tail",
-        Action::UnitStride => "Show a unit stride",
-        Action::StreamingStores => "Bypass the cache",
-        Action::Unroll => "Unroll",
-        Action::Parallel => "Share among threads",
-        Action::DynamicSchedule => "Schedule on demand",
-        Action::DebugInfo => "Record lines and flags",
     }
 }
 

@@ -1,6 +1,7 @@
 //! The words in which a rule puts a finding.
 
 use super::Example;
+use super::proposal::{Proposal, in_order};
 use crate::text::Text;
 
 /// What a rule says of one loop, function or run.
@@ -9,15 +10,23 @@ pub(super) struct Wording {
     /// Empty for the rule's title.
     pub headline: Text,
     pub observation: Text,
-    pub action: Text,
-    pub next: Text,
+    /// What to do first.
+    pub action: Proposal,
+    /// What to try after that.
+    pub next: Proposal,
     /// In place of the rule's, where those do not fit `action`.
     pub examples: Option<&'static [Example]>,
     pub risk: Option<&'static str>,
-    pub caveats: Text,
     /// A sentence for the run's summary, when this must come before the plan.
     pub urgent: Text,
     pub futile: Option<FutileIdea>,
+}
+
+impl Wording {
+    /// `action` and then `next`.
+    pub fn proposal(&self) -> Proposal {
+        in_order([self.action.clone(), self.next.clone()])
+    }
 }
 
 /// A figure that invites work which would not pay.

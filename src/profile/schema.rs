@@ -238,6 +238,16 @@ pub struct ItemData {
     pub title: String,
     #[serde(flatten)]
     pub finding: FindingData,
+    pub fixes: Vec<FixData>,
+}
+
+#[derive(Serialize)]
+pub struct FixData {
+    pub fix: &'static str,
+    pub rule: &'static str,
+    pub saved_range_s: [f64; 2],
+    pub flags: Vec<String>,
+    pub directives: Vec<&'static str>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

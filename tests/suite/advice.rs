@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use loopbook::advice::{Group, RULES};
+use loopbook::advice::{FixKind, Group, RULES};
 use loopbook::profile::Language;
 use serde_json::Value;
 
@@ -118,8 +118,9 @@ fn explain_lists_the_rules_and_describes_one() {
 }
 
 #[test]
-fn the_manual_lists_the_rules_as_they_are() {
-    const HEADING: &str = "\n## The rules\n";
+fn the_manual_lists_the_fixes_and_rules_as_they_are() {
+    const HEADING: &str = "\n## The kinds of fix\n";
+    let kinds: String = FixKind::ALL.iter().map(|kind| format!("| `{}` | {} |\n", kind.id(), kind.change())).collect();
     let table = |group: Group| {
         let rows = RULES
             .iter()
@@ -129,7 +130,11 @@ fn the_manual_lists_the_rules_as_they_are() {
     };
     let path = project_file("docs/advice.md");
     let manual = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let current = format!("{}{HEADING}{}", manual.split(HEADING).next().unwrap(), Group::ALL.map(table).concat());
+    let current = format!(
+        "{}{HEADING}\n| Fix | Change |\n|---|---|\n{kinds}\n## The rules\n{}",
+        manual.split(HEADING).next().unwrap(),
+        Group::ALL.map(table).concat()
+    );
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return fs::write(path, current).unwrap();
     }

@@ -3,6 +3,9 @@
 #[cfg(test)]
 mod accepted;
 mod action;
+mod caveat;
+mod compilers;
+mod phrase;
 mod spelling;
 #[cfg(test)]
 mod tests;

@@ -56,8 +56,11 @@ fn word(input: &RuleInput) -> Wording {
             ),
             (!input.computes() && input.gflops().is_none()).then(|| doubt.into()).into(),
         ]),
-        action: "Compute base addresses once, before the loop, and use indices as wide as a pointer.".into(),
-        next: "If the loop uses more arrays than there are registers, split it.".into(),
+        action: propose(
+            &[SimplifyIndex],
+            "Compute base addresses once, before the loop, and use indices as wide as a pointer.",
+        ),
+        next: propose(&[Split], "If the loop uses more arrays than there are registers, split it."),
         ..Wording::default()
     }
 }

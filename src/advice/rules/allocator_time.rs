@@ -49,8 +49,11 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     };
     let wording = Wording {
         observation,
-        action: "Move allocations out of loops, and keep large buffers from one call to the next.".into(),
-        next: "Try transparent huge pages, or an allocator such as jemalloc.".into(),
+        action: propose(
+            &[ReuseMemory],
+            "Move allocations out of loops, and keep large buffers from one call to the next.",
+        ),
+        next: propose(&[Allocator], "Try transparent huge pages, or an allocator such as jemalloc."),
         ..Wording::default()
     };
     Some(Diagnosis { wording, confidence: Confidence::Medium, parts: usage.parts(0.2, 0.8, "spent on allocation") })

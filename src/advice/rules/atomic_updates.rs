@@ -33,9 +33,12 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
             usage.sentence("Atomic updates take"),
             alone.then(|| "Each process has one thread, so they guard against nothing.".into()).into(),
         ]),
-        action: text!(
-            "Replace `atomic` and `critical` in the callers with a `reduction` clause, or with a buffer for each \
+        action: propose(
+            &[PrivateCopies],
+            text!(
+                "Replace `atomic` and `critical` in the callers with a `reduction` clause, or with a buffer for each \
              thread."
+            ),
         ),
         ..Wording::default()
     };

@@ -44,12 +44,19 @@ fn word(input: &RuleInput) -> Wording {
     let has_root = input.analysis.divider_cycles.is_some_and(|cycles| cycles > 0.0);
     Wording {
         observation: text!("{} is scalar and {}. Its static figures are means over the paths.", input.it(), branches),
-        action: "Move unchanging tests and boundary cases out of the loop, and write short branches as selects.".into(),
-        next: sentences([
+        action: propose(
+            &[Select],
+            "Move unchanging tests and boundary cases out of the loop, and write short branches as selects.",
+        ),
+        next: in_order([
             has_root
-                .then(|| input.tools.say("A `sqrt` brings a branch of its own, which {} removes.", Action::NoMathErrno))
+                .then(|| {
+                    input
+                        .toolchain
+                        .propose("A `sqrt` brings a branch of its own, which {} removes.", Action::NoMathErrno)
+                })
                 .into(),
-            input.tools.say("See what else stops the compiler with {}.", Action::Why),
+            input.toolchain.propose("See what else stops the compiler with {}.", Action::Why),
         ]),
         ..Wording::default()
     }

@@ -35,8 +35,8 @@ pub static RULE: Rule = Rule {
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let is_own = |row: &Row| context.library(row.subject).is_none() && !row.is_under_threaded();
     let loops: Vec<Row> = context.loops().filter(is_own).collect();
-    let (flags, tools) = (hottest_flags(context), Tools::new(context.facts.toolchains.program()));
-    let rebuild = tools.say("Rebuild with {}, and profile again.", Action::Target);
+    let (flags, toolchain) = (hottest_flags(context), context.facts.toolchains.program());
+    let rebuild = toolchain.propose("Rebuild with {}, and profile again.", Action::Target);
     let high = if context.has_threads(MANY_THREADS) { 0.1 } else { 0.3 };
     let part = |row: &Row, low, high| {
         Some((Some(row.subject), Estimate::Part { of_s: row.elapsed_s()?, low, high, what: "of the run" }))
@@ -76,13 +76,13 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         let wording = Wording {
             headline: "The vectorizer may be off".into(),
             observation,
-            action: tools.say("Check that the build uses {}.", Action::Target),
-            next: tools.say("With {} the report can show the flags.", Action::DebugInfo),
+            action: toolchain.propose("Check that the build uses {}.", Action::Target),
+            next: toolchain.propose("With {} the report can show the flags.", Action::DebugInfo),
             ..Wording::default()
         };
         (wording, Confidence::Low, narrow_parts())
     };
-    Some(Diagnosis { wording: Wording { caveats: tools.caveats(), ..wording }, confidence, parts })
+    Some(Diagnosis { wording, confidence, parts })
 }
 
 /// Those of the program's hottest function that has any, or else those of the run.

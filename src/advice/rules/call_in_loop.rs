@@ -45,13 +45,13 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             calls
         ),
-        action: sentences([
-            "Move the call out of the loop, or let the compiler inline it.".into(),
-            input.tools.say("Across files, use {}.", Action::Inline),
+        action: in_order([
+            propose(&[Inline], "Move the call out of the loop, or let the compiler inline it."),
+            input.toolchain.propose("Across files, use {}.", Action::Inline),
         ]),
-        next: sentences([
-            input.tools.say("For a math function, use {}.", Action::VectorMath),
-            input.tools.say("For one of your own that is too large to inline, use {}.", Action::DeclareSimd),
+        next: in_order([
+            input.toolchain.propose("For a math function, use {}.", Action::VectorMath),
+            input.toolchain.propose("For one of your own that is too large to inline, use {}.", Action::DeclareSimd),
         ]),
         ..Wording::default()
     }

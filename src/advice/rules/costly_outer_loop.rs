@@ -58,12 +58,17 @@ fn word(input: &RuleInput) -> Wording {
                 own,
                 inner_s.map_or(percent(inner), seconds)
             ),
-            action: "Give the inner loop a length that the compiler knows, or handle several outer iterations at once."
-                .into(),
+            action: propose(
+                &[Unroll],
+                "Give the inner loop a length that the compiler knows, or handle several outer iterations at once.",
+            ),
             risk: Some("A length that is fixed in the code must be checked against the input."),
-            next: sentences([
-                "Move invariants out of the outer body, and any division by a value that repeats.".into(),
-                input.tools.say("For an inner loop of a few iterations, try {}.", Action::Unroll),
+            next: in_order([
+                propose(
+                    &[Hoist, Reciprocal],
+                    "Move invariants out of the outer body, and any division by a value that repeats.",
+                ),
+                input.toolchain.propose("For an inner loop of a few iterations, try {}.", Action::Unroll),
             ]),
             ..Wording::default()
         };
@@ -74,10 +79,15 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             own
         ),
-        action: "Move what does not change out of that body, and split off the part that could be an innermost \
-            loop."
-            .into(),
-        next: "Compilers seldom vectorize a loop that holds another, so unroll tiny inner loops completely.".into(),
+        action: propose(
+            &[Hoist, Split],
+            "Move what does not change out of that body, and split off the part that could be an innermost \
+            loop.",
+        ),
+        next: propose(
+            &[Unroll],
+            "Compilers seldom vectorize a loop that holds another, so unroll tiny inner loops completely.",
+        ),
         examples: Some(HOISTING),
         risk: Some(
             "A value may be moved out only if nothing in the loop changes it. A split loop passes over its data twice.",

@@ -45,9 +45,11 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
             share.clone(),
             Text::list(largest)
         ),
-        action: "Remove copies or fuse them into the loops that use the data, and tile transposes. Do that before \
-            widening vectors."
-            .into(),
+        action: propose(
+            &[DropCopy, Fuse, Tile],
+            "Remove copies or fuse them into the loops that use the data, and tile transposes. Do that before \
+            widening vectors.",
+        ),
         urgent: text!(
             "Copies and transposes take {} of the time, so move less data before tuning any arithmetic.",
             share

@@ -51,11 +51,14 @@ fn word(input: &RuleInput) -> Wording {
             chain,
             cycles
         ),
-        action: sentences([
-            "If the chain is a sum, keep several partial sums and add them at the end.".into(),
-            input.is_scalar().then(|| input.tools.say("The compiler does that with {}.", Action::Reorder)).into(),
+        action: in_order([
+            propose(&[SimdReduction], "If the chain is a sum, keep several partial sums and add them at the end."),
+            input
+                .is_scalar()
+                .then(|| input.toolchain.propose("The compiler does that with {}.", Action::Reorder))
+                .into(),
         ]),
-        next: "Keep conversions between single and double precision out of the chain.".into(),
+        next: propose(&[SinglePrecision], "Keep conversions between single and double precision out of the chain."),
         futile: Some(FutileIdea {
             idea: text!("Wider vectors alone for {}", input.mention()),
             reason: "They do not shorten the chain that each iteration waits for.".into(),

@@ -48,13 +48,19 @@ fn word(input: &RuleInput) -> Wording {
             divider,
             cycles
         ),
-        action: sentences([
-            "Where a divisor repeats, compute its reciprocal once and multiply.".into(),
-            input.tools.say("With {} the compiler may do so itself.", Action::Reciprocal),
+        action: in_order([
+            propose(&[Reciprocal], "Where a divisor repeats, compute its reciprocal once and multiply."),
+            input.toolchain.propose("With {} the compiler may do so itself.", Action::Reciprocal),
         ]),
-        next: sentences([
-            "Bring fractions onto one denominator, or use single precision if it is enough.".into(),
-            input.is_scalar().then(|| input.tools.say("The loop is scalar, so also try {}.", Action::Simd)).into(),
+        next: in_order([
+            propose(
+                &[Reciprocal, SinglePrecision],
+                "Bring fractions onto one denominator, or use single precision if it is enough.",
+            ),
+            input
+                .is_scalar()
+                .then(|| input.toolchain.propose("The loop is scalar, so also try {}.", Action::Simd))
+                .into(),
         ]),
         ..Wording::default()
     }

@@ -40,9 +40,12 @@ fn word(input: &RuleInput) -> Wording {
         None if own > 0 && all % own == 0 => ", perhaps one in each MPI process",
         _ => "",
     };
-    let next = text!(
-        "If it is parallel already, look for a `num_threads` clause or too few iterations. More processes with \
+    let next = propose(
+        &[ThreadCount],
+        text!(
+            "If it is parallel already, look for a `num_threads` clause or too few iterations. More processes with \
          fewer threads each help with no change to the code."
+        ),
     );
     Wording {
         observation: text!(
@@ -54,7 +57,7 @@ fn word(input: &RuleInput) -> Wording {
             cause,
             hidden_by_coverage(input)
         ),
-        next: if input.context.is_pure_mpi() { Text::default() } else { next },
+        next: if input.context.is_pure_mpi() { Proposal::default() } else { next },
         ..share_out(input)
     }
 }

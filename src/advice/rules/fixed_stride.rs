@@ -49,21 +49,29 @@ fn word(input: &RuleInput) -> Wording {
         let risk = Some("The best size of tile depends on the cache, so time a few.");
         return Wording { examples: Some(TILING), risk, ..wording };
     }
-    Wording { next: "If the stride comes from an array of structs, keep one array per field.".into(), ..wording }
+    Wording {
+        next: propose(&[StructOfArrays], "If the stride comes from an array of structs, keep one array per field."),
+        ..wording
+    }
 }
 
-pub(super) fn make_contiguous(input: &RuleInput) -> Text {
+pub(super) fn make_contiguous(input: &RuleInput) -> Proposal {
     if only_moves_data(input.analysis) {
-        return "It only copies, probably to transpose. Drop the copy if the next step can read the data in place; or \
-             else tile it."
-            .into();
+        return propose(
+            &[DropCopy, Tile],
+            "It only copies, probably to transpose. Drop the copy if the next step can read the data in place; or \
+             else tile it.",
+        );
     }
-    let index = match input.tools.toolchain.language {
+    let index = match input.toolchain.language {
         Some(Language::Fortran) => "first index",
         Some(_) => "last index",
         None => "contiguous index (last in C, first in Fortran)",
     };
-    text!("Swap the loops or the array's dimensions, so that the innermost loop runs over the {}.", index)
+    propose(
+        &[Interchange],
+        text!("Swap the loops or the array's dimensions, so that the innermost loop runs over the {}.", index),
+    )
 }
 
 const TILING: &[Example] = EXAMPLES.split_at(2).1;

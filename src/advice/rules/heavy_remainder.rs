@@ -52,13 +52,13 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             share
         ),
-        action: sentences([
-            "Check the trip count, and pad or merge the loop if it is short.".into(),
-            input.tools.say("If it is long and the arrays never overlap, say so with {}.", Action::NoAlias),
+        action: in_order([
+            propose(&[Lengthen], "Check the trip count, and pad or merge the loop if it is short."),
+            input.toolchain.propose("If it is long and the arrays never overlap, say so with {}.", Action::NoAlias),
         ]),
-        next: sentences([
-            "Use an index as wide as a pointer.".into(),
-            input.tools.say("For a loop that must stay short, try {}.", Action::MaskTail),
+        next: in_order([
+            propose(&[SimplifyIndex], "Use an index as wide as a pointer."),
+            input.toolchain.propose("For a loop that must stay short, try {}.", Action::MaskTail),
         ]),
         ..Wording::default()
     }

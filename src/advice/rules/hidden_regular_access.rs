@@ -55,12 +55,13 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             input.streams()
         ),
-        action: sentences([
+        action: in_order([
             "Keep the loops nested.".into(),
-            input.tools.say("Put {} on the outer one,", Action::Parallel),
-            input.tools.say("and {} on the contiguous one alone.", Action::Simd),
-        ]),
-        next: "Take the address of each row once, outside the inner loop.".into(),
+            input.toolchain.propose("Put {} on the outer one,", Action::Parallel),
+            input.toolchain.propose("and {} on the contiguous one alone.", Action::Simd),
+        ])
+        .into_one(NestLoops),
+        next: propose(&[SimplifyIndex], "Take the address of each row once, outside the inner loop."),
         futile: Some(FutileIdea {
             idea: text!("Reordering data, or wider vectors, for {}", input.mention()),
             reason: "It shows no index array to sort, and wider gathers still fetch one element at a time.".into(),

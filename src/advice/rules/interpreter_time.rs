@@ -34,7 +34,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         action: text!(
             "Find them with `python -m cProfile`, and the cost of imports with `python -X importtime`. Move hot loops \
             to array operations or compiled code."
-        ),
+        )
+        .into(),
         urgent: text!("The Python interpreter holds {} of the samples, so profile the script first.", share),
         ..Wording::default()
     })

@@ -45,19 +45,22 @@ fn word(input: &RuleInput) -> Wording {
     let (cause, action) = if is_indexed {
         (
             "Its addresses probably come from an index array",
-            "Sort or renumber the data so that successive indices lie close together.",
+            propose(&[Locality], "Sort or renumber the data so that successive indices lie close together."),
         )
     } else {
         (
             "It follows pointers or computes its addresses",
-            "If the addresses are computed, simplify the index; if they are pointers, keep the data in one array.",
+            propose(
+                &[SimplifyIndex, Locality],
+                "If the addresses are computed, simplify the index; if they are pointers, keep the data in one array.",
+            ),
         )
     };
     let branches = if input.is_branchy() { ", and it branches" } else { "" };
     Wording {
         observation: text!("{} has {}. {}{}.", input.it(), input.streams(), cause, branches),
-        action: action.into(),
-        next: "Use narrower types for what is looked up, so that more of it stays in cache.".into(),
+        action,
+        next: propose(&[SmallerData], "Use narrower types for what is looked up, so that more of it stays in cache."),
         examples: (!is_indexed).then_some(&[]),
         risk: (!is_indexed).then_some("A new layout changes all code that uses the data."),
         futile: input.out_of_reach("Vector code would still fetch its scattered operands one by one."),

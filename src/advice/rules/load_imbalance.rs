@@ -62,24 +62,29 @@ pub(super) fn word(input: &RuleInput) -> Wording {
         input.row.elapsed_s().map(seconds)
     );
     if input.context.is_pure_mpi() {
-        let action = "Partition the data so that each process gets the same work, not the same number of items.";
-        return Wording { observation, action: action.into(), examples: Some(&[]), ..Wording::default() };
+        let action = propose(
+            &[Partition],
+            "Partition the data so that each process gets the same work, not the same number of items.",
+        );
+        return Wording { observation, action, examples: Some(&[]), ..Wording::default() };
     }
     let ranks = "If the slow threads all belong to a few MPI processes, partition the data again instead.";
     Wording {
         observation,
-        action: sentences([
-            if input.code().is_some() {
-                "Split the parallel loop by work, not by index."
-            } else {
-                "Split the parallel loop in or around it by work, not by index."
-            }
-            .into(),
-            input.tools.say("Where the work cannot be foreseen, try {}.", Action::DynamicSchedule),
+        action: in_order([
+            propose(
+                &[Schedule],
+                if input.code().is_some() {
+                    "Split the parallel loop by work, not by index."
+                } else {
+                    "Split the parallel loop in or around it by work, not by index."
+                },
+            ),
+            input.toolchain.propose("Where the work cannot be foreseen, try {}.", Action::DynamicSchedule),
         ]),
-        next: sentences([
-            text!("Pin the threads with `OMP_PROC_BIND` and `OMP_PLACES`."),
-            (input.context.run.processes != Some(1)).then(|| ranks.into()).into(),
+        next: in_order([
+            propose(&[PinThreads], text!("Pin the threads with `OMP_PROC_BIND` and `OMP_PLACES`.")),
+            (input.context.run.processes != Some(1)).then(|| propose(&[Partition], ranks)).into(),
         ]),
         ..Wording::default()
     }

@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let usage =
         Usage::of(context, Library::Math, Some(CategoryKind::Math)).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
-    let tools = Tools::new(context.facts.toolchains.program());
+    let toolchain = context.facts.toolchains.program();
     let name = |&(row, _): &(Row, f64)| context.report[context.report.function_of(row.subject)].name.as_str();
     let hot: Vec<&str> = usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();
     let calls = |word: &str| hot.iter().any(|name| name.contains(word));
@@ -41,17 +41,24 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let is_dividing = calls("svml_") && (calls("div") || calls("rem"));
     let action = if is_dividing {
         let rule = Text::from("a collapsed loop nest").linked(Target::Rule("hidden-regular-access"));
-        text!("These divisions may recover the indices of {}. If so, keep the loops nested.", rule)
+        propose(
+            &[NestLoops],
+            text!("These divisions may recover the indices of {}. If so, keep the loops nested.", rule),
+        )
     } else {
-        sentences([
-            hoist.into(),
-            calls("pow").then(|| text!("Multiply in place of `pow` with a small whole exponent.")).into(),
+        in_order([
+            propose(&[CheaperMath], hoist),
+            calls("pow")
+                .then(|| propose(&[CheaperMath], text!("Multiply in place of `pow` with a small whole exponent.")))
+                .into(),
             (calls("sin") && calls("cos") && !calls("sincos"))
-                .then(|| text!("Take a sine and a cosine of one angle together, with `sincos`."))
+                .then(|| {
+                    propose(&[CheaperMath], text!("Take a sine and a cosine of one angle together, with `sincos`."))
+                })
                 .into(),
             calls("sqrt")
                 .then(|| {
-                    tools.say(
+                    toolchain.propose(
                         "A square root becomes one instruction in an optimized build with {}.",
                         Action::NoMathErrno,
                     )
@@ -60,8 +67,9 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         ])
     };
     let is_vector = calls("svml_") || calls("_ZGV");
-    let next =
-        (!is_vector).then(|| tools.say("Let the compiler call vector versions: use {}.", Action::VectorMath)).into();
+    let next = (!is_vector)
+        .then(|| toolchain.propose("Let the compiler call vector versions: use {}.", Action::VectorMath))
+        .into();
     let is_misnamed = hot.iter().any(|name| !FAMILIAR_NAMES.iter().any(|word| name.contains(word)));
     let observation = sentences([usage.sentence("Math functions take"), is_misnamed.then(|| MISNAMED.into()).into()]);
     let wording = Wording {
@@ -70,7 +78,6 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         next,
         examples: is_dividing.then_some(super::hidden_regular_access::RULE.examples),
         risk: (!calls("pow")).then_some(""),
-        caveats: tools.caveats(),
         ..Wording::default()
     };
     Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts(0.2, 0.7, "spent in math functions") })

@@ -108,8 +108,10 @@ impl Rule {
 mod prelude {
     pub(super) use crate::advice::context::{RunContext, ranked, total_coverage};
     pub(super) use crate::advice::estimate::Estimate;
+    pub(super) use crate::advice::fix::FixKind::*;
     pub(super) use crate::advice::flags::Action;
     pub(super) use crate::advice::input::*;
+    pub(super) use crate::advice::proposal::{Proposal, in_order, propose};
     pub(super) use crate::advice::rule::{Diagnosis, Guide, Logic, RowLogic, Stage};
     pub(super) use crate::advice::wording::{Wording, sentences};
     pub(super) use crate::advice::{Confidence, Example, FutileIdea, Group, Rule};

@@ -37,17 +37,23 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let (cause, action) = if is_copying {
         (
             "Most of that is copying messages, not waiting.",
-            "Send fewer bytes: exchange less often, avoid packing, or use fewer processes with threads inside.",
+            propose(
+                &[FewerMessages, ThreadCount],
+                "Send fewer bytes: exchange less often, avoid packing, or use fewer processes with threads inside.",
+            ),
         )
     } else {
         (
             "That includes waiting for slower processes.",
-            "Check that all processes have the same work. Then merge messages and overlap them with computation.",
+            propose(
+                &[Partition, FewerMessages, OverlapMessages],
+                "Check that all processes have the same work. Then merge messages and overlap them with computation.",
+            ),
         )
     };
     let wording = Wording {
         observation: sentences([usage.sentence("MPI takes"), cause.into()]),
-        action: action.into(),
+        action,
         next: "An MPI trace shows which calls wait, and for whom.".into(),
         examples: is_copying.then_some(&[]),
         risk: is_copying

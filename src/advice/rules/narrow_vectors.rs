@@ -50,23 +50,23 @@ fn word(input: &RuleInput) -> Wording {
         input.analysis.vector_length_use.map(percent)
     );
     let recorded = recorded_flags(input);
-    let flags = if Flags::parse(recorded).suit(input.tools.toolchain.cpu) {
+    let flags = if Flags::parse(recorded).suit(input.toolchain.cpu) {
         let asks_for_width = ["vector-width=512", "zmm-usage=high"].iter().any(|flag| recorded.contains(flag));
         (!asks_for_width)
-            .then(|| input.tools.say("The build suits this processor already, so add {}.", Action::Wide))
+            .then(|| input.toolchain.propose("The build suits this processor already, so add {}.", Action::Wide))
             .into()
     } else {
-        sentences([
-            input.tools.say("Build with {}.", Action::Target),
-            input.tools.say("If the width stays low, add {}.", Action::Wide),
+        in_order([
+            input.toolchain.propose("Build with {}.", Action::Target),
+            input.toolchain.propose("If the width stays low, add {}.", Action::Wide),
         ])
     };
-    let risk = input.tools.toolchain.cpu.map(|cpu| match cpu.name {
+    let risk = input.toolchain.cpu.map(|cpu| match cpu.name {
         "znver1" | "znver4" => "It may gain nothing: this processor runs its widest vectors in two halves.",
         "neoverse-v1" => "It may gain nothing: this processor computes as fast with NEON as with SVE.",
         _ => "It may gain nothing, so time both builds.",
     });
-    let one_precision = "Keep to one precision in the loop, constants included.".into();
+    let one_precision = propose(&[SinglePrecision], "Keep to one precision in the loop, constants included.");
     if flags.is_empty() {
         return Wording { observation, action: one_precision, risk, ..Wording::default() };
     }

@@ -42,17 +42,20 @@ fn word(input: &RuleInput) -> Wording {
         input.it(),
         input.analysis.vectorization_ratio.map(percent)
     );
-    let next = input.tools.say("The compiler tells what it left scalar with {}.", Action::Why);
+    let next = input.toolchain.propose("The compiler tells what it left scalar with {}.", Action::Why);
     if input.context.facts.hidden_regular_loops < 3 {
-        let action = "Look for conversions, calls and loads done lane by lane. Remove them, or move them to a loop of \
-            their own.";
-        return Wording { observation, action: action.into(), next, ..Wording::default() };
+        let action = propose(
+            &[Vectorize, Split],
+            "Look for conversions, calls and loads done lane by lane. Remove them, or move them to a loop of \
+            their own.",
+        );
+        return Wording { observation, action, next, ..Wording::default() };
     }
     let kin = &super::hidden_regular_access::RULE;
     let link = Text::from("hide regular accesses from the compiler").linked(Target::Rule(kin.id));
     Wording {
         observation: text!("{} Several other loops {}; the cause here may be the same.", observation, link),
-        action: "If this is a collapsed nest too, vectorize its inner loop alone.".into(),
+        action: propose(&[NestLoops], "If this is a collapsed nest too, vectorize its inner loop alone."),
         next,
         examples: Some(kin.examples),
         risk: Some(kin.guide.risk),

@@ -83,10 +83,13 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
                 .into(),
             lagging.map(|rows| text!("Against perfect scaling, the most is lost in {}.", rows)).into(),
         ]),
-        action: text!(
-            "Stay at {} for now, and read the plan of run {} for what holds it back.",
-            threads(efficient),
-            code(&largest.run.name)
+        action: propose(
+            &[ThreadCount],
+            text!(
+                "Stay at {} for now, and read the plan of run {} for what holds it back.",
+                threads(efficient),
+                code(&largest.run.name)
+            ),
         ),
         ..Wording::default()
     })

@@ -46,11 +46,14 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             input.streams()
         ),
-        action: sentences([
-            "Look the stride up in the source. If it is 1, write that case out for the compiler.".into(),
-            input.tools.say("Or use {}.", Action::UnitStride),
+        action: in_order([
+            propose(
+                &[UnitStride],
+                "Look the stride up in the source. If it is 1, write that case out for the compiler.",
+            ),
+            input.toolchain.propose("Or use {}.", Action::UnitStride),
         ]),
-        next: text!("If it is larger, the access is strided. {}", make_contiguous(input)),
+        next: in_order(["If it is larger, the access is strided.".into(), make_contiguous(input)]),
         risk: (!input.is_fortran()).then_some("A special case doubles the loop's code."),
         ..Wording::default()
     }

@@ -60,12 +60,15 @@ fn word(input: &RuleInput) -> Wording {
             ),
             input.compiler_said(),
         ]),
-        action: text!(
-            "Read the source. If it goes through an index array, {}; if it is contiguous, {}.",
-            link("move fewer bytes", "sparse-gather"),
-            link("vectorize it", "scalar-loop")
+        action: propose(
+            &[SmallerData, Vectorize],
+            text!(
+                "Read the source. If it goes through an index array, {}; if it is contiguous, {}.",
+                link("move fewer bytes", "sparse-gather"),
+                link("vectorize it", "scalar-loop")
+            ),
         ),
-        next: input.tools.say(
+        next: input.toolchain.propose(
             "Build with {} and add the output to the book, to see the compiler's reason here.",
             if input.compiler_verdict().is_some() { Action::WhyInFull } else { Action::Why },
         ),

@@ -47,10 +47,14 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 fn word(input: &RuleInput) -> Wording {
     let threads =
         if input.context.shares_memory() { ", above all if each thread does it to a full-size array" } else { "" };
-    let (faster, next) = if input.is_fortran() {
-        ("write it as an assignment to a whole contiguous array", Text::default())
+    let (kind, faster, next) = if input.is_fortran() {
+        (BulkCopy, "write it as an assignment to a whole contiguous array", Proposal::default())
     } else {
-        ("copy the bound and the pointers to local variables", text!("Or use `memset` or `memcpy`."))
+        (
+            Hoist,
+            "copy the bound and the pointers to local variables",
+            propose(&[BulkCopy], text!("Or use `memset` or `memcpy`.")),
+        )
     };
     Wording {
         observation: text!(
@@ -58,7 +62,7 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             input.streams()
         ),
-        action: text!("Ask whether this pass is needed{}. If it is, {}.", threads, faster),
+        action: propose(&[DropCopy, kind], text!("Ask whether this pass is needed{}. If it is, {}.", threads, faster)),
         risk: input
             .is_fortran()
             .then_some("A caller that passes a strided section to a `contiguous` argument makes a copy."),

@@ -51,20 +51,23 @@ fn word(input: &RuleInput) -> Wording {
             is_moving_data.then(|| "Its load and store instructions outweigh its arithmetic.".into()).into(),
             input.compiler_said(),
         ]),
-        action: sentences([
-            input.tools.say("Ask the compiler why, with {}.", Action::Why),
-            input.tools.say("If no iteration needs an earlier one, use {}.", Action::Simd),
+        action: in_order([
+            input.toolchain.propose("Ask the compiler why, with {}.", Action::Why),
+            input.toolchain.propose("If no iteration needs an earlier one, use {}.", Action::Simd),
         ]),
         next: if is_large {
-            text!(
-                "With {} instructions in its body, it will gain most if temporaries stay in scalars and arrays are \
+            propose(
+                &[StructOfArrays],
+                text!(
+                    "With {} instructions in its body, it will gain most if temporaries stay in scalars and arrays are \
                  laid out along the loop's index.",
-                analysis.instructions.map(amount)
+                    analysis.instructions.map(amount)
+                ),
             )
         } else {
-            sentences([
-                input.tools.say("If the compiler fears overlap, use {}.", Action::NoAlias),
-                input.computes().then(|| input.tools.say("For a sum, use {}.", Action::Reorder)).into(),
+            in_order([
+                input.toolchain.propose("If the compiler fears overlap, use {}.", Action::NoAlias),
+                input.computes().then(|| input.toolchain.propose("For a sum, use {}.", Action::Reorder)).into(),
             ])
         },
         futile: input

@@ -69,7 +69,7 @@ fn is_up_to_callers(input: &RuleInput) -> bool {
 /// How to put the idle threads to work.
 pub(super) fn share_out(input: &RuleInput) -> Wording {
     if input.context.is_pure_mpi() {
-        let action = "Give each process its part of this work.".into();
+        let action = propose(&[Partition], "Give each process its part of this work.");
         return Wording { action, examples: Some(&[]), ..Wording::default() };
     }
     let (find, risk) = if is_up_to_callers(input) {
@@ -80,7 +80,10 @@ pub(super) fn share_out(input: &RuleInput) -> Wording {
     } else {
         ("Take the outermost loop.", "A counter that runs from one iteration to the next must become a prefix sum.")
     };
-    let action = sentences([find.into(), input.tools.say("Share it among the threads with {}.", Action::Parallel)]);
+    let action = in_order([
+        propose(&[Parallelize], find),
+        input.toolchain.propose("Share it among the threads with {}.", Action::Parallel),
+    ]);
     Wording { action, risk: Some(risk), ..Wording::default() }
 }
 

@@ -50,12 +50,14 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             input.streams()
         ),
-        action: "Store less for each entry: narrower indices, single-precision values if the method allows, or a \
-            blocked format."
-            .into(),
-        next: sentences([
-            input.context.shares_memory().then(|| placement.into()).into(),
-            "Renumber the unknowns for locality, or try the vendor's sparse library.".into(),
+        action: propose(
+            &[SmallerData],
+            "Store less for each entry: narrower indices, single-precision values if the method allows, or a \
+            blocked format.",
+        ),
+        next: in_order([
+            input.context.shares_memory().then(|| propose(&[PinThreads], placement)).into(),
+            propose(&[Locality], "Renumber the unknowns for locality, or try the vendor's sparse library."),
         ]),
         futile: input.out_of_reach(
             "It probably waits for memory, and gathers on short rows are often slower than scalar loads.",

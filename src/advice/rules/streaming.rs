@@ -47,15 +47,22 @@ fn word(input: &RuleInput) -> Wording {
     let (work, action) = match (input.analysis.flop, input.analysis.bytes_loaded) {
         _ if only_moves_data(input.analysis) => (
             "only copies",
-            "Drop the copy, by swapping pointers or working in place; or fuse it with the loop that uses the data.",
+            propose(
+                &[DropCopy, Fuse],
+                "Drop the copy, by swapping pointers or working in place; or fuse it with the loop that uses the data.",
+            ),
         ),
         (Some(0.0), Some(0.0)) => (
             "only stores",
-            "Drop the fill if the values are overwritten anyway, or fuse it with the loop that first uses them.",
+            propose(
+                &[DropCopy, Fuse],
+                "Drop the fill if the values are overwritten anyway, or fuse it with the loop that first uses them.",
+            ),
         ),
-        _ => {
-            ("does little with each element", "Fuse it with the loop before or after it that touches the same arrays.")
-        }
+        _ => (
+            "does little with each element",
+            propose(&[Fuse], "Fuse it with the loop before or after it that touches the same arrays."),
+        ),
     };
     let placement = "Check that each thread is the first to touch its own part of the arrays.";
     Wording {
@@ -65,10 +72,10 @@ fn word(input: &RuleInput) -> Wording {
             input.streams(),
             work
         ),
-        action: action.into(),
-        next: sentences([
-            input.context.shares_memory().then(|| placement.into()).into(),
-            input.tools.say("For an array that is only written, try {}.", Action::StreamingStores),
+        action,
+        next: in_order([
+            input.context.shares_memory().then(|| propose(&[PinThreads], placement)).into(),
+            input.toolchain.propose("For an array that is only written, try {}.", Action::StreamingStores),
         ]),
         ..Wording::default()
     }

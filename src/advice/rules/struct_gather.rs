@@ -46,9 +46,11 @@ fn word(input: &RuleInput) -> Wording {
             input.analysis.vectorization_ratio.map(percent),
             input.streams()
         ),
-        action: "Store each field that the loop reads in an array of its own.".into(),
-        next: "If the layout cannot change, copy those fields into arrays before a loop that reads them many times."
-            .into(),
+        action: propose(&[StructOfArrays], "Store each field that the loop reads in an array of its own."),
+        next: propose(
+            &[StructOfArrays],
+            "If the layout cannot change, copy those fields into arrays before a loop that reads them many times.",
+        ),
         ..Wording::default()
     }
 }

@@ -87,7 +87,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     Diagnosis::notice(Wording {
         headline: headline.into(),
         observation: sentences([size, place]),
-        action: action(context, hot.first().map(|&(row, _)| context.report.function_of(row.subject)), has_functions),
+        action: action(context, hot.first().map(|&(row, _)| context.report.function_of(row.subject)), has_functions)
+            .into(),
         urgent: urgent.into(),
         ..Wording::default()
     })
@@ -116,7 +117,7 @@ fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool)
         }
         Some(id) => sentences([
             text!("If {} is called from a loop, inline it there or call it less often.", name),
-            Tools::new(context.facts.toolchains.of(id)).say("Across files, use {}.", Action::Inline),
+            context.facts.toolchains.of(id).propose("Across files, use {}.", Action::Inline).text(),
         ]),
     }
 }

@@ -47,7 +47,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         action: text!(
             "Check that `mpi_command` is set and holds `<number_processes>`, and that the program was built with \
              OpenMP. Then profile again."
-        ),
+        )
+        .into(),
         ..Wording::default()
     })
 }

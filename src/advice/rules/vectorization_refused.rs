@@ -47,7 +47,6 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 
 fn word(input: &RuleInput) -> Wording {
     let Some(verdict) = input.compiler_verdict() else { return Wording::default() };
-    verdict.action.into_iter().for_each(|action| input.tools.warn_of(action));
     let state = match input.analysis.vectorization_ratio {
         Some(_) if verdict.vectorized => "is scalar, so it is the fallback that runs",
         Some(_) => "is scalar",
@@ -56,7 +55,7 @@ fn word(input: &RuleInput) -> Wording {
     Wording {
         headline: if verdict.vectorized { "The scalar fallback runs".into() } else { Text::default() },
         observation: text!("{} {}. {}", input.it(), state, verdict.said),
-        action: verdict.fix.into(),
+        action: verdict.proposal,
         next: "Read the remarks again, as a second obstacle may stand behind this one.".into(),
         ..Wording::default()
     }

@@ -36,15 +36,18 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         [("serial code", "serial-code"), ("imbalance", "load-imbalance")]
             .map(|(label, id)| Text::from(label).linked(Target::Rule(id))),
     );
-    let merge = text!("Merge parallel regions, add `nowait` where it is safe, and try fewer threads.");
+    let merge = propose(
+        &[MergeRegions, ThreadCount],
+        text!("Merge parallel regions, add `nowait` where it is safe, and try fewer threads."),
+    );
     let (cause, action) = match explained {
         0.8.. => (
             text!("The findings on {} account for that: it is the same loss, not a second one.", causes),
-            "Fix the serial or uneven code, and most of the waiting goes with it.".into(),
+            propose(&[Parallelize, Schedule], "Fix the serial or uneven code, and most of the waiting goes with it."),
         ),
         0.25.. => (
             text!("The findings on {} account for {} of that.", causes, seconds(context.facts.thread_gain_s)),
-            text!("Fix the serial or uneven code first. {}", merge),
+            in_order([propose(&[Parallelize, Schedule], "Fix the serial or uneven code first."), merge]),
         ),
         _ => (
             "The report shows too little serial or uneven code to account for that; the parallel regions may \

@@ -39,7 +39,7 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn report()(
+    pub fn report()(
         threads in prop::sample::select(vec![1, 2, 8, 64]),
         profiled_s in prop_oneof![3 => Just(100.0), 1 => 0.0..120.0],
         flags in weighted(0.3, prop::sample::select(vec!["gcc -O0 -g", "gcc -O3 -march=x86-64"])),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
 
 use super::rounded;
-use crate::advice::{Advice, Confidence, Gain, Rule, WorkItem};
+use crate::advice::{Advice, Confidence, Gain, PlannedFix, Rule, WorkItem};
 use crate::book::address::Addresses;
 use crate::book::results::BookResults;
 use crate::profile::schema::*;
@@ -21,6 +21,10 @@ pub fn write(results: &BookResults<'_>, out: &mut dyn Write) -> io::Result<()> {
     let export = Export { format: FORMAT, reports: reports.collect() };
     export.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, RowPerLine::default()))?;
     writeln!(out)
+}
+
+fn range(gain: Gain) -> [f64; 2] {
+    [gain.low_s, gain.high_s].map(rounded)
 }
 
 /// Starts a line for each report, run and row, so that version control stores and shows a change well.
@@ -195,7 +199,14 @@ impl<'a> Writer<'a> {
     fn item(&self, item: &WorkItem) -> ItemData {
         let subjects = item.members.all.iter().map(|member| member.subject);
         let finding = self.finding(item.lead.rule, subjects, Some(item.gain), item.confidence);
-        ItemData { id: item.id.clone(), title: item.title.to_string(), finding }
+        let fixes = item.fixes.iter().map(|PlannedFix { fix, finding, gain }| FixData {
+            fix: fix.kind.id(),
+            rule: finding.rule.id,
+            saved_range_s: range(*gain),
+            flags: fix.flags.clone(),
+            directives: fix.directives.clone(),
+        });
+        ItemData { id: item.id.clone(), title: item.title.to_string(), finding, fixes: fixes.collect() }
     }
 
     fn finding(
@@ -215,7 +226,7 @@ impl<'a> Writer<'a> {
             loops,
             functions,
             saved_s: gain.map(|gain| rounded(gain.middle_s())),
-            saved_range_s: gain.map(|gain| [gain.low_s, gain.high_s].map(rounded)),
+            saved_range_s: gain.map(range),
             confidence: confidence.name(),
         }
     }

@@ -144,7 +144,7 @@ LOOP END";
 fn the_fix_is_spelled_for_the_compiler_that_spoke() {
     let fix = |file, position: usize| {
         let remarks = &joined(loops_c(), &[fixture(file)]).0.loops[position].compiler_remarks;
-        verdict(remarks, Toolchain::default()).unwrap().fix.unwrap().to_string()
+        verdict(remarks, Toolchain::default()).unwrap().proposal.text().to_string()
     };
     assert!(fix("clang.txt", 5).ends_with("Use restrict or #pragma clang loop vectorize(assume_safety)."));
     assert!(!fix("clang.txt", 1).contains("pragma"));

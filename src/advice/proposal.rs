@@ -1,0 +1,88 @@
+//! Sentences that say what to do, bound to the fixes that they propose.
+
+use super::fix::{Fix, FixKind, merged};
+use super::flags::Action;
+use crate::profile::toolchain::Toolchain;
+use crate::text::Text;
+
+/// A fix gets in only with its sentence, and a flag only with its caveat, so pages and exports cannot disagree.
+#[derive(Debug, Clone, Default)]
+pub struct Proposal {
+    text: Text,
+    fixes: Vec<Fix>,
+    caveats: Text,
+}
+
+/// Words that propose these changes, in this order.
+pub(super) fn propose(kinds: &[FixKind], words: impl Into<Text>) -> Proposal {
+    Proposal { fixes: kinds.iter().copied().map(Fix::from).collect(), ..Proposal::from(words.into()) }
+}
+
+/// One after the other. A part may be empty.
+pub(super) fn in_order<const N: usize>(parts: [Proposal; N]) -> Proposal {
+    let (mut texts, mut fixes, mut caveats) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        texts.push(part.text);
+        fixes.extend(part.fixes);
+        caveats.push(part.caveats);
+    }
+    Proposal { text: Text::join(texts, " "), fixes: merged(fixes), caveats: Text::join(caveats, " ") }
+}
+
+impl Toolchain {
+    /// A sentence with the flags or the directive in place of `{}`; nothing where the compiler has none.
+    pub(super) fn propose(&self, template: &'static str, action: Action) -> Proposal {
+        let Some(phrase) = self.spell(action) else { return Proposal::default() };
+        let spelling = self.spelling(action).unwrap_or_default();
+        let fix = |kind| Fix { kind, flags: spelling.arguments(), directives: Vec::from_iter(spelling.directive) };
+        Proposal {
+            text: Text::Template(template, vec![phrase]),
+            fixes: Vec::from_iter(action.fix().map(fix)),
+            caveats: self.caveat(action).into(),
+        }
+    }
+}
+
+impl Proposal {
+    pub fn text(&self) -> Text {
+        self.text.clone()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn fixes(&self) -> &[Fix] {
+        &self.fixes
+    }
+
+    /// What its flags and directives risk.
+    pub fn caveats(&self) -> Text {
+        self.caveats.clone()
+    }
+
+    /// All that it says is one change, of this kind.
+    pub fn into_one(self, kind: FixKind) -> Self {
+        let parts = self.fixes.into_iter().map(|fix| Fix { kind, ..fix });
+        Self { fixes: merged([kind.into()].into_iter().chain(parts)), ..self }
+    }
+}
+
+/// Words that propose no change to the program, such as where to look.
+impl From<Text> for Proposal {
+    fn from(text: Text) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl From<&'static str> for Proposal {
+    fn from(words: &'static str) -> Self {
+        Text::from(words).into()
+    }
+}
+
+impl From<Option<Proposal>> for Proposal {
+    fn from(proposal: Option<Proposal>) -> Self {
+        proposal.unwrap_or_default()
+    }
+}
