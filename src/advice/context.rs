@@ -21,7 +21,7 @@ pub(super) struct RunFacts {
     pub toolchains: Toolchains,
     pub bounds: Bounds,
     has_loops: bool,
-    /// MAQAO has analysed the machine code of some loop.
+    /// The machine code of some loop has been analysed.
     pub has_analysis: bool,
     libraries: Vec<Option<Library>>,
     /// For each loop, the coverage of the loops inside it.

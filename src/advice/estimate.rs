@@ -20,7 +20,7 @@ pub(super) enum Estimate {
     Nothing,
     /// The loop gets faster by a factor between these two.
     Speedup(f64, f64),
-    /// MAQAO's speedup for data in L1, discounted by what limits the loop.
+    /// A static speedup, which holds for data in L1, discounted by what limits the loop.
     Discounted(f64, Limit),
     /// Between two parts of some time are won back. `what` completes "this accounts for 3 s ...".
     Part { of_s: f64, low: f64, high: f64, what: &'static str },

@@ -20,6 +20,9 @@ pub(super) const NARROW_UP_TO: f64 = 55.0;
 pub(super) const NO_SPEEDUP: f64 = 1.05;
 /// The id of the rule whose verdict says that memory limits a loop.
 pub(super) const STREAMING: &str = "streaming";
+/// What a guide says of [`RuleInput::if_vectorized`].
+pub(super) const GAIN_IF_VECTORIZED: &str =
+    "The static speedup for full vectorization, discounted by what is taken to limit the loop.";
 
 static NOT_ANALYSED: LazyLock<Analysis> = LazyLock::new(Analysis::default);
 
@@ -142,7 +145,7 @@ impl<'a> RuleInput<'a> {
         }
     }
 
-    /// What is left of MAQAO's speedup for full vectorization.
+    /// What is left of the static speedup for full vectorization.
     pub fn if_vectorized(&self) -> Estimate {
         let bound = self.analysis.fully_vectorized_speedup;
         bound.map_or(Estimate::Nothing, |bound| Estimate::Discounted(bound, self.limit()))

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
             every iteration.",
         fix: "Copy base pointers to local variables before the loop, use indices as wide as a pointer, and split a \
             loop that uses more arrays than there are registers.",
-        gain: "MAQAO's speedup without scalar integer work, discounted by what is taken to limit the loop.",
+        gain: "The static speedup without scalar integer work, discounted by what is taken to limit the loop.",
         risk: "A pointer that is copied goes stale if the loop reallocates its array.",
         check: "The speedup without scalar integer work falls towards 1.",
         ..Guide::EMPTY

@@ -13,12 +13,12 @@ pub static RULE: Rule = Rule {
         remedy: "Remove the branches",
         when: "The loop is scalar and has two paths or more, or a stride count with a fraction.",
         why: "A vector runs all its lanes down one path, so a compiler must turn each branch into a mask or give up. \
-            MAQAO's figures for such a loop are means over its paths, whether they run or not. Mispredictions are not \
-            measured.",
+            The static figures of such a loop are means over its paths, whether they run or not. Mispredictions are \
+            not measured.",
         fix: "Move tests that do not change out of the loop, give boundary cases loops of their own, and write short \
             branches as selects, minima or maxima.",
         flags: &[Action::NoMathErrno, Action::Why],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop.",
+        gain: GAIN_IF_VECTORIZED,
         risk: "A select computes both sides, so neither may fault or be costly.",
         check: "The number of paths falls to 1, and the vectorization ratio rises.",
     },

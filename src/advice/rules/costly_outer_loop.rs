@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
         fix: "Give short inner loops a length that the compiler knows, handle several rows at once, or put the longer \
             loop inside. Move invariants and divisions out.",
         flags: &[Action::Unroll],
-        gain: "A speedup of 1.1 to 1.6 on the loop's own time. MAQAO's speedup for vectorization does not apply to an \
-            outer loop.",
+        gain: "A speedup of 1.1 to 1.6 on the loop's own time. The static speedup for vectorization does not apply to \
+            an outer loop.",
         risk: "Swapping loops can turn contiguous accesses into strided ones, and changes the order of sums.",
         check: "The loop's own coverage falls against that of its inner loops.",
     },

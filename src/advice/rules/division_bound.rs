@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
         fix: "Multiply by a reciprocal that is computed once, bring fractions onto one denominator, and use single \
             precision where it is enough. Vectorize the loop if it is scalar.",
         flags: &[Action::Reciprocal, Action::Simd],
-        gain: "A speedup from 1.2 up to MAQAO's for full vectorization, held between 2 and 4.",
+        gain: "A speedup from 1.2 up to the static one for full vectorization, held between 2 and 4.",
         risk: "Rearranged fractions round differently, and a product of denominators can overflow.",
         check: "The divider cycles fall below the cycles of an iteration.",
     },

@@ -12,14 +12,14 @@ pub static RULE: Rule = Rule {
     speedup: None,
     guide: Guide {
         remedy: "Get the main version to run",
-        when: "MAQAO takes the loop for a peel or a tail, and it holds a quarter or more of the time of all versions \
-            of its source loop. A vector loop that has no other version is not a remainder.",
+        when: "The analysis takes the loop for a peel or a tail, and it holds a quarter or more of the time of all \
+            versions of its source loop. A vector loop that has no other version is not a remainder.",
         why: "Compilers emit a vector body and a simpler loop for what is left. The simpler one does everything when \
             trip counts are short, or when a test for overlap fails at run time.",
         fix: "Rule out overlap, use an index as wide as a pointer, and pad or merge short loops. Where they must stay \
             short, mask the tail.",
         flags: &[Action::NoAlias, Action::MaskTail],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop.",
+        gain: GAIN_IF_VECTORIZED,
         risk: "Padding takes memory and must hold harmless values. Loops can be merged only if their data is adjacent.",
         check: "Coverage moves from this version to the main one.",
     },
@@ -36,7 +36,7 @@ pub static RULE: Rule = Rule {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let id = input.loop_id().filter(|_| input.analysis.role.is_some_and(Role::is_leftover))?;
     input.row.coverage().filter(|&own| own > 0.0 && own >= input.context.source_coverage(id) / 4.0)?;
-    // A vector loop with no other version is the main one, whatever MAQAO's guess.
+    // A vector loop with no other version is the main one, whatever the analysis takes it for.
     (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized())
 }
 

@@ -22,8 +22,8 @@ pub static RULE: Rule = Rule {
             and gathers for each lane, where plain loads would do.",
         fix: "Keep the loops nested. Share the outer one among threads and vectorize the contiguous one alone.",
         flags: &[Action::Parallel, Action::Simd],
-        gain: "A speedup from 1.3 up to the larger of MAQAO's for full vectorization and for no scalar integer work, \
-            at most 4; at most 2 from eight threads on.",
+        gain: "A speedup from 1.3 up to the larger of the static ones for full vectorization and for no scalar \
+            integer work, at most 4; at most 2 from eight threads on.",
         risk: "The outer loop alone must have enough iterations for all threads.",
         check: "Indirect streams become streams of stride 1, and the vectorization ratio nears 100 %.",
     },

@@ -13,13 +13,13 @@ pub static RULE: Rule = Rule {
     speedup: None,
     guide: Guide {
         remedy: "Use the full vector width",
-        when: "The loop is at least 70 % vectorized, uses at most 55 % of the width, and MAQAO sees a speedup of 1.5 \
+        when: "The loop is at least 70 % vectorized, uses at most 55 % of the width, and has a static speedup of 1.5 \
             or more. It also stands beside a verdict on strides, streaming or remainders, unless the loop only copies.",
         why: "Without a target the compiler keeps to 128 bits, and with one it often prefers 256 bits to 512. Mixing \
             single and double precision halves the width too.",
         fix: "Build for the processor, then ask for its widest vectors, and time both.",
         flags: &[Action::Target, Action::Wide],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop.",
+        gain: GAIN_IF_VECTORIZED,
         risk: "It may gain nothing: Zen 1 and Zen 4 run their widest vectors in two halves, and Neoverse V1 computes \
             as fast with NEON as with SVE.",
         check: "The vector width rises, and the time falls with it.",

@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
     speedup: None,
     guide: Guide {
         when: "The loop has no vectorization ratio, and its other columns support no verdict.",
-        why: "The tree of functions and loops has no static columns, and MAQAO does not analyse every loop. A missing \
-            ratio does not mean that the loop is scalar.",
+        why: "Some tables have no static columns, and a profiler may not analyse every loop. A missing ratio does not \
+            mean that the loop is scalar.",
         fix: "Add the report's index of loops to the book, or give its whole folder.",
         ..Guide::EMPTY
     },

@@ -11,13 +11,13 @@ pub static RULE: Rule = Rule {
     speedup: None,
     guide: Guide {
         remedy: "Vectorize the scalar remains",
-        when: "The loop is 30 to 90 % vectorized, and MAQAO sees a speedup of 1.2 or more.",
+        when: "The loop is 30 to 90 % vectorized, and has a static speedup of 1.2 or more.",
         why: "Conversions, calls and loads done lane by lane run between the vector instructions, and can take most of \
             the time.",
         fix: "Find the scalar instructions in the assembly. Remove their cause, or move that part to a loop of its \
             own.",
         flags: &[Action::Why],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop.",
+        gain: GAIN_IF_VECTORIZED,
         risk: "A loop that is split passes over its data twice.",
         check: "The vectorization ratio rises above 90 %.",
     },

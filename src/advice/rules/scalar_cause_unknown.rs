@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
         remedy: "Find out why the code is scalar",
         when: "The loop is under 30 % vectorized and has no strides.",
         why: "A loop that reads through an index array gains little from vectors, and a contiguous one may gain much. \
-            MAQAO's speedup is the same for both, as it assumes data in the L1 cache.",
+            The static speedup is the same for both, as it assumes data in the L1 cache.",
         fix: "Read the source. With indexed access, follow `sparse-gather`; with contiguous access, `scalar-loop`. The \
             compiler's remarks, or another report of the same code that has strides, settle it when added to the \
             book.",

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
             allow reordering for a sum. In a large body, keep temporaries in scalars and lay the data out along the \
             loop index.",
         flags: &[Action::Why, Action::NoAlias, Action::Simd, Action::Reorder],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop.",
+        gain: GAIN_IF_VECTORIZED,
         check: "The vectorization ratio rises above 70 %.",
         ..Guide::EMPTY
     },

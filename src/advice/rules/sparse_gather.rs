@@ -16,8 +16,9 @@ pub static RULE: Rule = Rule {
         remedy: "Move fewer bytes",
         when: "The loop has one indirect stream beside contiguous ones and no others, does floating-point work, and \
             does not branch.",
-        why: "Each entry brings a value and an index from memory for two operations. MAQAO's speedup for vectorization \
-            assumes data in the L1 cache, and vector gathers on short rows are often slower than scalar loads.",
+        why: "Each entry brings a value and an index from memory for two operations. The static speedup for \
+            vectorization assumes data in the L1 cache, and vector gathers on short rows are often slower than scalar \
+            loads.",
         fix: "Use narrower indices or values, or a blocked or sliced format that stores fewer indices. Renumber for \
             locality. Pin the threads, and let each touch its own rows first.",
         gain: "A speedup of 1.05 to 1.4, about the bytes that narrower entries save.",

@@ -1,4 +1,4 @@
-//! A run used far fewer threads than ONE View's configuration asks for.
+//! A run used far fewer threads than its configuration asks for.
 
 use super::prelude::*;
 use crate::profile::Run;
@@ -7,14 +7,14 @@ pub static RULE: Rule = Rule {
     id: "unused-threads",
     title: "Fewer threads than configured",
     group: Group::Notice,
-    summary: "A run used far fewer threads than ONE View's configuration asks for.",
+    summary: "A run used far fewer threads than its configuration asks for.",
     examples: &[],
     speedup: None,
     guide: Guide {
-        when: "The threads that worked are at most half of `number_processes` times `OMP_NUM_THREADS`. The first run \
-            of a report speaks for all its runs.",
+        when: "The threads that worked are at most half of the processes times the threads that the run was configured \
+            with. The first run of a report speaks for all its runs.",
         why: "Such a run does not measure what its name promises, and a series of them says nothing about scaling.",
-        fix: "Set `mpi_command` and put `<number_processes>` in it: without that, ONE View starts one process. Build \
+        fix: "Check that the profiler starts the program through the MPI launcher, with the number of processes. Build \
             the program with OpenMP, and check that it does not set its own thread count.",
         ..Guide::EMPTY
     },

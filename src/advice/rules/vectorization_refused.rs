@@ -20,8 +20,8 @@ pub static RULE: Rule = Rule {
         fix: "Apply the fix for the cause that the loop's page quotes, rebuild, and read the remarks again: a second \
             obstacle often stands behind the first.",
         flags: &[Action::Why],
-        gain: "MAQAO's speedup for full vectorization, discounted by what is taken to limit the loop. Without strides, \
-            or with a true dependence, a speedup of at most 1.3.",
+        gain: "The static speedup for full vectorization, discounted by what is taken to limit the loop. Without \
+            strides, or with a true dependence, a speedup of at most 1.3.",
         check: "The remark reports success, and the vectorization ratio rises.",
         ..Guide::EMPTY
     },
