@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::profile::{FunctionId, Name, Report, Run, without_copy_marks};
+use crate::profile::matching::{Matching, Outline, Pair};
+use crate::profile::{FunctionId, Name, Report, Run, Subject};
 use crate::text;
 use crate::text::{Basis, Text, mention, number};
 
@@ -35,21 +36,15 @@ impl Gap {
 impl<'a> Gaps<'a> {
     /// Compares `other` with `base`, whose times are first multiplied by `scale`.
     pub fn between(report: &'a Report, base: &Run, other: &Run, scale: f64) -> Self {
-        let mut merged: BTreeMap<_, Gap> = BTreeMap::new();
-        for id in report.function_ids() {
-            let name = without_copy_marks(&report[id].name);
-            // Clang numbers its regions in each file anew, so their names tell nothing.
-            let apart = name.starts_with(".omp_outlined").then_some(id);
-            let gap = merged.entry((name, apart)).or_insert(Gap { function: id, base_s: None, other_s: None });
-            if let Some(base_s) = report.row(base, id).elapsed_s() {
-                *gap.base_s.get_or_insert(0.0) += scale * base_s;
-            }
-            if let Some(other_s) = report.row(other, id).elapsed_s() {
-                *gap.other_s.get_or_insert(0.0) += other_s;
-                gap.function = id;
-            }
-        }
-        let mut functions = pair_regions(report, merged.into_values());
+        let [old, new] = [base, other].map(|run| Outline::of_run(report, run));
+        let time_s = |run, copies: &[Subject]| {
+            copies.iter().filter_map(|&copy| report.row(run, copy).elapsed_s()).reduce(|a, b| a + b)
+        };
+        let gap = |Pair { old, new, .. }: &Pair| {
+            let function = report.function_of(*new.first().or(old.first())?);
+            Some(Gap { function, base_s: time_s(base, old).map(|base_s| scale * base_s), other_s: time_s(other, new) })
+        };
+        let mut functions = pair_regions(report, Matching::new(&old, &new).functions.iter().filter_map(gap));
         functions.sort_by(|a, b| b.lost_s().total_cmp(&a.lost_s()).then(a.function.cmp(&b.function)));
         let whole_s = other.wall_s.zip(base.wall_s).map_or(0.0, |(other_s, base_s)| other_s - scale * base_s);
         Self { report, functions, other_s: other.wall_s.unwrap_or(0.0), whole_s }
