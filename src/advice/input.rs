@@ -6,13 +6,12 @@ use super::context::{RunContext, source_of};
 use super::estimate::{Estimate, Limit, MANY_THREADS};
 use super::remarks;
 use super::wording::FutileIdea;
+use crate::profile::metric::SCALAR_BELOW;
 use crate::profile::toolchain::Toolchain;
 use crate::profile::{Analysis, BorrowedAnalysis, Language, Loop, LoopId, Row, Strides, Subject};
 use crate::text;
 use crate::text::{Target, Text, mention, number};
 
-/// A loop with a lower vectorization ratio is scalar in practice.
-pub(super) const SCALAR_BELOW: f64 = 30.0;
 pub(super) const VECTORIZED_FROM: f64 = 70.0;
 /// A loop that uses no more of the vector width has room to double.
 pub(super) const NARROW_UP_TO: f64 = 55.0;

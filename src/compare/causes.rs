@@ -8,8 +8,6 @@ use crate::text::number;
 
 /// A vector metric is told when it changes by so many points.
 const LEAST_POINTS: f64 = 15.0;
-/// Below this a loop is scalar, and its vector width only reflects the size of the machine's registers.
-const SCALAR_PERCENT: f64 = 30.0;
 
 /// Imbalance is told when it changes by this much, on a row that loses this long to it.
 const IMBALANCE: (f64, f64) = (0.15, 0.1);
@@ -23,7 +21,8 @@ pub fn what_changed(comparison: &Comparison<'_>, change: &Change) -> Vec<String>
         let [from, to] = [before, after].map(|percent| number::fixed(percent, 0));
         ((after - before).abs() >= LEAST_POINTS).then(|| format!("{label} {from} → {to} %"))
     };
-    let are_vectorized = [&old, &new].iter().all(|row| (metric::VECTORIZATION.read)(row) >= Some(SCALAR_PERCENT));
+    // The vector width of a scalar loop only reflects the size of the machine's registers.
+    let are_vectorized = [&old, &new].iter().all(|row| (metric::VECTORIZATION.read)(row) >= Some(metric::SCALAR_BELOW));
     let width = column(&metric::VECTOR_WIDTH, "vector width").filter(|_| are_vectorized);
     let columns = [column(&metric::VECTORIZATION, "vectorized"), width].into_iter();
     let copies = [&change.pair.old, &change.pair.new].map(Vec::len);

@@ -2,6 +2,9 @@
 
 use super::Row;
 
+/// A loop with a lower vectorization ratio is scalar in practice.
+pub const SCALAR_BELOW: f64 = 30.0;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
     Seconds,

@@ -150,7 +150,7 @@ impl TableRow {
 fn shade(metric: &Metric, value: f64, row: &Row<'_>) -> &'static str {
     let is = |other: &Metric| metric == other;
     let is_poor = (is(&metric::THREADS) && row.is_under_threaded())
-        || (is(&metric::VECTORIZATION) && value < 30.0)
+        || (is(&metric::VECTORIZATION) && value < metric::SCALAR_BELOW)
         || ((is(&metric::STRIDE_FIXED) || is(&metric::STRIDE_INDIRECT)) && value > 0.0);
     let is_good = (is(&metric::VECTORIZATION) || is(&metric::VECTOR_WIDTH)) && value >= 90.0;
     match (is_poor, is_good) {
