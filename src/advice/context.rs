@@ -4,6 +4,7 @@ use super::Bounds;
 use crate::profile::library::Library;
 use crate::profile::toolchain::Toolchains;
 use crate::profile::{FunctionId, LoopId, Report, Row, Run, Subject};
+use crate::text::Text;
 
 /// No plan claims more than this part of the sampled run.
 const CEILING: f64 = 0.95;
@@ -21,8 +22,8 @@ pub(super) struct RunFacts {
     pub toolchains: Toolchains,
     pub bounds: Bounds,
     has_loops: bool,
-    /// The machine code of some loop has been analysed.
-    pub has_analysis: bool,
+    /// The first loop whose machine code has been analysed.
+    pub analysed_loop: Option<LoopId>,
     libraries: Vec<Option<Library>>,
     /// For each loop, the coverage of the loops inside it.
     inner_coverage: Vec<f64>,
@@ -52,7 +53,7 @@ impl RunFacts {
             toolchains: Toolchains::new(report, run),
             bounds: bounds.clone(),
             has_loops: run.loops.iter().any(Option::is_some),
-            has_analysis: report.loops.iter().any(|code| code.analysis.vectorization_ratio.is_some()),
+            analysed_loop: report.loop_ids().find(|&id| report[id].analysis.vectorization_ratio.is_some()),
             libraries: report.function_ids().map(|id| Library::of(&report[id], run.timing(id))).collect(),
             inner_coverage: inner_coverage(report, run),
             source_coverage: source_loops.map(|source| source.versions.iter().copied().map(coverage).sum()).collect(),
@@ -154,6 +155,11 @@ impl<'a> RunContext<'a> {
 
     pub fn library(self, subject: impl Into<Subject>) -> Option<Library> {
         self.facts.libraries[self.report.function_of(subject.into()).0]
+    }
+
+    /// The name of whoever analysed a loop.
+    pub fn analyser(self, id: LoopId) -> Text {
+        self.report.analyser_of(&self.report[id].analysis).to_owned().into()
     }
 
     pub fn inner_coverage(self, id: LoopId) -> f64 {

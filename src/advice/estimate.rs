@@ -111,7 +111,8 @@ impl Estimate {
         })
     }
 
-    pub fn arithmetic(self, elapsed_s: Option<f64>) -> Text {
+    /// `analyser` names whoever worked out a static speedup.
+    pub fn arithmetic(self, elapsed_s: Option<f64>, analyser: Text) -> Text {
         match self {
             Self::Nothing => Text::default(),
             Self::Speedup(low, high) => {
@@ -122,7 +123,8 @@ impl Estimate {
                 )
             }
             Self::Discounted(bound, limit) => text!(
-                "MAQAO's {} assumes that all of the loop's data is in the L1 cache. {}, which leaves {}.{}{}",
+                "{}'s {} assumes that all of the loop's data is in the L1 cache. {}, which leaves {}.{}{}",
+                analyser,
                 factor(bound),
                 limit.assumption(),
                 factors(limit.discount(bound)),
@@ -178,8 +180,10 @@ mod tests {
 
     #[test]
     fn the_arithmetic_names_the_assumption_and_the_gain_without_it() {
-        let arithmetic = Estimate::Discounted(8.0, Limit::ManyThreads(64)).arithmetic(Some(10.0)).to_string();
-        for part in ["8×", "64 threads", "memory-bound", "(1 − 1/1.3): up to 2.3 s", "in cache, expect 4.3 to 7.5 s"]
+        let arithmetic =
+            Estimate::Discounted(8.0, Limit::ManyThreads(64)).arithmetic(Some(10.0), "Acme".into()).to_string();
+        for part in
+            ["Acme's 8×", "64 threads", "memory-bound", "(1 − 1/1.3): up to 2.3 s", "in cache, expect 4.3 to 7.5 s"]
         {
             assert!(arithmetic.contains(part), "no `{part}` in: {arithmetic}");
         }

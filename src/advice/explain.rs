@@ -41,13 +41,14 @@ pub(super) fn explain(
     let toolchains = &context.facts.toolchains;
     let toolchain = finding.subject.map_or(toolchains.program(), |subject| toolchains.of(subject));
     let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| context.row(subject).elapsed_s());
+    let analyser = finding.subject.and_then(Subject::as_loop).map(|id| context.analyser(id));
     let caveats = sentences([wording.action.caveats(), wording.next.caveats()]);
     Explanation {
         headline: rule.headline(&wording),
         observation: wording.observation,
         columns: rule.row_logic().map_or(&TIME_COLUMNS, |logic| logic.columns),
         stake: stake(context, finding, gain),
-        arithmetic: finding.estimate.arithmetic(elapsed_s),
+        arithmetic: finding.estimate.arithmetic(elapsed_s, analyser.into()),
         overlap: overlap(finding, gain.unwrap_or_default()),
         confidence: confidence(context, finding),
         action: wording.action.text(),

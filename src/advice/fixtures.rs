@@ -107,7 +107,9 @@ pub fn run(wall_s: f64, threads: u32) -> Run {
 }
 
 pub fn on(threads: u32) -> Fixture {
-    Fixture { report: Report { runs: vec![run(100.0, threads)], ..Report::default() }, settings: Settings::default() }
+    let mut report = Report { runs: vec![run(100.0, threads)], ..Report::default() };
+    report.producer.name = "Acme".into();
+    Fixture { report, settings: Settings::default() }
 }
 
 impl Fixture {

@@ -76,7 +76,8 @@ impl<'a> RuleInput<'a> {
     /// Warns against a large speedup for vectorization that the loop will not reach.
     pub fn out_of_reach(&self, reason: &'static str) -> Option<FutileIdea> {
         let bound = self.analysis.fully_vectorized_speedup.filter(|&bound| bound >= 2.0)?;
-        let idea = text!("Vectorizing {} for the {} that MAQAO shows", self.mention(), text::factor(bound));
+        let idea =
+            text!("Vectorizing {} for the {} that {} shows", self.mention(), text::factor(bound), self.analyser());
         Some(FutileIdea { idea, reason: reason.into() })
     }
 
@@ -158,6 +159,11 @@ impl<'a> RuleInput<'a> {
             (Some(_), false) => "This loop".into(),
             (None, false) => "This function".into(),
         }
+    }
+
+    /// The name of whoever analysed its machine code.
+    pub fn analyser(&self) -> Text {
+        self.loop_id().map(|id| self.context.analyser(id)).into()
     }
 
     pub fn mention(&self) -> Text {

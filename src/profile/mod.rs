@@ -40,7 +40,7 @@ pub use listing::*;
 pub use lookup::Lookup;
 pub use name::{Name, without_copy_marks};
 pub use place::{Place, is_header, span};
-pub use producer::Producer;
+pub use producer::{Launcher, Producer};
 pub use row::Row;
 pub use run::*;
 use serde::{Deserialize, Serialize};

@@ -33,8 +33,8 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 fn word(input: &RuleInput) -> Wording {
     let width = input.analysis.vector_length_use.map(|width| text!(" at {} of the full width", percent(width)));
     let bound = input.analysis.fully_vectorized_speedup.map(|bound| match bound {
-        ..=NO_SPEEDUP => ", and MAQAO sees nothing to gain from more".into(),
-        _ => text!(", and MAQAO sees at most {} from more", factor(bound)),
+        ..=NO_SPEEDUP => text!(", and {} sees nothing to gain from more", input.analyser()),
+        _ => text!(", and {} sees at most {} from more", input.analyser(), factor(bound)),
     });
     let state = text!("is {} vectorized{}{}.", input.analysis.vectorization_ratio.map(percent), width, bound);
     Wording {

@@ -47,9 +47,10 @@ fn word(input: &RuleInput) -> Wording {
         .map(|(id, own)| percent((100.0 * own / input.context.source_coverage(id)).round()));
     Wording {
         observation: text!(
-            "{} is, by MAQAO's guess, the version for leftover iterations, yet takes {} of its source loop's time. \
+            "{} is, by {}'s guess, the version for leftover iterations, yet takes {} of its source loop's time. \
             Either the loop is short, or a test for overlap keeps the main version from running.",
             input.it(),
+            input.analyser(),
             share
         ),
         action: in_order([

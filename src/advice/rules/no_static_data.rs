@@ -33,11 +33,17 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 
 fn word(input: &RuleInput) -> Wording {
     let read = "If the loop matters, read its source and its assembly.";
-    let none = "The report has no analysis of its machine code, so it cannot say what limits it.";
+    let none = text!("The report has no analysis of its machine code, so it cannot say what limits it.");
     let (gap, action) = if *input.analysis != Analysis::default() {
-        ("MAQAO gives no vectorization ratio for it, and its other figures point to no cause.", read)
-    } else if input.context.facts.has_analysis {
-        ("MAQAO analysed the machine code of other loops, but not of this one.", read)
+        (
+            text!("{} gives no vectorization ratio for it, and its other figures point to no cause.", input.analyser()),
+            read,
+        )
+    } else if let Some(other) = input.context.facts.analysed_loop {
+        (
+            text!("{} analysed the machine code of other loops, but not of this one.", input.context.analyser(other)),
+            read,
+        )
     } else if input.context.report.kind == Kind::Comparison {
         (none, "If the loop matters, add the run's own report to the book.")
     } else {

@@ -42,7 +42,7 @@ fn word(input: &RuleInput) -> Wording {
         && analysis.fp_vectorized_speedup.is_some_and(|speedup| speedup <= NO_SPEEDUP);
     let is_large = analysis.instructions.is_some_and(|count| count >= 200.0);
     let access = match input.strides().map(moving) {
-        Some(0.0) => "MAQAO sees no address in it that moves".into(),
+        Some(0.0) => text!("{} sees no address in it that moves", input.analyser()),
         _ => text!("it has {}", input.streams()),
     };
     Wording {

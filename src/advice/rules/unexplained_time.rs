@@ -113,7 +113,12 @@ fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool)
         }
         Some(_) if !context.has_loops() => "Add the report's loops, to see what limits that code.".into(),
         Some(id) if !context.report[id].loops.is_empty() => {
-            text!("Read the assembly of {}: its time may lie in a loop that MAQAO did not recognize or list.", name)
+            let analyser = context.analyser(context.report[id].loops[0]);
+            text!(
+                "Read the assembly of {}: its time may lie in a loop that {} did not recognize or list.",
+                name,
+                analyser
+            )
         }
         Some(id) => sentences([
             text!("If {} is called from a loop, inline it there or call it less often.", name),

@@ -39,16 +39,16 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         }
         all => text!("Of the {} runs, {} fell short in this way.", all, short.len()),
     };
+    let launch = match &context.report.producer.launcher {
+        Some(launcher) => text!("{} is set and holds {}", code(&launcher.setting), code(&launcher.placeholder)),
+        None => "all processes are started".into(),
+    };
     Diagnosis::notice(Wording {
         observation: sentences([
             text!("The run {} was configured for {} threads, but used {}.", code(&run.name), configured, used),
             others,
         ]),
-        action: text!(
-            "Check that `mpi_command` is set and holds `<number_processes>`, and that the program was built with \
-             OpenMP. Then profile again."
-        )
-        .into(),
+        action: text!("Check that {}, and that the program was built with OpenMP. Then profile again.", launch).into(),
         ..Wording::default()
     })
 }
@@ -57,6 +57,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+    use crate::profile::Launcher;
 
     #[test]
     fn fires_when_half_of_the_threads_or_more_are_missing() {
@@ -67,6 +68,9 @@ mod tests {
         };
         assert_says(&then(1, 8).words(&RULE), &["configured for 8 threads, but used 1", "All 2 runs used one thread"]);
         assert_says(&then(2, 8).words(&RULE), &["Of the 2 runs, 1 fell short"]);
+        let mut with_launcher = then(1, 8);
+        with_launcher.report.producer.launcher = Some(Launcher { setting: "start".into(), placeholder: "%n".into() });
+        assert_says(&with_launcher.words(&RULE), &["start is set and holds %n"]);
         assert!(!then(7, 8).fires(&RULE) && !then(4, 1).fires(&RULE));
     }
 }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::fixtures::*;
 use super::rules::{scalar_loop, serial_code, sparse_gather};
 use super::{Group, RULES};
-use crate::profile::{BorrowedAnalysis, FunctionId, Kind, Level, LoopId, Run, Subject};
+use crate::profile::{Analyser, BorrowedAnalysis, FunctionId, Kind, Level, LoopId, Run, Subject};
 use crate::text::Target;
 
 #[test]
@@ -93,6 +93,17 @@ fn a_static_report_has_verdicts_and_no_gains() {
     assert_eq!((finding.rule.id, finding.gain, advice.plan.total()), ("scalar-loop", None, None));
     assert_says(&advice.explain(&fixture.report, finding).stake.to_string(), &["unknown"]);
     assert_says(&advice.summary[1].to_string(), &["scalar-loop (1 loop)"]);
+}
+
+#[test]
+fn sentences_name_whoever_made_the_analysis() {
+    for (analyser, name) in [(Analyser::Producer, "Acme"), (Analyser::Loopbook, "loopbook")] {
+        let mut fixture = on(8).with(scalar().strides(0.0, 0.0, 0.0, 0.0).with(|it| it.analyser = analyser));
+        let advice = fixture.advice();
+        let words = advice.explain(&fixture.report, &advice.findings(LoopId(0))[0]);
+        let said = format!("{} {} {}", words.observation, words.arithmetic, advice.not_worth_doing[0].idea);
+        assert_says(&said, &[&format!("{name} sees no address"), &format!("{name}'s 8×"), &format!("{name} shows")]);
+    }
 }
 
 #[test]

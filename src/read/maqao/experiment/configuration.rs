@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Layout, data, read_page};
+use crate::profile::Launcher;
 use crate::read::maqao::builder::{Builder, Fill};
 use crate::read::maqao::html::overview;
 use crate::read::maqao::words;
@@ -28,6 +29,9 @@ pub fn read(layout: &Layout, builder: &mut Builder) {
         Ok(())
     });
     builder.damage.extend(page.err());
+    let is_configured = builder.report.runs.iter().any(|run| run.configured_threads.is_some());
+    builder.report.producer.launcher =
+        is_configured.then(|| Launcher { setting: "mpi_command".into(), placeholder: "<number_processes>".into() });
 }
 
 /// Processes times the threads of each. `setting` gives a setting's value as text, in whatever syntax.
