@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// Costs are per iteration, with data in L1.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Analysis {
     pub analyser: Analyser,
     pub vectorization_ratio: Option<f64>,

@@ -1,10 +1,13 @@
 //! Functions and loops: what is known of the code without running it.
+//!
+//! Recordings store these types and what they hold, so a field keeps the name that it is stored under.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, CompilerRemark, FunctionId, Listing, LoopId, Place};
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Function {
     /// Unique in the report. Names are not: compilers number outlined regions per source file.
     pub key: String,
@@ -21,6 +24,7 @@ pub struct Function {
     pub flags: Option<String>,
     pub listing: Listing,
     /// Filled by `Report::link`.
+    #[serde(skip)]
     pub loops: Vec<LoopId>,
 }
 
@@ -47,7 +51,8 @@ pub enum FunctionKind {
 }
 
 /// One binary loop.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Loop {
     /// Unique in the report: `<module>:<id>`.
     pub key: String,
@@ -63,12 +68,16 @@ pub struct Loop {
     pub regions: Vec<Place>,
     pub analysis: Analysis,
     pub listing: Listing,
+    #[serde(skip)]
     pub compiler_remarks: Vec<CompilerRemark>,
     /// Strides that this report lacks, from the same source lines in another.
+    #[serde(skip)]
     pub borrowed: Option<Box<BorrowedAnalysis>>,
     /// Filled by `Report::link`.
+    #[serde(skip)]
     pub children: Vec<LoopId>,
     /// A position in `Report::source_loops`; filled by `Report::link`.
+    #[serde(skip)]
     pub source_loop: usize,
 }
 

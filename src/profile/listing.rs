@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Place;
 
 /// The text that a report holds about a function or a loop.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Listing {
     pub source: Vec<SourceExcerpt>,
     pub assembly: Vec<Instruction>,
@@ -14,7 +15,7 @@ pub struct Listing {
     pub call_chains: Vec<CallChain>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceExcerpt {
     /// Spelled as in [`Place::file`].
     pub file: String,
@@ -22,7 +23,7 @@ pub struct SourceExcerpt {
     pub lines: Vec<(u32, String)>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Instruction {
     pub address: u64,
     /// The mnemonic, a space, the operands.
@@ -61,7 +62,8 @@ impl InstructionClass {
 }
 
 /// Plain text, with line breaks.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Remark {
     pub title: String,
     pub text: String,
@@ -69,7 +71,7 @@ pub struct Remark {
     pub workaround: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CallChain {
     /// Percent of the subject's samples that came this way.
     pub share: Option<f64>,
@@ -77,7 +79,7 @@ pub struct CallChain {
     pub callers: Vec<Caller>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Caller {
     pub name: String,
     pub module: Option<String>,

@@ -20,6 +20,7 @@ pub mod privacy;
 mod producer;
 mod row;
 mod run;
+mod sampled;
 pub mod schema;
 mod shorten;
 pub mod symbol;
@@ -43,14 +44,15 @@ pub use place::{Place, is_header, span};
 pub use producer::{Launcher, Producer};
 pub use row::Row;
 pub use run::*;
+pub use sampled::*;
 use serde::{Deserialize, Serialize};
 pub use shorten::shorten;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FunctionId(pub usize);
 
 /// A position in [`Report::loops`], not the id that the report gives a loop.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LoopId(pub usize);
 
 /// Something that has a row in a report and a page in the site.

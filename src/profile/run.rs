@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ArgumentsHash, Category, Remark, Subject};
+use super::{ArgumentsHash, Category, Detail, Remark, Sampling, Subject};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
@@ -46,6 +46,8 @@ pub struct Run {
     pub repetitions_s: Vec<f64>,
     /// The least and the most of those as the report states them, which counts repetitions whose files are gone.
     pub repetitions_range_s: Option<[f64; 2]>,
+    /// Only from an input that holds the samples themselves.
+    pub sampling: Option<Box<Sampling>>,
     /// One entry for each of the report's functions; `None` where this run does not list it.
     pub functions: Vec<Option<Timing>>,
     /// One entry for each of the report's loops; `None` where this run does not list it.
@@ -130,6 +132,8 @@ pub struct Timing {
     pub per_thread_s: Vec<f64>,
     /// The slowest thread's time over the repetitions of a stability report.
     pub spread: Option<Box<Spread>>,
+    /// Only from an input that holds the samples themselves.
+    pub detail: Option<Box<Detail>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

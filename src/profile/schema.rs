@@ -6,8 +6,8 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Analyser, Analysis, ArgumentsHash, Category, Cause, CompilerRemark, FlagsVerdict, FunctionKind, Kind, Language,
-    Level, Machine, Producer, Role, Spread, Strides, Timing, WallSource,
+    Analyser, Analysis, ArgumentsHash, Category, Cause, CompilerRemark, Detail, FlagsVerdict, FunctionKind, Kind,
+    Language, Level, Machine, Producer, Role, Sampling, Spread, Strides, Timing, WallSource,
 };
 
 /// Changes only when a field is removed or changes meaning.
@@ -114,6 +114,8 @@ pub struct RunData {
     pub repetitions_s: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repetitions_range_s: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampling: Option<Box<Sampling>>,
     pub machine: Machine,
     pub categories: Vec<Category>,
     pub functions: Vec<FunctionData>,
@@ -155,6 +157,11 @@ pub struct FunctionData {
     pub categories: Vec<Category>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<Box<Spread>>,
+    /// With `detail`: only from an input that holds the samples themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub per_thread_s: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -190,6 +197,11 @@ pub struct LoopData {
     pub categories: Vec<Category>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<Box<Spread>>,
+    /// With `detail`: only from an input that holds the samples themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub per_thread_s: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
     #[serde(skip_serializing_if = "Figures::is_empty")]
     pub analysis: Figures,
     #[serde(skip_serializing_if = "is_default")]

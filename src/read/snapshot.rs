@@ -209,6 +209,8 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
             threads: row.threads,
             categories: row.categories.clone(),
             spread: row.spread.clone(),
+            per_thread_s: row.per_thread_s.clone(),
+            detail: row.detail.clone(),
             ..Timing::default()
         };
         timing.inclusive.coverage = row.coverage;
@@ -219,11 +221,17 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
             threads: row.threads,
             categories: row.categories.clone(),
             spread: row.spread.clone(),
+            per_thread_s: row.per_thread_s.clone(),
+            detail: row.detail.clone(),
             ..Timing::default()
         };
         (timing.exclusive.coverage, timing.exclusive.max_s) = (row.coverage, row.max_time_s);
         timing.load_balance_speedup = row.load_balance_speedup;
         measure(&mut loops[keys.loops[row.key.as_str()]], timing, &row.timing).map_err(within(&row.key))?;
+    }
+    let details = functions.iter().chain(&loops).flatten().filter_map(|timing| timing.detail.as_deref());
+    if details.flat_map(|detail| &detail.calls).any(|call| call.function.0 >= functions.len()) {
+        return Err(within(&data.name)(Error::new("a call leads to a function that is not listed")));
     }
     Ok(Run {
         name: data.name.clone(),
@@ -236,6 +244,7 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         processes: data.processes,
         started_threads: data.started_threads,
         configured_threads: data.configured_threads,
+        sampling: data.sampling.clone(),
         machine: data.machine.clone(),
         flags: data.flags.clone(),
         flags_verdict: data.flags_verdict,
@@ -254,6 +263,7 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
 fn measure(slot: &mut Option<Timing>, mut timing: Timing, figures: &Figures) -> Result<()> {
     fill(&TIMING, figures, &mut timing)?;
     check(timing.spread.iter().flat_map(|it| [it.min_s, it.median_s, it.mean_s, it.max_s]))?;
+    check(timing.per_thread_s.iter().copied().chain(timing.detail.iter().flat_map(|detail| detail.seconds())))?;
     slot.replace(timing).map_or(Ok(()), |_| Err(Error::new("a run lists this key twice")))
 }
 

@@ -113,6 +113,7 @@ impl<'a> Writer<'a> {
             processes: run.processes,
             started_threads: run.started_threads,
             configured_threads: run.configured_threads,
+            sampling: run.sampling.clone(),
             machine: run.machine.clone(),
             flags: run.flags.as_deref().map(without_macro_values),
             flags_verdict: run.flags_verdict,
@@ -150,6 +151,8 @@ impl<'a> Writer<'a> {
             timing: figures(&TIMING, &mut timing),
             categories: timing.categories,
             spread: timing.spread,
+            per_thread_s: timing.detail.iter().flat_map(|_| &timing.per_thread_s).copied().map(rounded).collect(),
+            detail: timing.detail,
         }
     }
 
@@ -182,6 +185,8 @@ impl<'a> Writer<'a> {
             timing: figures(&TIMING, &mut timing),
             categories: timing.categories,
             spread: timing.spread,
+            per_thread_s: timing.detail.iter().flat_map(|_| &timing.per_thread_s).copied().map(rounded).collect(),
+            detail: timing.detail,
             analysis: figures(&ANALYSIS, &mut analysis),
             analyser: analysis.analyser,
             bottlenecks: analysis.bottlenecks,

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use tera::Value;
 
-use super::{Excerpt, LISTING_BYTES};
+use super::{Excerpt, LISTING_BYTES, Times};
 use crate::profile::{Instruction, InstructionClass};
 use crate::text::escape_html;
 
@@ -25,13 +25,13 @@ struct Count {
 }
 
 impl Assembly {
-    pub fn new(instructions: &[Instruction], source: &[Excerpt<'_>]) -> Option<Self> {
+    pub fn new(instructions: &[Instruction], source: &[Excerpt<'_>], times: Option<Times<'_>>) -> Option<Self> {
         let mut html = String::new();
         let mut rest = instructions.iter();
         while html.len() < LISTING_BYTES
             && let Some(instruction) = rest.next()
         {
-            write_line(&mut html, instruction, source).expect("a string takes any text");
+            write_line(&mut html, instruction, source, times).expect("a string takes any text");
         }
         let count = |class| instructions.iter().filter(|instruction| instruction.class == Some(class)).count();
         let counts = InstructionClass::ALL.map(|class| Count { kind: class.name(), count: count(class) });
@@ -40,7 +40,12 @@ impl Assembly {
     }
 }
 
-fn write_line(html: &mut String, instruction: &Instruction, source: &[Excerpt<'_>]) -> std::fmt::Result {
+fn write_line(
+    html: &mut String,
+    instruction: &Instruction,
+    source: &[Excerpt<'_>],
+    times: Option<Times<'_>>,
+) -> std::fmt::Result {
     write!(html, "<span class=\"line {}\"><i>", instruction.class.map_or("", InstructionClass::name))?;
     if let Some(line) = instruction.line {
         match source.iter().find_map(|excerpt| excerpt.anchor(instruction.file.as_deref(), line)) {
@@ -49,6 +54,7 @@ fn write_line(html: &mut String, instruction: &Instruction, source: &[Excerpt<'_
         }
     }
     write!(html, "</i><i>{:x}</i>", instruction.address)?;
+    html.extend(times.map(|times| times.of_instruction(instruction.address)));
     escape_html(html, &instruction.text);
     write!(html, "\n</span>")
 }

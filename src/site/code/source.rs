@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use tera::Value;
 
-use super::LISTING_BYTES;
 use super::highlight::Highlighter;
+use super::{LISTING_BYTES, Times};
 use crate::profile::{Language, Place, Report, SourceExcerpt};
 
 const LONGEST_LINE: usize = 2000;
@@ -34,11 +34,11 @@ impl Lines {
         }
     }
 
-    /// Appends a line whose anchor is `prefix` and its number.
-    pub fn push(&mut self, html: &mut String, prefix: &str, (number, text): (u32, &str), is_marked: bool) {
+    /// Appends a line whose anchor is `prefix` and its number. `time` is HTML.
+    pub fn push(&mut self, html: &mut String, prefix: &str, (number, text): (u32, &str), is_marked: bool, time: &str) {
         self.leave_gap(html, number);
         let class = if is_marked { "line marked" } else { "line" };
-        write!(html, "<span class=\"{class}\" id=\"{prefix}{number}\"><i>{number}</i>")
+        write!(html, "<span class=\"{class}\" id=\"{prefix}{number}\"><i>{number}</i>{time}")
             .expect("a string takes any text");
         let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
         self.highlighter.line(html, shown);
@@ -60,12 +60,18 @@ pub struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     /// With the lines of `place` marked, if there are others around them.
-    pub fn all(excerpts: &'a [SourceExcerpt], place: Option<&Place>) -> Vec<Self> {
+    pub fn all(excerpts: &'a [SourceExcerpt], place: Option<&Place>, times: Option<Times<'_>>) -> Vec<Self> {
         let budget = LISTING_BYTES / excerpts.len().max(1);
-        excerpts.iter().enumerate().map(|(index, excerpt)| Self::new(excerpt, index, place, budget)).collect()
+        excerpts.iter().enumerate().map(|(index, excerpt)| Self::new(excerpt, index, place, budget, times)).collect()
     }
 
-    fn new(excerpt: &'a SourceExcerpt, index: usize, place: Option<&Place>, budget: usize) -> Self {
+    fn new(
+        excerpt: &'a SourceExcerpt,
+        index: usize,
+        place: Option<&Place>,
+        budget: usize,
+        times: Option<Times<'_>>,
+    ) -> Self {
         let place = place.filter(|place| place.file == excerpt.file);
         let is_inside = |number: u32| place.is_some_and(|place| (place.first..=place.last).contains(&number));
         let has_context = excerpt.lines.iter().any(|&(number, _)| !is_inside(number));
@@ -76,7 +82,8 @@ impl<'a> Excerpt<'a> {
             && let Some((number, text)) = rest.next()
         {
             if shown.last().is_none_or(|last| last < number) {
-                lines.push(&mut html, &prefix, (*number, text), has_context && is_inside(*number));
+                let time = times.map(|times| times.of_line(&excerpt.file, *number)).unwrap_or_default();
+                lines.push(&mut html, &prefix, (*number, text), has_context && is_inside(*number), &time);
                 shown.push(*number);
             }
         }

@@ -140,7 +140,7 @@ fn annotate(frame: &Frame<'_>, file: &File<'_>) -> Vec<String> {
             marked_until = marked_until.max(place.last);
             note(&mut html, frame, row);
         }
-        lines.push(&mut html, "L", (number, text), number <= marked_until);
+        lines.push(&mut html, "L", (number, text), number <= marked_until, "");
         match parts.last_mut().filter(|part| part.len() < SOURCE_BYTES_PER_PAGE) {
             Some(part) => part.push_str(&html),
             None => parts.push(html),

@@ -159,11 +159,15 @@ fn about(report: &Report, run: &Run) -> Vec<Fact> {
         };
         number::seconds(wall_s) + source
     });
+    let sampling = run.sampling.as_deref();
     facts([
         ("Program", report.program.clone()),
         ("Run", Some(run.name.clone()).filter(|name| !name.is_empty())),
         ("Wall time", wall),
         ("Busiest thread active", run.profiled_s.filter(|_| run.profiled_s != run.wall_s).map(number::seconds)),
+        ("In the kernel, over all threads", sampling.and_then(|it| it.kernel_s).map(number::seconds)),
+        ("All threads asleep", sampling.and_then(|it| it.asleep_s).map(number::seconds)),
+        ("Samples", sampling.map(|it| number::grouped(it.samples as usize))),
         ("Threads that worked", run.threads.map(|threads| threads.to_string())),
         ("Processes", run.processes.map(|processes| processes.to_string())),
         ("Time by category", categories(&run.categories)),

@@ -10,6 +10,7 @@ use crate::site::code::source_url;
 use crate::site::parts::figures::{Figures, Labels};
 use crate::site::parts::findings::Card;
 use crate::site::parts::listing::{ListingView, Names};
+use crate::site::parts::sampled::SampledView;
 use crate::site::parts::tables::{Layout, across_runs, hottest_first};
 use crate::site::parts::tree::{Node, tree};
 use crate::site::table::Table;
@@ -37,6 +38,7 @@ struct View<'a, Own> {
     findings: Vec<Card>,
     measured: Option<Value>,
     figures: Figures,
+    sampled: Option<SampledView>,
     runs: Option<Table>,
     elsewhere: Option<Value>,
     listing: ListingView<'a>,
@@ -154,7 +156,8 @@ impl<'a> Pages<'a> {
             figures: self.labels.figures(row),
             runs: across_runs(frame, subject),
             elsewhere: compare::elsewhere(frame, subject)?,
-            listing: ListingView::new(frame, &self.names, listing, place),
+            listing: ListingView::new(frame, &self.names, listing, row),
+            sampled: SampledView::new(frame, row),
             own,
         };
         frame.write(&addresses.in_run(frame.run, subject), template, self.heading(rank), &view)

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::profile::{CallChain, FunctionId, Listing, Place, Remark, Report};
+use crate::profile::{CallChain, FunctionId, Listing, Place, Remark, Report, Row};
 use crate::site::Frame;
-use crate::site::code::{Assembly, Excerpt};
+use crate::site::code::{Assembly, Excerpt, Times};
 use crate::text::number;
 
 const MOST_CHAINS: usize = 20;
@@ -16,6 +16,7 @@ const MOST_CALLERS: usize = 40;
 pub struct ListingView<'a> {
     source: Vec<Excerpt<'a>>,
     assembly: Option<Assembly>,
+    has_times: bool,
     /// Who made the remarks.
     producer: String,
     remarks: Vec<RemarkView<'a>>,
@@ -59,10 +60,12 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> ListingView<'a> {
-    pub fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing, place: Option<&Place>) -> Self {
-        let source = Excerpt::all(&listing.source, place);
+    pub fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing, row: &Row<'_>) -> Self {
+        let times = Times::of(row);
+        let source = Excerpt::all(&listing.source, row.report.place(row.subject), times);
         Self {
-            assembly: Assembly::new(&listing.assembly, &source),
+            assembly: Assembly::new(&listing.assembly, &source, times),
+            has_times: times.is_some(),
             source,
             producer: frame.report().producer.name.clone(),
             remarks: remarks(&listing.remarks),

@@ -5,6 +5,7 @@ pub(super) mod figures;
 pub(super) mod findings;
 pub(super) mod listing;
 pub(super) mod plan;
+pub(super) mod sampled;
 pub(super) mod tables;
 pub(super) mod tree;
 

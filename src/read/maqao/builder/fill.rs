@@ -43,7 +43,7 @@ fill_by_field! { Machine { cpu, architecture, microarchitecture, target } }
 fill_by_field! { Listing { source, assembly, remarks, call_chains } }
 fill_by_field! { Timing {
     exclusive, inclusive, threads, load_balance_speedup, gflops, coverage_deviation, time_deviation_s, efficiency,
-    categories, per_thread_s, spread
+    categories, per_thread_s, spread, detail
 } }
 fill_by_field! { Analysis {
     analyser, vectorization_ratio, vector_length_use, no_scalar_integer_speedup, fp_vectorized_speedup,

@@ -109,6 +109,7 @@ impl<'a> Record<'a> {
                 .cell(Field::Categories, run)
                 .map_or_else(Vec::new, |text| categories::in_cell(text, category_names)),
             spread: self.spread()?,
+            detail: None,
             per_thread_s: Vec::new(),
         }))
     }
