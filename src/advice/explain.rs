@@ -24,7 +24,7 @@ pub(super) fn word(context: RunContext, results: &RuleResults, finding: &Finding
     let source = input.borrowed().filter(|_| logic.uses_strides()).map(|borrowed| {
         text!(
             "This report has no strides for it; those are from the same source lines in {}.",
-            link_to_source(borrowed)
+            link_to_source(input.row.subject, borrowed)
         )
     });
     Wording { observation: sentences([wording.observation, source.into()]), ..wording }

@@ -177,9 +177,9 @@ impl<'a> RuleInput<'a> {
 }
 
 /// `amg-aocc, loop 220`, with a link.
-pub(super) fn link_to_source(borrowed: &BorrowedAnalysis) -> Text {
+pub(super) fn link_to_source(borrower: Subject, borrowed: &BorrowedAnalysis) -> Text {
     let label = text!("{}, loop {}", borrowed.report_name.clone(), borrowed.source_id);
-    label.linked(Target::Elsewhere { report: borrowed.report, run: 0, subject: borrowed.source.into() })
+    label.linked(Target::LenderOf(borrower))
 }
 
 pub(super) fn only_moves_data(analysis: &Analysis) -> bool {

@@ -40,6 +40,10 @@ impl<'a> BookResults<'a> {
         let page = |report: usize, run, subject| self.addresses[report].in_run(run, subject).into_owned();
         match target {
             Target::Subject(subject) => page(report, run, subject),
+            Target::LenderOf(subject) => {
+                let (report, lender) = self.book.relations.lenders[&(report, subject)];
+                page(report, 0, lender)
+            }
             Target::Elsewhere { report, run, subject } => page(report, run, subject),
             Target::Rule(id) => address::rule(id),
             Target::Metric(id) => address::glossary_entry(id),

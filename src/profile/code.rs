@@ -131,12 +131,10 @@ impl Language {
     }
 }
 
+/// What another report says of the same source lines.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BorrowedAnalysis {
-    /// The report's position in the book.
-    pub report: usize,
     pub report_name: String,
-    pub source: LoopId,
     pub source_id: u32,
     pub analysis: Analysis,
 }

@@ -56,6 +56,8 @@ pub enum Basis {
 pub enum Target {
     /// In the run that the sentence is about.
     Subject(Subject),
+    /// The loop of another report that this one borrowed its analysis from.
+    LenderOf(Subject),
     /// In the report and the run at these positions.
     Elsewhere {
         report: usize,

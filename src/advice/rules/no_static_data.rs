@@ -51,9 +51,9 @@ fn word(input: &RuleInput) -> Wording {
     };
     let time = input.row.elapsed_s().filter(|&elapsed_s| elapsed_s > 0.0);
     let time = time.map_or("has no measurable time".into(), |elapsed_s| text!("lasts {}", seconds(elapsed_s)));
-    let elsewhere = input
-        .borrowed()
-        .map(|borrowed| text!("The same source lines have {} in {}.", input.streams(), link_to_source(borrowed)));
+    let elsewhere = input.borrowed().map(|borrowed| {
+        text!("The same source lines have {} in {}.", input.streams(), link_to_source(input.row.subject, borrowed))
+    });
     Wording {
         observation: sentences([text!("{} {}. {}", input.it(), time, gap), elsewhere.into(), input.compiler_said()]),
         action: action.into(),

@@ -44,8 +44,7 @@ fn code_that_is_to_stay_serial_is_worth_tuning() {
 
 fn borrowing(mut spec: Spec, source: Spec) -> Spec {
     let (report_name, analysis) = ("other".into(), source.code.analysis);
-    spec.code.borrowed =
-        Some(Box::new(BorrowedAnalysis { report: 3, report_name, source: LoopId(7), source_id: 220, analysis }));
+    spec.code.borrowed = Some(Box::new(BorrowedAnalysis { report_name, source_id: 220, analysis }));
     spec
 }
 
@@ -57,10 +56,7 @@ fn borrowed_strides_give_a_verdict_that_links_its_source() {
         let advice = fixture.advice();
         let finding = &advice.findings(LoopId(0))[0];
         assert_eq!((finding.rule.id, finding.confidence.name()), ("sparse-gather", "low"));
-        let address = |target| {
-            (target == Target::Elsewhere { report: 3, run: 0, subject: Subject::Loop(LoopId(7)) })
-                .then(|| "there".to_owned())
-        };
+        let address = |target| (target == Target::LenderOf(Subject::Loop(LoopId(0)))).then(|| "there".to_owned());
         assert_says(
             &advice.explain(&fixture.report, finding).observation.markdown(&address),
             &["[other, loop 220](<there>)"],

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use crate::profile::matching::Tracks;
-use crate::profile::{BorrowedAnalysis, LoopId, Report};
+use crate::profile::{BorrowedAnalysis, LoopId, Report, Subject};
 
-pub(super) fn carry_over(reports: &mut [Report], tracks: &Tracks) {
+/// Returns each loop that borrowed, with its lender.
+pub(super) fn lend(reports: &mut [Report], tracks: &Tracks) -> HashMap<(usize, Subject), (usize, Subject)> {
+    let mut lenders = HashMap::new();
     for track in tracks.all() {
         let copies =
             track.iter().flat_map(|it| it.members.iter().filter_map(|member| Some((it.report, member.as_loop()?))));
@@ -26,15 +28,11 @@ pub(super) fn carry_over(reports: &mut [Report], tracks: &Tracks) {
                 found.filter(|it| it.0 != report && reports[report][id].analysis.strides.is_none())
             {
                 let (report_name, code) = (reports[other].name.clone(), &reports[other][source]);
-                let borrowed = BorrowedAnalysis {
-                    report: other,
-                    report_name,
-                    source,
-                    source_id: code.id,
-                    analysis: code.analysis.clone(),
-                };
+                let borrowed = BorrowedAnalysis { report_name, source_id: code.id, analysis: code.analysis.clone() };
                 reports[report][id].borrowed = Some(Box::new(borrowed));
+                lenders.insert((report, id.into()), (other, source.into()));
             }
         }
     }
+    lenders
 }

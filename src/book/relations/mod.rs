@@ -3,7 +3,7 @@
 mod borrow;
 mod series;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toml::Spanned;
 
@@ -21,6 +21,8 @@ pub struct Relations {
     pub comparisons: Vec<Lineup>,
     pub series: Vec<Series>,
     pub tracks: Tracks,
+    /// For each loop with a borrowed analysis, the loop that lent it. Both come with their report's position.
+    pub lenders: HashMap<(usize, Subject), (usize, Subject)>,
     /// Code that `[[same]]` declares the same, each with its report's position.
     declared: Vec<[(usize, Subject); 2]>,
 }
@@ -49,8 +51,7 @@ impl Relations {
         let couples: Vec<_> = relations.declared.iter().map(|[a, b]| [a.0, b.0]).chain(compared).collect();
         let reports: Vec<&Report> = found.reports.iter().collect();
         let tracks = Tracks::new(&reports, &couples, |couple, matching| relations.amend(couple, matching));
-        borrow::carry_over(&mut found.reports, &tracks);
-        Ok(Self { tracks, ..relations })
+        Ok(Self { lenders: borrow::lend(&mut found.reports, &tracks), tracks, ..relations })
     }
 
     /// The series whose latest report is at this position.
