@@ -1,0 +1,5 @@
+//! Reads machine code: finds the loops of a function, and says what each does and costs. Nothing is ever run.
+
+pub mod image;
+pub mod instruction;
+pub mod register;
