@@ -1,0 +1,157 @@
+//! Credits code to the line that its author would edit, through the calls that were inlined.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Elf;
+use super::unit::{Position, Unit};
+
+/// Frames further out than this are ignored.
+const DEEPEST_INLINING: usize = 256;
+
+/// A line of a file, whose path is the one on the machine that compiled it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Line<'a> {
+    pub file: &'a str,
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Lines<'a> {
+    pub file: &'a str,
+    pub first: u32,
+    pub last: u32,
+}
+
+/// Whose a source file is, judging by its path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    OwnSource,
+    OwnHeader,
+    /// Of the compiler, the system, or an installed package.
+    Library,
+}
+
+impl Origin {
+    pub fn of(path: &str) -> Self {
+        const STARTS: [&str; 4] = ["/rustc/", "/rust/deps/", "library/core/", "/usr/lib/"];
+        const FOLDERS: [&str; 13] = [
+            "/usr/include/",
+            "/usr/local/include/",
+            "-linux-gnu/include/",
+            "/include/c++/",
+            "/lib/gcc/",
+            "/lib/clang/",
+            "/intel/oneapi/",
+            "/opt/spack/",
+            "/site-packages/",
+            "/rustlib/src/",
+            "/registry/src/",
+            "/.cargo/git/",
+            "/_deps/",
+        ];
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if STARTS.iter().any(|start| path.starts_with(start))
+            || FOLDERS.iter().any(|folder| path.contains(folder))
+            || path.ends_with("intrin.h")
+            || path.ends_with("<built-in>")
+        {
+            Self::Library
+        } else if ["h", "hh", "hpp", "hxx", "h++", "H", "tcc", "tpp", "ipp", "inl"].contains(&extension) {
+            Self::OwnHeader
+        } else {
+            Self::OwnSource
+        }
+    }
+}
+
+/// A position, and the inlined call whose body it is in; `None` for the function's own body.
+#[derive(Clone, Copy)]
+struct Frame {
+    position: Position,
+    scope: Option<usize>,
+}
+
+impl Unit {
+    /// The innermost first.
+    fn frames(&self, address: u64) -> impl Iterator<Item = Frame> {
+        let innermost = (self.position_at(address), self.scope_at(address));
+        let outwards =
+            |&(_, scope): &(_, Option<usize>)| scope.map(|it| (self.inlined[it].site, self.inlined[it].caller));
+        let frames = std::iter::successors(Some(innermost), outwards).take(DEEPEST_INLINING);
+        frames.filter_map(|(position, scope)| Some(Frame { position: position?, scope }))
+    }
+
+    fn origin(&self, frame: &Frame) -> Origin {
+        self.files[frame.position.file as usize].origin
+    }
+
+    /// The innermost frame in the user's own files; in a function of a library, the outermost.
+    fn own_frame(&self, address: u64) -> Option<Frame> {
+        self.frames(address).find(|frame| self.origin(frame) != Origin::Library).or_else(|| self.frames(address).last())
+    }
+
+    fn line(&self, position: Position) -> Line<'_> {
+        Line { file: &self.files[position.file as usize].path, line: position.line }
+    }
+
+    /// The frame of the body that a loop in a header was handed, such as the lambda given to a `forall`.
+    fn callback(&self, around: Frame, addresses: &[u64]) -> Option<Frame> {
+        let inside = |&address: &u64| {
+            let depth = self.frames(address).position(|frame| frame.scope == around.scope)?;
+            self.frames(address).take(depth).filter(|frame| self.origin(frame) == Origin::OwnSource).last()
+        };
+        commonest(addresses.iter().filter_map(inside))
+    }
+
+    /// The lines that `addresses` have in the same body and file as `anchor`.
+    fn lines_around(&self, anchor: Frame, addresses: &[u64]) -> Lines<'_> {
+        let frames = addresses.iter().filter_map(|&address| self.frames(address).find(|it| it.scope == anchor.scope));
+        let lines = frames.filter(|frame| frame.position.file == anchor.position.file).map(|frame| frame.position.line);
+        let Line { file, line } = self.line(anchor.position);
+        let (first, last) = lines.fold((line, line), |(first, last), line| (first.min(line), last.max(line)));
+        Lines { file, first, last }
+    }
+}
+
+/// A frame of the body and file that most of `frames` are in.
+fn commonest(frames: impl Iterator<Item = Frame>) -> Option<Frame> {
+    let mut counts = BTreeMap::new();
+    for frame in frames {
+        counts.entry((frame.scope, frame.position.file)).or_insert((0, frame)).0 += 1;
+    }
+    counts.into_values().min_by_key(|&(count, _)| Reverse(count)).map(|(_, frame)| frame)
+}
+
+impl Elf {
+    /// The user's own line behind an instruction: that of the call, if it was inlined from a library.
+    pub fn line(&self, address: u64) -> Option<Line<'_>> {
+        let unit = self.unit_at(address)?;
+        Some(unit.line(unit.own_frame(address)?.position))
+    }
+
+    /// A number that tells [`Self::line`] from the other lines of its function.
+    pub(super) fn line_key(&self, address: u64) -> Option<u64> {
+        let Position { file, line } = self.unit_at(address)?.own_frame(address)?.position;
+        Some(u64::from(file) << 32 | u64::from(line))
+    }
+
+    /// The lines of the loop whose instructions are at `addresses`, and which the branch at `closing` repeats or ends.
+    /// What was inlined into the loop counts as the line of its call.
+    pub fn loop_lines(&self, closing: u64, addresses: &[u64]) -> Option<Lines<'_>> {
+        let unit = self.unit_at(closing)?;
+        let mut anchor =
+            unit.own_frame(closing).or_else(|| commonest(addresses.iter().filter_map(|&it| unit.own_frame(it))))?;
+        if unit.origin(&anchor) != Origin::OwnSource {
+            anchor = unit.callback(anchor, addresses).unwrap_or(anchor);
+        }
+        Some(unit.lines_around(anchor, addresses))
+    }
+
+    /// The lines of a function's own body, given the addresses of its instructions with the entry point first.
+    pub fn function_lines(&self, addresses: &[u64]) -> Option<Lines<'_>> {
+        let unit = self.unit_at(*addresses.first()?)?;
+        let anchor = addresses.iter().find_map(|&address| unit.frames(address).find(|frame| frame.scope.is_none()))?;
+        Some(unit.lines_around(anchor, addresses))
+    }
+}

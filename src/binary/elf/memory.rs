@@ -1,0 +1,69 @@
+//! The file as the loader would lay it out in memory.
+
+use std::ops::Range;
+
+use object::{Object, ObjectSegment};
+
+use super::{File, damaged};
+use crate::error::Result;
+
+pub struct Memory {
+    pub bytes: Vec<u8>,
+    pub segments: Vec<Segment>,
+}
+
+pub struct Segment {
+    /// Only the addresses whose bytes are in the file.
+    pub addresses: Range<u64>,
+    offset: u64,
+    pub is_code: bool,
+    pub is_writable: bool,
+}
+
+/// The loaded segments, in the order of their addresses.
+pub fn segments(file: &File) -> Result<Vec<Segment>> {
+    let mut segments = Vec::new();
+    for segment in file.segments() {
+        let size = segment.data().map_err(damaged)?.len() as u64;
+        let end = segment.address().checked_add(size).ok_or_else(|| damaged("a segment ends past the last address"))?;
+        segments.push(Segment {
+            addresses: segment.address()..end,
+            offset: segment.file_range().0,
+            is_code: segment.permissions().executable(),
+            is_writable: segment.permissions().writable(),
+        });
+    }
+    segments.retain(|segment| !segment.addresses.is_empty());
+    segments.sort_by_key(|segment| segment.addresses.start);
+    let mapped: u64 = segments.iter().filter(|it| it.is_code).map(|it| it.addresses.end - it.addresses.start).sum();
+    if mapped > file.data().len() as u64 {
+        return Err(damaged("its segments hold more code than the file"));
+    }
+    Ok(segments)
+}
+
+/// The item whose range holds `address`, among items that are sorted and do not overlap.
+pub fn holding<T>(items: &[T], address: u64, range: impl Fn(&T) -> &Range<u64>) -> Option<&T> {
+    let after = items.partition_point(|item| range(item).start <= address);
+    items[..after].last().filter(|item| range(item).contains(&address))
+}
+
+impl Memory {
+    /// The segment that holds `address`, and its bytes from there on.
+    pub fn rest(&self, address: u64) -> Option<(&Segment, &[u8])> {
+        let segment = holding(&self.segments, address, |segment| &segment.addresses)?;
+        let offset_of = |address: u64| (segment.offset + (address - segment.addresses.start)) as usize;
+        Some((segment, &self.bytes[offset_of(address)..offset_of(segment.addresses.end)]))
+    }
+
+    pub fn read(&self, addresses: &Range<u64>) -> Option<&[u8]> {
+        self.rest(addresses.start)?.1.get(..(addresses.end - addresses.start) as usize)
+    }
+
+    pub fn address_of_offset(&self, offset: u64) -> Option<u64> {
+        self.segments.iter().find_map(|segment| {
+            let address = segment.addresses.start.checked_add(offset.checked_sub(segment.offset)?)?;
+            segment.addresses.contains(&address).then_some(address)
+        })
+    }
+}
