@@ -19,6 +19,9 @@ pub struct Instruction {
     /// What it computes, where that can matter to an address. All effects read the registers as they were before the
     /// instruction. A written register that no effect names gets some function of `reads` and of what was loaded.
     pub effects: [Option<Effect>; 3],
+    /// The operand that a multiply-add adds.
+    pub addend: Option<Target>,
+    pub divisor: Option<Target>,
     /// It extends the sign of a narrower integer, as the entries of a jump table may need.
     pub extends_sign: bool,
     /// Locked, exclusive or otherwise atomic.
@@ -160,6 +163,8 @@ impl Access {
 pub enum Effect {
     /// `to = left * right + plus + offset`. Copies, sums, differences, shifts to the left and `lea` are all of this form.
     Set { to: Target, left: Source, right: Source, plus: Source, offset: i64 },
+    /// `to = from >> bits`.
+    ShiftRight { to: Register, from: Register, bits: u8 },
     /// Sets the flags by `left - right`, or is the test of a branch that needs no flags.
     Compare(Source, Source),
 }
