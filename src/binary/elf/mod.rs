@@ -9,6 +9,8 @@ mod dwarf;
 mod functions;
 mod lines;
 mod memory;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod unit;
 
 use std::fs;
@@ -128,7 +130,7 @@ impl Image for Elf {
     }
 
     fn callee(&self, address: u64) -> Option<&str> {
-        Some(self.callee(address)?.symbol.name())
+        Some(&self.callee(address)?.symbol.mangled)
     }
 
     fn line(&self, address: u64) -> Option<u64> {
