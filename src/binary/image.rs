@@ -7,8 +7,18 @@ pub trait Image {
         None
     }
 
-    /// The symbol of the function that starts at `address`, or that a PLT stub or a GOT slot there leads to.
+    /// The name of the function that starts at `address`, or that a PLT stub or a GOT slot there leads to.
     fn callee(&self, _address: u64) -> Option<&str> {
+        None
+    }
+
+    /// Whether a call of that function can return.
+    fn returns(&self, _address: u64) -> bool {
+        true
+    }
+
+    /// The address that is stored at `address` once the program is loaded.
+    fn pointer(&self, _address: u64) -> Option<u64> {
         None
     }
 

@@ -45,6 +45,18 @@ impl Instruction {
         self.memory.is_some_and(|access| access.stores)
     }
 
+    /// What a call names: a function, or the slot of the GOT that it goes through.
+    pub fn callee(&self) -> Option<u64> {
+        let Flow::Call(target) = self.flow else { return None };
+        target.or(self.memory.filter(Access::is_absolute).map(|slot| slot.offset as u64))
+    }
+
+    /// Whether it works on floating point or on a vector register.
+    pub fn is_vector(&self) -> bool {
+        self.operation != Operation::Control
+            && (self.data.float || (self.reads | self.writes).overlaps(Registers::VECTOR))
+    }
+
     pub fn address_registers(&self) -> Registers {
         self.memory.iter().flat_map(|access| [access.base, access.index]).flatten().collect()
     }
@@ -152,6 +164,10 @@ pub struct Access {
 }
 
 impl Access {
+    pub fn is_absolute(&self) -> bool {
+        self.base.is_none() && self.index.is_none()
+    }
+
     pub fn is_gather(&self) -> bool {
         self.index.is_some_and(Register::is_vector)
     }

@@ -1,8 +1,21 @@
 //! Reads machine code: finds the loops of a function, and says what each does and costs. Nothing is ever run.
+//!
+//! A front end lowers bytes or text to [`instruction`]s. `flow` finds their blocks and loops, `values` what the
+//! registers hold, and `cost` the cycles. `loops` puts these together as [`facts`].
 
 pub mod aarch64;
+mod cost;
 pub mod elf;
 pub mod facts;
+mod flow;
 pub mod image;
 pub mod instruction;
+mod listing;
+mod loops;
 pub mod register;
+mod values;
+pub mod x86;
+
+pub use cost::Cpu;
+pub use listing::analyse_listing;
+pub use loops::analyse;

@@ -133,6 +133,14 @@ impl Image for Elf {
         Some(&self.callee(address)?.symbol.mangled)
     }
 
+    fn returns(&self, address: u64) -> bool {
+        self.callee(address).is_none_or(|callee| callee.returns)
+    }
+
+    fn pointer(&self, address: u64) -> Option<u64> {
+        self.pointer_at(address)
+    }
+
     fn line(&self, address: u64) -> Option<u64> {
         self.line_key(address)
     }

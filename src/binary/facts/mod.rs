@@ -7,12 +7,14 @@ pub use figures::{Bottleneck, Figures};
 use serde::{Deserialize, Serialize};
 pub use stream::{Counter, Gather, Held, Location, Operand, Quantity, Step, Stream, StreamKind};
 
-/// One loop of the machine code. All but `address` and `parent` leave out the loops inside it.
+/// One loop of the machine code. What it says leaves out the loops inside it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LoopFacts {
     /// Of its header.
     pub address: u64,
+    /// The last branch that can end it, which debug information credits to the loop's own line.
+    pub closing_branch: u64,
     /// Where its instructions lie, in order: from the first address of a pair up to the second.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ranges: Vec<(u64, u64)>,
@@ -108,7 +110,7 @@ pub struct Division {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub instruction: u64,
-    /// The symbol, not demangled. `None` for a call through a pointer, and in a stripped file.
+    /// `None` for a call through a pointer, and in a stripped file.
     pub name: Option<String>,
 }
 

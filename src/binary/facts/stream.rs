@@ -44,8 +44,7 @@ impl Stream {
 
     /// The nearest loop around this one that walks the array contiguously, where 1 is the parent.
     pub fn contiguous_outer_loop(&self) -> Option<usize> {
-        let is_contiguous =
-            |step: &Step| matches!(*step, Step::Bytes(bytes) if bytes != 0 && bytes.unsigned_abs() <= self.used_bytes());
+        let is_contiguous = |step: &Step| matches!(*step, Step::Bytes(bytes) if bytes != 0 && bytes.unsigned_abs() <= self.used_bytes());
         self.outer_steps.iter().position(is_contiguous).map(|position| position + 1)
     }
 }

@@ -1,0 +1,8 @@
+//! The control flow of one function: its blocks, and the loops that they form.
+
+mod graph;
+mod jump_table;
+mod nest;
+
+pub use graph::Graph;
+pub use nest::Nest;

@@ -1,0 +1,51 @@
+//! A plain move does not say what it moves: `movups` serves for doubles too. The arithmetic next to it does.
+
+use super::Body;
+use crate::binary::instruction::{Data, Instruction, Operation};
+use crate::binary::register::Registers;
+
+const FURTHEST: usize = 48;
+
+/// What the access at this place in the body is worked on as, before it is stored or after it is loaded.
+pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
+    let it = &body.code[body.own[place]];
+    if !only_moves(it) {
+        return Some(it.data);
+    }
+    let instruction = |&position: &usize| &body.code[position];
+    let mut followed = if it.stores() { it.reads } else { it.writes } & Registers::VECTOR;
+    if it.stores() {
+        for before in body.own[..place].iter().rev().take(FURTHEST).map(instruction) {
+            if before.writes.overlaps(followed) {
+                if !only_moves(before) {
+                    return result(before);
+                }
+                followed = (followed - before.writes) | (before.reads & Registers::VECTOR);
+            }
+        }
+    } else {
+        for after in body.own[place + 1..].iter().take(FURTHEST).map(instruction) {
+            match after.reads.overlaps(followed) {
+                true if !only_moves(after) => return Some(after.data),
+                true => followed |= after.writes & Registers::VECTOR,
+                false => followed = followed - after.writes,
+            }
+        }
+    }
+    None
+}
+
+fn only_moves(it: &Instruction) -> bool {
+    let is_bitwise = it.operation == Operation::Logic && it.effects[0].is_none();
+    let widens = it.operation == Operation::Shuffle && it.effects[0].is_some() && it.data.is_packed();
+    is_bitwise || (matches!(it.operation, Operation::Move | Operation::Shuffle | Operation::Select) && !widens)
+}
+
+/// A conversion's `data` is its source.
+fn result(it: &Instruction) -> Option<Data> {
+    match it.operation {
+        Operation::ChangePrecision => Some(Data { element: if it.data.element == 4 { 8 } else { 4 }, ..it.data }),
+        Operation::Convert | Operation::Shuffle => None,
+        _ => Some(it.data),
+    }
+}

@@ -1,0 +1,201 @@
+//! Joins the accesses of one array, and says how the loop and those around it walk it.
+
+use smallvec::SmallVec;
+
+use super::strides::{self, Pattern};
+use super::{Body, counter, lanes};
+use crate::binary::facts::{Gather, Operand, Step, Stream, StreamKind};
+use crate::binary::instruction::{Access, Data};
+use crate::binary::register::Register;
+use crate::binary::values::{Change, Symbol, Value};
+
+/// Accesses this close together are in one array or one struct, however small the step.
+const NEAR_BYTES: u64 = 64;
+/// How many streams before it an access with a step known only at run time is compared with.
+const MOST_COMPARED: usize = 64;
+
+pub struct Walked {
+    pub streams: Vec<Stream>,
+    pub unroll: Option<u32>,
+    /// For each stream that moves.
+    pub arrays: Vec<Array>,
+}
+
+pub struct Array {
+    /// The pointer that it comes from is among these.
+    pub roots: SmallVec<[Symbol; 4]>,
+    pub is_stored: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Touch {
+    change: Change,
+    /// The address in the first iteration. Of an address that moves irregularly, the part that does not.
+    start: Value,
+    /// In the body.
+    place: usize,
+    access: Access,
+}
+
+/// The touches of one array.
+struct Group {
+    touches: Vec<Touch>,
+    /// With a step known only at run time: how many fractions of it the unrolled copies lie at.
+    copies: u64,
+    element: u8,
+    is_packed: bool,
+    pattern: Option<Pattern>,
+}
+
+pub fn find(body: &mut Body) -> Walked {
+    let mut groups = groups(body);
+    groups.sort_by_key(|group| group.first().place);
+    let mut repeats: Vec<_> = groups.iter().filter_map(|group| group.pattern.as_ref()).map(Pattern::repeats).collect();
+    if repeats.is_empty() {
+        let at_run_time =
+            groups.iter().filter(|group| matches!(group.first().change, Change::By(step) if step != Value::ZERO));
+        repeats.extend(at_run_time.map(|group| group.copies * group.first().gathered()));
+    }
+    let unroll = strides::unroll(repeats.into_iter(), body.instructions());
+    let moving = groups.iter().filter(|group| group.first().change != Change::NONE);
+    let arrays = moving.map(|group| array(body, group)).collect();
+    let streams = groups.iter().map(|group| stream(body, group, unroll.unwrap_or(1))).collect();
+    Walked { streams, unroll: unroll.and_then(|it| it.try_into().ok()), arrays }
+}
+
+impl Touch {
+    fn gathered(&self) -> u64 {
+        if self.access.is_gather() {
+            (self.access.bytes / u16::from(self.access.element.max(1))).max(1).into()
+        } else {
+            1
+        }
+    }
+}
+
+impl Group {
+    fn first(&self) -> &Touch {
+        &self.touches[0]
+    }
+
+    fn new(body: &Body, mut touches: Vec<Touch>, copies: u64) -> Self {
+        touches.sort_by_key(|touch| touch.place);
+        let first = touches[0];
+        let worked_on_as = touches.iter().take(4).find_map(|touch| lanes::worked_on_as(body, touch.place));
+        let narrowest = touches.iter().map(|touch| touch.access.bytes).min().unwrap_or(1);
+        let is_whole_element = |data: &Data| !first.access.is_gather() && u16::from(data.element) <= narrowest;
+        let element = worked_on_as.filter(is_whole_element).map_or(first.access.element, |data| data.element).max(1);
+        let elements = |touch: &Touch| {
+            let (start, bytes) = (touch.start.constant, if touch.access.is_gather() { 1 } else { touch.access.bytes });
+            (0..bytes.max(1)).step_by(element.into()).map(move |offset| start.wrapping_add(offset.into()))
+        };
+        let step = first.change.as_number().filter(|&step| step != 0);
+        let pattern = step.map(|step| Pattern::new(step, touches.iter().flat_map(elements), first.gathered()));
+        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, copies, element, pattern }
+    }
+}
+
+fn touches(body: &mut Body) -> Vec<Touch> {
+    let Body { code, values, number, own, .. } = body;
+    let touch = |(place, &position): (usize, &usize)| {
+        let access = code[position].memory.filter(|access| !access.is_absolute() || access.stores)?;
+        let address = values.operands[position].address;
+        let is_constant = address.as_number().is_some() && !values.is_stored_in(*number, address);
+        if is_constant || values.slots.is_on_stack(code, position) {
+            return None;
+        }
+        let change = values.change(address, *number);
+        let start = if let Change::By(_) = change {
+            values.at_start(address, *number)
+        } else {
+            let symbols = values.algebra.symbols(address);
+            let moving: SmallVec<[_; 4]> =
+                symbols.filter(|&it| values.change(it.into(), *number) != Change::NONE).collect();
+            values.algebra.substitute(address, |it| moving.contains(&it).then_some(Value::ZERO))?
+        };
+        Some(Touch { change, start, place, access })
+    };
+    own.iter().enumerate().filter_map(touch).collect()
+}
+
+fn groups(body: &mut Body) -> Vec<Group> {
+    let mut touches = touches(body);
+    touches.sort_by_key(|touch| (touch.change, touch.start));
+    let are_near = |one: &Touch, next: &Touch| {
+        let reach = one.change.as_number().map_or(0, i64::unsigned_abs).max(NEAR_BYTES);
+        (one.change, one.start.without_constant()) == (next.change, next.start.without_constant())
+            && one.start.constant.abs_diff(next.start.constant) <= reach
+    };
+    let mut joined: Vec<(Vec<Touch>, u64)> = Vec::new();
+    for near in touches.chunk_by(are_near) {
+        let mut earlier = joined.iter_mut().rev().take(MOST_COMPARED);
+        match earlier.find(|(touches, _)| is_unrolled_copy(body, &touches[0], &near[0])) {
+            Some((touches, copies)) => {
+                touches.extend(near);
+                *copies += 1;
+            }
+            None => joined.push((near.to_vec(), 1)),
+        }
+    }
+    joined.into_iter().map(|(touches, copies)| Group::new(body, touches, copies)).collect()
+}
+
+/// Whether two addresses lie a fraction of their step apart, as `p` and `p + n` do in a loop that adds `4 * n`.
+fn is_unrolled_copy(body: &mut Body, one: &Touch, other: &Touch) -> bool {
+    let algebra = &mut body.values.algebra;
+    let Change::By(step) = one.change else { return false };
+    (one.change == other.change && step.as_number().is_none())
+        && (algebra.add_scaled(other.start, one.start, -1).and_then(|distance| algebra.ratio(distance, step)))
+            .is_some_and(|(distance, step)| distance.unsigned_abs() < step.unsigned_abs())
+}
+
+fn array(body: &mut Body, group: &Group) -> Array {
+    let roots =
+        body.values.roots(group.first().start).into_iter().filter(|root| root.1 == 1).map(|root| root.0).collect();
+    Array { roots, is_stored: group.touches.iter().any(|touch| touch.access.stores) }
+}
+
+fn stream(body: &mut Body, group: &Group, unroll: u64) -> Stream {
+    let Touch { change, place, access, .. } = *group.first();
+    let position = body.own[place];
+    let element = u32::from(group.element);
+    let stride = change.as_number().map(|step| step / unroll as i64);
+    let fields = group.pattern.as_ref().zip(stride).map(|(pattern, stride)| pattern.fields(stride.unsigned_abs()));
+    let kind = match (change, stride) {
+        (_, Some(0)) => StreamKind::Invariant,
+        (_, Some(stride)) if stride.unsigned_abs() <= element.into() => StreamKind::Contiguous,
+        (_, Some(_)) => StreamKind::Strided,
+        (Change::By(_), _) => StreamKind::RunTime,
+        (Change::Indirect, _) => StreamKind::Indirect,
+        (Change::Irregular, _) => StreamKind::Irregular,
+    };
+    let is_piecemeal =
+        group.touches.len() > 1 && group.touches.iter().all(|touch| u32::from(touch.access.bytes) == element);
+    let is_emulated =
+        is_piecemeal && group.is_packed && !matches!(kind, StreamKind::Invariant | StreamKind::Contiguous);
+    let address = body.values.operands[position].address;
+    let mut steps = body.nest.outwards(Some(body.number)).map(|looped| match body.values.change(address, looped) {
+        Change::By(step) => {
+            step.as_number().map_or_else(|| Step::RunTime(counter::held(body, step, looped)), Step::Bytes)
+        }
+        Change::Indirect => Step::Indirect,
+        Change::Irregular => Step::Irregular,
+    });
+    let (step, outer_steps) = (steps.next().unwrap_or(Step::Irregular), steps.collect());
+    let number = |register: Option<Register>| register.map(|it| it.index() as u8);
+    let operand =
+        Operand { base: number(access.base), index: number(access.index), scale: access.scale, offset: access.offset };
+    Stream {
+        kind,
+        instruction: body.code[position].address,
+        operand: (!access.is_gather()).then_some(operand),
+        loads: group.touches.iter().any(|touch| touch.access.loads),
+        stores: group.touches.iter().any(|touch| touch.access.stores),
+        element,
+        stride,
+        fields: fields.filter(|fields| fields.len() > 1).unwrap_or_default(),
+        step,
+        outer_steps,
+        gather: if access.is_gather() { Some(Gather::Hardware) } else { is_emulated.then_some(Gather::Emulated) },
+    }
+}

@@ -1,0 +1,121 @@
+//! How a value moves from one iteration of a loop to the next.
+
+use super::{Origin, Symbol, Value, Values};
+
+/// A value that lies this many operations from what is known of it is taken to be irregular.
+const DEEPEST_SEARCH: u32 = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Change {
+    /// By an amount that stays the same during the loop.
+    By(Value),
+    Irregular,
+    /// It depends on loads from addresses that change.
+    Indirect,
+}
+
+impl Change {
+    pub const NONE: Self = Self::By(Value::ZERO);
+
+    pub fn as_number(self) -> Option<i64> {
+        if let Self::By(step) = self { step.as_number() } else { None }
+    }
+
+    /// Of an unknown function of something that changes thus.
+    fn blurred(self) -> Self {
+        if self == Self::NONE { self } else { self.max(Self::Irregular) }
+    }
+}
+
+impl Values<'_> {
+    /// The loops inside `looped` are taken at the same iteration before and after.
+    pub fn change(&mut self, value: Value, looped: usize) -> Change {
+        self.of_value(value, looped, DEEPEST_SEARCH)
+    }
+
+    fn of_value(&mut self, value: Value, looped: usize, depth: u32) -> Change {
+        if let Some(symbol) = value.without_constant().as_symbol() {
+            return self.of_symbol(symbol, looped, depth);
+        }
+        let mut total = Some(Value::ZERO);
+        let mut worst = Change::NONE;
+        for term in self.algebra.terms(value) {
+            let mut moving = None;
+            for symbol in term.symbols() {
+                match self.of_symbol(symbol, looped, depth) {
+                    Change::NONE => {}
+                    Change::By(step) if moving.is_none() => moving = Some((symbol, step)),
+                    change => worst = worst.max(change.blurred()),
+                }
+            }
+            if let Some((moving, step)) = moving {
+                total = total.and_then(|sum| self.algebra.add_term(sum, term, |it| (it == moving).then_some(step)));
+            }
+        }
+        if worst == Change::NONE { total.map_or(Change::Irregular, Change::By) } else { worst }
+    }
+
+    fn of_symbol(&mut self, symbol: Symbol, looped: usize, depth: u32) -> Change {
+        if !self.nest.contains(looped, self.definition(symbol).home) {
+            return Change::NONE;
+        }
+        if let Some(&change) = self.changes.get(&(looped, symbol)) {
+            return change;
+        }
+        let Some(depth) = depth.checked_sub(1) else { return Change::Irregular };
+        // This is what a value finds if it depends on itself.
+        self.changes.insert((looped, symbol), Change::Irregular);
+        let change = self.by_definition(symbol, looped, depth);
+        self.changes.insert((looped, symbol), change);
+        change
+    }
+
+    fn by_definition(&mut self, symbol: Symbol, looped: usize, depth: u32) -> Change {
+        let definition = self.definition(symbol);
+        let (home, inputs) = (definition.home.unwrap_or(looped), definition.inputs.clone());
+        match definition.origin {
+            Origin::Entry => Change::NONE,
+            Origin::Call => Change::Irregular,
+            Origin::Carried(_) if home == looped => self.of_carried(symbol, inputs[1], looped, depth),
+            Origin::Carried(_) => match self.of_symbol(symbol, home, depth) {
+                Change::By(step) if self.of_value(step, looped, depth) == Change::NONE => {
+                    self.of_value(inputs[0], looped, depth)
+                }
+                change => change.max(Change::Irregular),
+            },
+            Origin::Load => match self.of_value(inputs[0], looped, depth) {
+                Change::NONE if self.is_stored_in(looped, inputs[0]) => Change::Irregular,
+                Change::NONE => Change::NONE,
+                _ => Change::Indirect,
+            },
+            Origin::Shifted(bits) => match self.of_value(inputs[0], looped, depth) {
+                Change::By(step) => self.algebra.divide(step, 1 << bits.min(62)).map_or(Change::Irregular, Change::By),
+                change => change,
+            },
+            // Around inner loops, paths mostly differ in which version of a loop ran. In an innermost one they are choices.
+            Origin::Merge => {
+                let first = self.of_value(inputs[0], looped, depth);
+                let is_choice = self.nest.loops[looped].children.is_empty();
+                inputs.iter().fold(first, |all, &input| match self.of_value(input, looped, depth) {
+                    change if change == all && !is_choice => all,
+                    change => all.max(change).max(Change::Irregular),
+                })
+            }
+            Origin::Computed => {
+                inputs.iter().map(|&it| self.of_value(it, looped, depth).blurred()).max().unwrap_or(Change::NONE)
+            }
+        }
+    }
+
+    fn of_carried(&mut self, symbol: Symbol, next: Value, looped: usize, depth: u32) -> Change {
+        if self.algebra.symbols(next).all(|it| it != symbol) {
+            // It is a copy of another value, one iteration late.
+            return self.of_value(next, looped, depth);
+        }
+        let Some(step) = self.algebra.add_scaled(next, symbol.into(), -1) else { return Change::Irregular };
+        match self.of_value(step, looped, depth) {
+            Change::NONE => Change::By(step),
+            change => change.blurred(),
+        }
+    }
+}

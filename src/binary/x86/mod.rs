@@ -1,0 +1,12 @@
+//! The front end for x86-64. Bytes and text both become a mnemonic's [`meaning`] with its operands, and share the rest.
+
+mod bytes;
+mod effects;
+mod meaning;
+mod operand;
+mod semantics;
+mod text;
+mod vector;
+
+pub use bytes::{listing, lower};
+pub use text::lower_text;
