@@ -130,7 +130,7 @@ impl Image for Elf {
     }
 
     fn callee(&self, address: u64) -> Option<&str> {
-        Some(&self.callee(address)?.symbol.mangled)
+        Some(self.callee(address)?.symbol.name())
     }
 
     fn returns(&self, address: u64) -> bool {
