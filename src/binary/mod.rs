@@ -8,8 +8,11 @@ mod cost;
 pub mod elf;
 pub mod facts;
 mod flow;
+mod front_end;
 pub mod image;
 pub mod instruction;
+#[cfg(test)]
+mod known_strides;
 mod listing;
 mod loops;
 pub mod register;
