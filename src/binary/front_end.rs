@@ -2,7 +2,9 @@
 
 use super::cost::Cpu;
 use super::elf::{Architecture, Elf, Function};
-use super::instruction::Instruction;
+use super::facts::LoopFacts;
+use super::instruction::{Instruction, Operation};
+use super::listing::analyse_listing;
 use super::{aarch64, x86};
 
 impl Elf {
@@ -27,4 +29,15 @@ impl Elf {
         };
         self.code(function).flat_map(listing).collect()
     }
+}
+
+/// The loops in the assembly text of a report, and the processor whose costs were used. `None` for other architectures.
+pub fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<(Vec<LoopFacts>, &'static Cpu)> {
+    // AT&T's syntax marks every register.
+    let is_x86 = lines.iter().any(|(_, text)| text.contains('%'));
+    let cpu = Cpu::nearest(if is_x86 { Architecture::X86_64 } else { Architecture::Aarch64 }, processor);
+    let code =
+        if is_x86 { x86::lower_text(lines)? } else { aarch64::lower_text(lines.iter().copied(), cpu.vector_bytes) };
+    let unknown = code.iter().filter(|instruction| instruction.operation == Operation::Other).count();
+    (2 * unknown < code.len()).then(|| (analyse_listing(lines, &code, cpu), cpu))
 }

@@ -20,5 +20,6 @@ mod values;
 pub mod x86;
 
 pub use cost::Cpu;
+pub use front_end::analyse_text;
 pub use listing::analyse_listing;
 pub use loops::analyse;

@@ -99,8 +99,8 @@ fn data(statement: &Statement, register: &Operand) -> Data {
         Some(repeat) if repeat.starts_with("rq") => (element, 16 / element),
         Some(repeat) if repeat.starts_with('r') => (element, 1),
         _ if register.is_predicate() => (statement.vector_bytes / 8, 1),
-        // A `q` register has no lanes of its own; the instructions around it tell.
-        _ if element == 16 => (1, 16),
+        // A `q` register does not say what it holds, and most often holds doubles.
+        _ if element == 16 => (8, 2),
         _ => (element, register.lanes),
     };
     Data { float: false, element, lanes }

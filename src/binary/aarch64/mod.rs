@@ -3,7 +3,6 @@
 //! Bytes are disassembled first, so that a binary and the listing in a report get their meaning from the same code.
 
 mod effects;
-mod elements;
 mod memory;
 mod operations;
 mod semantics;
@@ -31,7 +30,6 @@ pub fn lower_text<'a>(lines: impl IntoIterator<Item = (u64, &'a str)>, vector_by
         let statement = Statement::parse(&text, vector_bytes.max(16));
         instructions.push(Instruction { address, length: 4, ..semantics::lower(&statement, &instructions) });
     }
-    elements::infer(&mut instructions);
     instructions
 }
 

@@ -65,12 +65,13 @@ const MNEMONICS: [(Operation, &str); 16] = [
     (
         Operation::Shuffle,
         "dup ins umov smov ext zip1 zip2 uzp1 uzp2 trn1 trn2 rev64 tbl tbx+ insr+ splice compact lasta lastb clasta clastb \
-         sxtl uxtl sshll ushll shll xtn sqxtn uqxtn sqxtun shrn rshrn sunpklo sunpkhi uunpklo uunpkhi punpklo punpkhi",
+         punpklo punpkhi",
     ),
     (
         Operation::Convert,
         "scvtf ucvtf fcvtzs fcvtzu fcvtas fcvtau fcvtms fcvtmu fcvtns fcvtnu fcvtps fcvtpu frinta frinti frintm frintn \
-         frintp frintx frintz",
+         frintp frintx frintz sxtl uxtl sshll ushll shll xtn sqxtn uqxtn sqxtun shrn rshrn sunpklo sunpkhi uunpklo \
+         uunpkhi",
     ),
     (Operation::ChangePrecision, "fcvt fcvtl fcvtn fcvtxn"),
 ];

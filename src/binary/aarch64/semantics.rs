@@ -143,7 +143,11 @@ fn data(mnemonic: &str, operation: Operation, first: &Operand, inputs: &[Operand
         {
             *source
         }
-        _ => *first,
+        // Arithmetic that widens its last operand is described by that, as a conversion is.
+        _ => match inputs.last().filter(|last| last.is_vector() && last.element < first.element) {
+            Some(last) => Operand { element: last.element, ..*first },
+            None => *first,
+        },
     };
     Data { float: mnemonic.starts_with('f'), element: shape.element, lanes: shape.lanes }
 }

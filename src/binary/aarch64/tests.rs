@@ -72,11 +72,10 @@ fn scalable_vectors_count_at_the_given_length() {
 }
 
 #[test]
-fn untyped_loads_and_stores_take_the_elements_of_their_arithmetic() {
-    let lowered = lowered(&["ldr q0, [x0]", "fcvtl v1.2d, v0.2s", "mov v2.16b, v1.16b", "str q2, [x1]"]);
-    assert_eq!(lowered[0].data, Data { float: true, element: 4, lanes: 4 });
-    assert_eq!(lowered[3].data, Data { float: true, element: 8, lanes: 2 });
-    assert_eq!(lowered[3].memory.unwrap().element, 8);
+fn what_widens_is_described_by_its_source() {
+    assert_eq!(one("fcvtl2 v1.2d, v0.4s").data, Data { float: true, element: 4, lanes: 2 });
+    assert_eq!(one("saddw v1.4s, v1.4s, v0.4h").data, Data { float: false, element: 2, lanes: 4 });
+    assert_eq!(one("faddv d0, p0, z1.d").data, Data { float: true, element: 8, lanes: 4 });
 }
 
 #[test]
