@@ -8,6 +8,9 @@ use super::unit::{Position, Unit};
 
 /// Frames further out than this are ignored.
 const DEEPEST_INLINING: usize = 256;
+/// At either end of a loop, up to one instruction in this many may be strays, if more than `NEAR_LINES` set them apart.
+const STRAY_SHARE: usize = 8;
+const NEAR_LINES: u32 = 5;
 
 /// A line of a file, whose path is the one on the machine that compiled it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -104,14 +107,27 @@ impl Unit {
         commonest(addresses.iter().filter_map(inside))
     }
 
-    /// The lines that `addresses` have in the same body and file as `anchor`.
-    fn lines_around(&self, anchor: Frame, addresses: &[u64]) -> Lines<'_> {
+    /// The line of each of `addresses` in the same body and file as `anchor`, and the anchor's own, in order.
+    fn lines_around(&self, anchor: Frame, addresses: &[u64]) -> Vec<u32> {
         let frames = addresses.iter().filter_map(|&address| self.frames(address).find(|it| it.scope == anchor.scope));
-        let lines = frames.filter(|frame| frame.position.file == anchor.position.file).map(|frame| frame.position.line);
-        let Line { file, line } = self.line(anchor.position);
-        let (first, last) = lines.fold((line, line), |(first, last), line| (first.min(line), last.max(line)));
-        Lines { file, first, last }
+        let frames = frames.filter(|frame| frame.position.file == anchor.position.file).chain([anchor]);
+        let mut lines: Vec<u32> = frames.map(|frame| frame.position.line).collect();
+        lines.sort_unstable();
+        lines
     }
+
+    fn span(&self, anchor: Frame, lines: &[u32]) -> Option<Lines<'_>> {
+        Some(Lines { file: self.line(anchor.position).file, first: *lines.first()?, last: *lines.last()? })
+    }
+}
+
+/// Compilers give a few instructions of a loop to lines far from it, such as the declaration of an array.
+fn without_strays(lines: &[u32], kept: u32) -> &[u32] {
+    let most = lines.len() / STRAY_SHARE;
+    let follows_gap = |&at: &usize| lines[at] - lines[at - 1] > NEAR_LINES;
+    let start = (1..=most).rfind(|at| follows_gap(at) && lines[*at] <= kept);
+    let end = (lines.len() - most..lines.len()).find(|at| follows_gap(at) && lines[at - 1] >= kept);
+    &lines[start.unwrap_or(0)..end.unwrap_or(lines.len())]
 }
 
 /// A frame of the body and file that most of `frames` are in.
@@ -145,13 +161,26 @@ impl Elf {
         if unit.origin(&anchor) != Origin::OwnSource {
             anchor = unit.callback(anchor, addresses).unwrap_or(anchor);
         }
-        Some(unit.lines_around(anchor, addresses))
+        unit.span(anchor, without_strays(&unit.lines_around(anchor, addresses), anchor.position.line))
     }
 
     /// The lines of a function's own body, given the addresses of its instructions with the entry point first.
     pub fn function_lines(&self, addresses: &[u64]) -> Option<Lines<'_>> {
         let unit = self.unit_at(*addresses.first()?)?;
         let anchor = addresses.iter().find_map(|&address| unit.frames(address).find(|frame| frame.scope.is_none()))?;
-        Some(unit.lines_around(anchor, addresses))
+        unit.span(anchor, &unit.lines_around(anchor, addresses))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_leaves_out_stray_lines_but_never_its_own() {
+        let lines = [&[27][..], &[63; 10], &[64; 10], &[90]].concat();
+        assert_eq!(without_strays(&lines, 63), &lines[1..21]);
+        assert_eq!(without_strays(&lines, 27), &lines[..21]);
+        assert_eq!(without_strays(&[3, 40], 3), [3, 40]);
     }
 }
