@@ -11,6 +11,8 @@ pub mod profile;
 
 pub mod text;
 
+pub mod binary;
+
 pub mod read;
 
 pub mod measure;

@@ -117,7 +117,7 @@ fn a_word_of_an_unknown_extension_does_not_end_a_loop() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(256))]
+    #![proptest_config(crate::support::testing::seeded(256))]
 
     #[test]
     fn any_bytes_give_one_instruction_for_each_word(code in prop::collection::vec(any::<u8>(), 0..200), address: u64) {

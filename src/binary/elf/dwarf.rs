@@ -11,7 +11,7 @@ use object::{CompressionFormat, Object, ObjectSection};
 use super::memory::holding;
 use super::unit::Unit;
 use super::{Elf, File, debug_file};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 

@@ -10,7 +10,7 @@ use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 use super::File;
 use super::calls::stub_sections;
 use super::memory::{Segment, holding};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// A longer symbol is cut, so that many symbols that share one endless string cannot fill the memory.
 const LONGEST_SYMBOL: usize = 16_384;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use object::{Object, ObjectSegment};
 
 use super::{File, damaged};
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub struct Memory {
     pub bytes: Vec<u8>,

@@ -27,7 +27,7 @@ pub use self::functions::{Function, Symbol, demangle};
 pub use self::lines::{Line, Lines};
 use self::memory::Memory;
 use super::image::Image;
-use crate::error::{Error, InFile, Result};
+use crate::support::error::{Error, InFile, Result};
 
 type File<'a> = object::read::elf::ElfFile64<'a, object::LittleEndian>;
 

@@ -142,7 +142,7 @@ fn damaged_debug_information_hides_only_the_lines() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(200))]
+    #![proptest_config(crate::support::testing::seeded(200))]
 
     #[test]
     fn a_damaged_file_is_refused_or_has_functions_that_do_not_overlap(

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::jump_table;
 use crate::binary::image::Image;
 use crate::binary::instruction::{Flow, Instruction};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const MOST_TABLE_ENTRIES: usize = 2_000_000;
 

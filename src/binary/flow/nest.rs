@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::graph::Graph;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const DEEPEST_NEST: usize = 200;
 

@@ -16,7 +16,7 @@ use super::flow::{Graph, Nest};
 use super::image::Image;
 use super::instruction::{Flow, Instruction, Operation};
 use super::values::Values;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const MOST_INSTRUCTIONS: usize = 1_000_000;
 
