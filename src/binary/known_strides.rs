@@ -102,7 +102,7 @@ fn faults(compiler: &str, source: &Path, flags: &str) -> Vec<Option<String>> {
 
 #[test]
 #[ignore = "needs GCC, Clang and gfortran for x86-64, and GCC for AArch64"]
-fn compilers_loops_get_their_known_strides() {
+fn compiled_loops_get_the_steps_of_their_source() {
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/strides");
     let mut shares = Vec::new();
     for (compiler, source, flags) in COMPILERS {

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::Cpu;
-use super::elf::{demangle, never_returns};
+use super::elf::never_returns;
 use super::facts::LoopFacts;
 use super::image::Image;
 use super::instruction::Instruction;
 use super::loops::analyse;
+use crate::profile::symbol::source_name;
 
 /// The loops of a listing, parents first. `code` is what a front end made of `lines`, one instruction for each.
 pub fn analyse_listing(lines: &[(u64, &str)], code: &[Instruction], cpu: &Cpu) -> Vec<LoopFacts> {
@@ -20,7 +21,7 @@ pub fn analyse_listing(lines: &[(u64, &str)], code: &[Instruction], cpu: &Cpu) -
 fn callee_name(text: &str) -> Option<String> {
     let target = text.split_once('<')?.1.rsplit_once('>')?.0;
     let symbol = target.split('@').next().filter(|_| !target.contains("+0x") && !target.starts_with('.'))?;
-    Some(demangle(symbol).unwrap_or_else(|| symbol.to_owned()))
+    Some(source_name(symbol).into())
 }
 
 struct Callees(FxHashMap<u64, String>);

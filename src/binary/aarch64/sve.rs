@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     #[ignore = "needs binutils for AArch64"]
-    fn compilers_agree_with_every_row() {
+    fn binutils_agree_with_every_row() {
         let mut state = 1_u64;
         let mut random = || {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);

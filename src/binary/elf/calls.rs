@@ -8,7 +8,7 @@ use object::read::elf::{Rela, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolIndex};
 
 use super::functions::Symbol;
-use super::memory::holding;
+use super::memory::{holding, stub_sections};
 use super::{Architecture, Elf, File};
 
 #[derive(Debug, Clone, Copy)]
@@ -56,16 +56,6 @@ impl Calls {
         let slots = tables.flat_map(|(relocations, _)| relocations).filter_map(slot).collect();
         Self { stubs: stub_sections(file), slots, dead_ends: OnceLock::new() }
     }
-}
-
-/// The sections of the PLT, in the order of their addresses.
-pub fn stub_sections(file: &File) -> Vec<Range<u64>> {
-    let stubs =
-        file.sections().filter(|section| section.name().is_ok_and(|name| name.starts_with(".plt") || name == ".iplt"));
-    let mut stubs: Vec<_> =
-        stubs.map(|section| section.address()..section.address().saturating_add(section.size())).collect();
-    stubs.sort_by_key(|stubs| stubs.start);
-    stubs
 }
 
 impl Elf {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use object::Object;
 
 use super::{File, hexadecimal};
+use crate::support::files;
 
 const SYSTEM_FOLDER: &str = "/usr/lib/debug";
 
@@ -57,8 +58,10 @@ fn first_match(
     matches: impl Fn(&[u8]) -> bool,
 ) -> Option<(PathBuf, Vec<u8>)> {
     // Reading a pipe or a device might never end.
-    let files = paths.into_iter().filter(|path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() > 0));
-    files.filter_map(|path| fs::read(&path).ok().map(|bytes| (path, bytes))).find(|(_, bytes)| matches(bytes))
+    let regular = paths.into_iter().filter(|path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() > 0));
+    regular
+        .filter_map(|path| files::read_bytes(&path).ok().map(|bytes| (path, bytes)))
+        .find(|(_, bytes)| matches(bytes))
 }
 
 fn has_build_id(bytes: &[u8], id: &[u8]) -> bool {

@@ -9,11 +9,9 @@ use gimli::{DebugInfoOffset, DwarfSections, SectionId};
 use object::{CompressionFormat, Object, ObjectSection};
 
 use super::memory::holding;
-use super::unit::Unit;
+use super::unit::{Reader, Unit};
 use super::{Elf, File, debug_file};
 use crate::support::error::{Error, Result};
-
-pub type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 /// Real debug information shrinks about tenfold at best.
 const LARGEST_COMPRESSION: u64 = 1000;

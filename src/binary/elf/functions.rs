@@ -8,8 +8,8 @@ use gimli::{BaseAddresses, CieOrFde, EhFrame, UnwindSection};
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 use super::File;
-use super::calls::stub_sections;
-use super::memory::{Segment, holding};
+use super::memory::{Segment, holding, stub_sections};
+use crate::profile::symbol::source_name;
 use crate::support::error::{Error, Result};
 
 /// A longer symbol is cut, so that many symbols that share one endless string cannot fill the memory.
@@ -47,21 +47,11 @@ impl Symbol {
     }
 
     pub fn name(&self) -> &str {
-        self.demangled.get_or_init(|| demangle(&self.mangled)).as_deref().unwrap_or(&self.mangled)
+        self.demangled
+            .get_or_init(|| Some(source_name(&self.mangled)).filter(|name| *name != self.mangled).map(String::from))
+            .as_deref()
+            .unwrap_or(&self.mangled)
     }
-}
-
-/// The name in the source of a C++ or Rust symbol, followed by any marks of the compiler's such as `._omp_fn.0`.
-pub fn demangle(symbol: &str) -> Option<String> {
-    // Rust's older symbols are valid C++ ones too, and differ by the hash that ends them.
-    if (symbol.starts_with("_R") || symbol.contains("17h"))
-        && let Ok(name) = rustc_demangle::try_demangle(symbol)
-    {
-        return Some(format!("{name:#}"));
-    }
-    let (symbol, marks) = symbol.split_at(symbol.find(['.', '#']).unwrap_or(symbol.len()));
-    let symbol = cpp_demangle::Symbol::new(symbol.starts_with("_Z").then_some(symbol)?).ok()?;
-    Some(symbol.demangle().ok()? + marks)
 }
 
 pub struct Functions {

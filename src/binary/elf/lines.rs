@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Elf;
+use super::origin::Origin;
 use super::unit::{Position, Unit};
 
 /// Frames further out than this are ignored.
@@ -24,48 +25,6 @@ pub struct Lines<'a> {
     pub file: &'a str,
     pub first: u32,
     pub last: u32,
-}
-
-/// Whose a source file is, judging by its path.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    OwnSource,
-    OwnHeader,
-    /// Of the compiler, the system, or an installed package.
-    Library,
-}
-
-impl Origin {
-    pub fn of(path: &str) -> Self {
-        const STARTS: [&str; 4] = ["/rustc/", "/rust/deps/", "library/core/", "/usr/lib/"];
-        const FOLDERS: [&str; 13] = [
-            "/usr/include/",
-            "/usr/local/include/",
-            "-linux-gnu/include/",
-            "/include/c++/",
-            "/lib/gcc/",
-            "/lib/clang/",
-            "/intel/oneapi/",
-            "/opt/spack/",
-            "/site-packages/",
-            "/rustlib/src/",
-            "/registry/src/",
-            "/.cargo/git/",
-            "/_deps/",
-        ];
-        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        if STARTS.iter().any(|start| path.starts_with(start))
-            || FOLDERS.iter().any(|folder| path.contains(folder))
-            || path.ends_with("intrin.h")
-            || path.ends_with("<built-in>")
-        {
-            Self::Library
-        } else if ["h", "hh", "hpp", "hxx", "h++", "H", "tcc", "tpp", "ipp", "inl"].contains(&extension) {
-            Self::OwnHeader
-        } else {
-            Self::OwnSource
-        }
-    }
 }
 
 /// A position, and the inlined call whose body it is in; `None` for the function's own body.

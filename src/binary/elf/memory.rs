@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use object::{Object, ObjectSegment};
+use object::{Object, ObjectSection, ObjectSegment};
 
 use super::{File, damaged};
 use crate::support::error::Result;
@@ -40,6 +40,16 @@ pub fn segments(file: &File) -> Result<Vec<Segment>> {
         return Err(damaged("its segments hold more code than the file"));
     }
     Ok(segments)
+}
+
+/// The sections of the PLT, in the order of their addresses.
+pub fn stub_sections(file: &File) -> Vec<Range<u64>> {
+    let stubs =
+        file.sections().filter(|section| section.name().is_ok_and(|name| name.starts_with(".plt") || name == ".iplt"));
+    let mut stubs: Vec<_> =
+        stubs.map(|section| section.address()..section.address().saturating_add(section.size())).collect();
+    stubs.sort_by_key(|stubs| stubs.start);
+    stubs
 }
 
 /// The item whose range holds `address`, among items that are sorted and do not overlap.

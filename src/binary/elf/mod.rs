@@ -9,11 +9,11 @@ mod dwarf;
 mod functions;
 mod lines;
 mod memory;
+mod origin;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod unit;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -23,11 +23,12 @@ use self::calls::Calls;
 pub use self::calls::{Callee, never_returns};
 use self::dwarf::DebugInfo;
 use self::functions::Functions;
-pub use self::functions::{Function, Symbol, demangle};
+pub use self::functions::{Function, Symbol};
 pub use self::lines::{Line, Lines};
 use self::memory::Memory;
 use super::image::Image;
 use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
 type File<'a> = object::read::elf::ElfFile64<'a, object::LittleEndian>;
 
@@ -35,6 +36,16 @@ type File<'a> = object::read::elf::ElfFile64<'a, object::LittleEndian>;
 pub enum Architecture {
     X86_64,
     Aarch64,
+}
+
+impl Architecture {
+    /// As `uname -m` prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86_64",
+            Self::Aarch64 => "aarch64",
+        }
+    }
 }
 
 pub struct Elf {
@@ -53,7 +64,7 @@ impl Elf {
     pub const MAGIC: &[u8] = b"\x7fELF";
 
     pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(path, fs::read(path).in_file(path)?)
+        Self::parse(path, files::read_bytes(path)?)
     }
 
     /// `path` names the file in errors, and says where to look for separate debug information.

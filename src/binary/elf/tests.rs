@@ -1,5 +1,6 @@
 //! These build their inputs with `cc`, which Rust itself needs on Linux.
 
+use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use gimli::{AttributeValue, DebugInfoOffset, UnitRef};
 
-use super::dwarf::Reader;
-use super::lines::Origin;
+use super::origin::Origin;
+
+pub type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 #[derive(Default)]
 pub struct Unit {
