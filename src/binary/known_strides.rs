@@ -33,7 +33,7 @@ fn words(stream: &Stream) -> Vec<String> {
         Step::Indirect => "indirect".into(),
         Step::Irregular => "irregular".into(),
     };
-    let is_next = |stride: i64| stride.unsigned_abs() == stream.element.into();
+    let is_next = |stride: i64| stride.unsigned_abs() == u64::from(stream.element);
     let stride = match (stream.kind, stream.stride) {
         (StreamKind::Contiguous, Some(stride)) if is_next(stride) => stride.to_string(),
         (StreamKind::Strided, Some(stride)) if !is_next(stride) => stride.to_string(),
@@ -42,7 +42,7 @@ fn words(stream: &Stream) -> Vec<String> {
         other => format!("{other:?}"),
     };
     let access = [["", "store"], ["load", "update"]][usize::from(stream.loads)][usize::from(stream.stores)];
-    let outer = stream.outer_steps.iter().flat_map(|outer| ["then".into(), step(outer)]);
+    let outer = stream.outer_steps.iter().flat_map(|outer| ["then".to_owned(), step(outer)]);
     [access.into(), stream.element.to_string(), "by".into(), stride].into_iter().chain(outer).collect()
 }
 
