@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cpu;
 use super::units::is_within_one_file;
-use crate::binary::instruction::{Instruction, Operation};
+use crate::binary::instruction::{Flow, Instruction, Operation};
 use crate::binary::register::Register;
 use crate::binary::values::Value;
 
@@ -20,6 +20,7 @@ pub struct Place {
 }
 
 /// Cycles for each iteration, by the kind of register that the chain ends in.
+#[derive(Default)]
 pub struct Chains {
     pub integer: f64,
     pub vector: f64,
@@ -27,6 +28,10 @@ pub struct Chains {
 }
 
 pub fn longest(path: &[&Instruction], places: &[Option<Place>], cpu: &Cpu) -> Chains {
+    // The function that a loop calls takes time too, and hides them.
+    if path.iter().any(|it| matches!(it.flow, Flow::Call(_))) {
+        return Chains::default();
+    }
     let mut ready = [0.0_f64; Register::COUNT];
     let mut stored = FxHashMap::<Value, f64>::default();
     // When each instruction ended halfway, and then how much later it did at the end.

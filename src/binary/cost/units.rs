@@ -15,6 +15,7 @@ pub struct Units<'a> {
 #[derive(Clone, Copy, Default)]
 struct Work {
     issued: f64,
+    calls: f64,
     integer: f64,
     integer_multiplies: f64,
     vector: f64,
@@ -75,6 +76,12 @@ impl<'a> Units<'a> {
             return;
         }
         work.issued += times;
+        if let Flow::Call(_) = it.flow {
+            // It also stores the address to return to.
+            work.issued += times;
+            work.stores += times;
+            work.calls += times;
+        }
         work.divider += times * if it.atomic { cpu.atomic_cycles } else { 0.0 };
         let is_free = it.operation == Move && (it.memory.is_some() || is_within_one_file(it));
         if is_free || matches!(it.operation, Nothing | Stack) {
@@ -116,7 +123,8 @@ impl<'a> Units<'a> {
         let float = (work.adds / cpu.adders).max(work.multiplies / cpu.multipliers);
         let float = float.max((work.adds + work.multiplies) / cpu.float_units);
         let limits = [
-            (work.issued / cpu.width, Bottleneck::FrontEnd),
+            // The front end follows one jump in a cycle.
+            ((work.issued / cpu.width).max(work.calls), Bottleneck::FrontEnd),
             (
                 (work.integer / cpu.integer_units).max(work.integer_multiplies / cpu.integer_multipliers),
                 Bottleneck::IntegerUnits,

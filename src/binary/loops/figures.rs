@@ -97,11 +97,11 @@ fn counted<'a>(body: &Body<'_, 'a>, positions: &[usize]) -> Vec<&'a Instruction>
             if is_overhead {
                 needed |= it.reads & Registers::GENERAL.with(Register::FLAGS);
             }
-            let is_copy = it.operation == Move && it.memory.is_none();
+
             let is_integer_work =
                 matches!(it.operation, Move | Add | Multiply | MultiplyAdd | Divide | Compare | Logic | Select);
             let is_whole = it.data.element >= 4 && !(it.reads | it.writes).overlaps(Registers::MASKS);
-            if it.is_vector() || (is_integer_work && is_whole && !is_overhead && !is_copy) {
+            if it.is_vector() || (is_integer_work && is_whole && !is_overhead) {
                 counted.push(it);
             }
         }

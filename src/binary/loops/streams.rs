@@ -45,18 +45,22 @@ struct Group {
     element: u8,
     is_packed: bool,
     pattern: Option<Pattern>,
+    /// At most how often the loop was unrolled, if the step is a constant.
+    repeats: Option<u64>,
 }
 
 pub fn find(body: &mut Body) -> Walked {
     let mut groups = groups(body);
     groups.sort_by_key(|group| group.first().place);
-    let mut repeats: Vec<_> = groups.iter().filter_map(|group| group.pattern.as_ref()).map(Pattern::repeats).collect();
-    if repeats.is_empty() {
-        let at_run_time =
-            groups.iter().filter(|group| matches!(group.first().change, Change::By(step) if step != Value::ZERO));
-        repeats.extend(at_run_time.map(|group| group.copies * group.first().gathered()));
-    }
-    let unroll = strides::unroll(repeats.into_iter(), body.instructions());
+    // The copies of a step known only at run time may go unrecognized, so a lone one yields to constant steps.
+    let has_constant_steps = groups.iter().any(|group| group.repeats.is_some());
+    let repeats = |group: &Group| match group.first().change {
+        Change::By(step) if step.as_number().is_none() => {
+            Some(group.copies * group.first().gathered()).filter(|_| group.copies > 1 || !has_constant_steps)
+        }
+        _ => group.repeats,
+    };
+    let unroll = strides::unroll(groups.iter().filter_map(repeats), body.instructions());
     let moving = groups.iter().filter(|group| group.first().change != Change::NONE);
     let arrays = moving.map(|group| array(body, group)).collect();
     let streams = groups.iter().map(|group| stream(body, group, unroll.unwrap_or(1))).collect();
@@ -91,7 +95,10 @@ impl Group {
         };
         let step = first.change.as_number().filter(|&step| step != 0);
         let pattern = step.map(|step| Pattern::new(step, touches.iter().flat_map(elements), first.gathered()));
-        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, copies, element, pattern }
+        let stores = touches.iter().filter(|touch| touch.access.stores).flat_map(elements);
+        let stored = step.map(|step| Pattern::new(step, stores, first.gathered()));
+        let repeats = pattern.iter().chain(&stored).filter_map(Pattern::repeats).reduce(strides::gcd);
+        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, copies, element, pattern, repeats }
     }
 }
 

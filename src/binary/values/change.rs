@@ -72,8 +72,8 @@ impl Values<'_> {
 
     fn by_definition(&mut self, symbol: Symbol, looped: usize, depth: u32) -> Change {
         let definition = self.definition(symbol);
-        let (home, inputs) = (definition.home.unwrap_or(looped), definition.inputs.clone());
-        match definition.origin {
+        let (origin, home, inputs) = (definition.origin, definition.home.unwrap_or(looped), definition.inputs.clone());
+        match origin {
             Origin::Entry => Change::NONE,
             Origin::Call => Change::Irregular,
             Origin::Carried(_) if home == looped => self.of_carried(symbol, inputs[1], looped, depth),
@@ -92,6 +92,7 @@ impl Values<'_> {
                 Change::By(step) => self.algebra.divide(step, 1 << bits.min(62)).map_or(Change::Irregular, Change::By),
                 change => change,
             },
+            Origin::Merge if self.is_reload(symbol, looped, depth) => Change::NONE,
             // Around inner loops, paths mostly differ in which version of a loop ran. In an innermost one they are choices.
             Origin::Merge => {
                 let first = self.of_value(inputs[0], looped, depth);
@@ -105,6 +106,18 @@ impl Values<'_> {
                 inputs.iter().map(|&it| self.of_value(it, looped, depth).blurred()).max().unwrap_or(Change::NONE)
             }
         }
+    }
+
+    /// Whether only some paths load a variable again, as they must after a store or a call that might have changed it.
+    fn is_reload(&mut self, merge: Symbol, looped: usize, depth: u32) -> bool {
+        let is_kept = |input: &Value| {
+            let definition = input.as_symbol().map(|symbol| self.definition(symbol));
+            definition.is_some_and(|it| matches!(it.origin, Origin::Carried(_)) && it.inputs[1] == merge.into())
+        };
+        let mut others = self.definition(merge).inputs.iter().copied().filter(|input| !is_kept(input));
+        let Some(loaded) = others.next().filter(|&first| others.all(|other| other == first)) else { return false };
+        loaded.as_symbol().is_some_and(|symbol| self.definition(symbol).origin == Origin::Load)
+            && self.of_value(loaded, looped, depth) == Change::NONE
     }
 
     fn of_carried(&mut self, symbol: Symbol, next: Value, looped: usize, depth: u32) -> Change {

@@ -1,14 +1,13 @@
 //! Reads assembly in AT&T's syntax, as MAQAO prints it: `VADDPD 0x8(%RAX,%RCX,8),%YMM1,%YMM0`.
 
-use super::meaning::{Form, Meaning};
+use super::meaning::Meaning;
 use super::operand::{Operand, Written, general};
 use super::{semantics, vector};
 use crate::binary::instruction::{Access, Flow, Instruction};
 use crate::binary::register::Register;
 
 const LONGEST_INSTRUCTION: u64 = 15;
-/// A branch has an offset of one byte or of four, and perhaps a prefix.
-const BRANCH_LENGTHS: [u8; 4] = [2, 3, 6, 7];
+
 const PREFIXES: [&str; 9] = ["lock", "rep", "repe", "repz", "repne", "repnz", "notrack", "bnd", "data16"];
 
 /// `None` if a line is not x86-64 assembly. Lines may leave gaps, as the listing of a loop does.
@@ -17,7 +16,9 @@ pub fn lower_text(lines: &[(u64, &str)]) -> Option<Vec<Instruction>> {
         let distance = lines.get(position + 1).and_then(|(next, _)| next.checked_sub(address));
         let length = distance.filter(|distance| (1..=LONGEST_INSTRUCTION).contains(distance)).unwrap_or(1) as u8;
         let instruction = parse(&text.to_ascii_lowercase(), address, length)?;
-        let is_before_gap = matches!(instruction.flow, Flow::Branch(..)) && !BRANCH_LENGTHS.contains(&length);
+        // A branch takes two bytes if its target is near and six if not, and perhaps a prefix.
+        let longest = |target: u64| if target.abs_diff(address) < 120 { 3 } else { 7 };
+        let is_before_gap = matches!(instruction.flow, Flow::Branch(target, _) if length > longest(target));
         Some(Instruction { length: if is_before_gap { 1 } else { length }, ..instruction })
     };
     lines.iter().enumerate().map(lower).collect()
@@ -46,8 +47,11 @@ fn parse(text: &str, address: u64, length: u8) -> Option<Instruction> {
     written.is_legacy = !name.starts_with('v');
     let (meaning, bytes) = meaning(name, written.is_vector());
     written.memory.bytes = if written.broadcast { 0 } else { bytes };
-    if matches!(meaning.form, Form::Jump | Form::Call) {
-        written.memory.bytes = 8;
+    // MAQAO leaves out the size of what an integer is widened from.
+    match name {
+        "movsxd" => written.memory.bytes = 4,
+        "movsx" | "movzx" => written.memory.bytes = if written.memory.scale == 2 { 2 } else { 1 },
+        _ => {}
     }
     Some(semantics::instruction(&meaning, &written))
 }
