@@ -17,6 +17,14 @@ pub fn calls(body: &Body, image: &impl Image) -> Vec<Call> {
     calls.map(|it| Call { instruction: it.address, name: it.callee().and_then(name) }).collect()
 }
 
+/// On AArch64, GCC calls a helper that picks the instructions at run time.
+pub fn atomics(body: &Body, calls: &[Call]) -> Vec<u64> {
+    let is_helper = |call: &&Call| call.name.as_ref().is_some_and(|name| name.starts_with("__aarch64_"));
+    let mut atomics = body.addresses(|it| it.atomic);
+    atomics.extend(calls.iter().filter(is_helper).map(|call| call.instruction));
+    atomics
+}
+
 /// The branches that choose between the instruction for a square root and a call of `sqrt`.
 pub fn errno_branches(body: &Body, calls: &[Call]) -> Vec<u64> {
     let is_sqrt = |call: &&Call| matches!(call.name.as_deref(), Some("sqrt" | "sqrtf" | "sqrtl"));

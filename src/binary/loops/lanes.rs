@@ -25,8 +25,11 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
         }
     } else {
         for after in body.own[place + 1..].iter().take(FURTHEST).map(instruction) {
+            if after.address_registers().overlaps(followed) {
+                return indices(it, after);
+            }
             match after.reads.overlaps(followed) {
-                true if !only_moves(after) => return Some(after.data),
+                true if !only_moves(after) || after.writes.overlaps(Registers::GENERAL) => return Some(after.data),
                 true => followed |= after.writes & Registers::VECTOR,
                 false => followed = followed - after.writes,
             }
@@ -37,7 +40,8 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
 
 fn only_moves(it: &Instruction) -> bool {
     let is_bitwise = it.operation == Operation::Logic && it.effects[0].is_none();
-    let widens = it.operation == Operation::Shuffle && it.effects[0].is_some() && it.data.is_packed();
+    // Only integers are widened, or shuffled in pieces under 32 bits.
+    let widens = it.operation == Operation::Shuffle && it.data.is_packed() && (it.effects[0].is_some() || it.data.element < 4);
     is_bitwise || (matches!(it.operation, Operation::Move | Operation::Shuffle | Operation::Select) && !widens)
 }
 
@@ -45,7 +49,12 @@ fn only_moves(it: &Instruction) -> bool {
 fn result(it: &Instruction) -> Option<Data> {
     match it.operation {
         Operation::ChangePrecision => Some(Data { element: if it.data.element == 4 { 8 } else { 4 }, ..it.data }),
-        Operation::Convert | Operation::Shuffle => None,
+        Operation::Convert | Operation::Shuffle | Operation::Control => None,
         _ => Some(it.data),
     }
+}
+
+fn indices(load: &Instruction, gather: &Instruction) -> Option<Data> {
+    let element = load.memory?.bytes.checked_div(gather.data.lanes.into()).filter(|bytes| matches!(bytes, 4 | 8))?;
+    Some(Data { float: false, element: element as u8, lanes: gather.data.lanes })
 }

@@ -61,7 +61,7 @@ pub fn analyse(code: &[Instruction], image: &impl Image, cpu: &Cpu) -> Result<Ve
                 errno_branches.contains(&it) || counter.is_some_and(|counter| counter.instruction == it)
             }),
             conversions: body.addresses(|it| it.operation == Operation::ChangePrecision),
-            atomics: body.addresses(|it| it.atomic),
+            atomics: hazards::atomics(&body, &calls),
             errno_path: !errno_branches.is_empty(),
             overlap_check: hazards::has_overlap_check(&mut body, &walked.arrays),
             streams: walked.streams,

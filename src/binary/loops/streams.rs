@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::strides::{self, Pattern};
 use super::{Body, counter, lanes};
 use crate::binary::facts::{Gather, Operand, Step, Stream, StreamKind};
-use crate::binary::instruction::{Access, Data};
+use crate::binary::instruction::{Access, Data, Flow};
 use crate::binary::register::Register;
 use crate::binary::values::{Change, Symbol, Value};
 
@@ -40,27 +40,22 @@ struct Touch {
 /// The touches of one array.
 struct Group {
     touches: Vec<Touch>,
-    /// With a step known only at run time: how many fractions of it the unrolled copies lie at.
-    copies: u64,
+    
     element: u8,
     is_packed: bool,
     pattern: Option<Pattern>,
-    /// At most how often the loop was unrolled, if the step is a constant.
+    /// At most how often the loop was unrolled.
     repeats: Option<u64>,
+    /// No unrolled copy can have been mistaken for another array, as those of a gather can.
+    is_sure: bool,
 }
 
 pub fn find(body: &mut Body) -> Walked {
     let mut groups = groups(body);
     groups.sort_by_key(|group| group.first().place);
-    // The copies of a step known only at run time may go unrecognized, so a lone one yields to constant steps.
-    let has_constant_steps = groups.iter().any(|group| group.repeats.is_some());
-    let repeats = |group: &Group| match group.first().change {
-        Change::By(step) if step.as_number().is_none() => {
-            Some(group.copies * group.first().gathered()).filter(|_| group.copies > 1 || !has_constant_steps)
-        }
-        _ => group.repeats,
-    };
-    let unroll = strides::unroll(groups.iter().filter_map(repeats), body.instructions());
+    let is_sure = groups.iter().any(|group| group.repeats.is_some() && group.is_sure);
+    let repeats = groups.iter().filter(|group| group.is_sure == is_sure).filter_map(|group| group.repeats);
+    let unroll = strides::unroll(repeats, body.instructions());
     let moving = groups.iter().filter(|group| group.first().change != Change::NONE);
     let arrays = moving.map(|group| array(body, group)).collect();
     let streams = groups.iter().map(|group| stream(body, group, unroll.unwrap_or(1))).collect();
@@ -82,6 +77,7 @@ impl Group {
         &self.touches[0]
     }
 
+    /// A step known only at run time has `copies`, each at another fraction of it.
     fn new(body: &Body, mut touches: Vec<Touch>, copies: u64) -> Self {
         touches.sort_by_key(|touch| touch.place);
         let first = touches[0];
@@ -95,20 +91,28 @@ impl Group {
         };
         let step = first.change.as_number().filter(|&step| step != 0);
         let pattern = step.map(|step| Pattern::new(step, touches.iter().flat_map(elements), first.gathered()));
-        let stores = touches.iter().filter(|touch| touch.access.stores).flat_map(elements);
-        let stored = step.map(|step| Pattern::new(step, stores, first.gathered()));
-        let repeats = pattern.iter().chain(&stored).filter_map(Pattern::repeats).reduce(strides::gcd);
-        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, copies, element, pattern, repeats }
+        // Loads may take more than the loop needs, and stores never do.
+        let stores = touches.iter().filter(|touch| touch.access.stores);
+        let stored = step.zip(stores.clone().next()).map(|(step, first)| Pattern::new(step, stores.flat_map(elements), first.gathered()));
+        let is_uniform = touches.iter().all(|touch| touch.access.bytes == narrowest);
+        let (repeats, is_sure) = match (first.change, stored.as_ref().or(pattern.as_ref())) {
+            (_, Some(pattern)) => (Some(pattern.repeats()), !first.access.is_gather() && (stored.is_some() || is_uniform)),
+            (Change::By(step), None) if step != Value::ZERO => (Some(copies * first.gathered()), copies > 1 && !first.access.is_gather()),
+            _ => (None, false),
+        };
+        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, element, pattern, repeats, is_sure }
     }
 }
 
 fn touches(body: &mut Body) -> Vec<Touch> {
-    let Body { code, values, number, own, .. } = body;
+    let mut tables: Vec<_> = body.blocks().iter().filter_map(|&block| jump_table_load(body, block)).collect();
+tables.sort_unstable();
+let Body { code, values, number, own, .. } = body;
     let touch = |(place, &position): (usize, &usize)| {
         let access = code[position].memory.filter(|access| !access.is_absolute() || access.stores)?;
         let address = values.operands[position].address;
         let is_constant = address.as_number().is_some() && !values.is_stored_in(*number, address);
-        if is_constant || values.slots.is_on_stack(code, position) {
+        if is_constant || tables.binary_search(&position).is_ok() || values.slots.is_on_stack(code, position) {
             return None;
         }
         let change = values.change(address, *number);
@@ -123,6 +127,11 @@ fn touches(body: &mut Body) -> Vec<Touch> {
         Some(Touch { change, start, place, access })
     };
     own.iter().enumerate().filter_map(touch).collect()
+}
+
+fn jump_table_load(body: &Body, block: usize) -> Option<usize> {
+    let block = Some(&body.graph.blocks[block]).filter(|block| body.code[block.last()].flow == Flow::IndirectJump)?;
+    block.instructions.clone().rev().find(|&position| body.code[position].loads())
 }
 
 fn groups(body: &mut Body) -> Vec<Group> {

@@ -21,14 +21,13 @@ impl Pattern {
     }
 
     /// How often the pattern repeats within one step. The loop was unrolled at most that often.
-    pub fn repeats(&self) -> Option<u64> {
-        self.offsets.first()?;
+    pub fn repeats(&self) -> u64 {
         let most = gcd(self.offsets.len() as u64, self.step);
         let repeats_so_often = |&times: &u64| {
             let shifted = &self.offsets[self.offsets.len() / times as usize..];
             shifted.iter().zip(&self.offsets).all(|(later, earlier)| later - earlier == self.step / times)
         };
-        Some(self.lanes * (1..=most).rev().filter(|times| most.is_multiple_of(*times)).find(repeats_so_often)?)
+        self.lanes * (1..=most).rev().filter(|times| most.is_multiple_of(*times)).find(repeats_so_often).unwrap_or(1)
     }
 
     /// The offsets within one stride of the source loop.
@@ -58,6 +57,6 @@ pub fn unroll<'a>(
     Some(by_arithmetic.into_iter().fold(by_arrays, gcd))
 }
 
-pub fn gcd(one: u64, other: u64) -> u64 {
+fn gcd(one: u64, other: u64) -> u64 {
     if other == 0 { one } else { gcd(other, one % other) }
 }

@@ -143,8 +143,13 @@ fn packed_integer(name: &str) -> Option<Meaning> {
         _ if has(&["ternlog"]) => (Logic, Form::Update, Formula::None),
         _ => (Logic, Form::Binary, Formula::None),
     };
-    let element =
-        if has(&["and"]) && !has(&["andq", "andnq"]) { 4 } else { element(last(name, 1)).map_or(4, |it| it.1) };
+    let suffix = match stem {
+        "and" | "andn" => "d",
+        // These name their source and then their result.
+        _ if has(&["unpck", "ack"]) => last(name, 2).get(..1).unwrap_or(""),
+        _ => last(name, 1),
+    };
+    let element = element(suffix).map_or(4, |(_, bytes)| bytes);
     let cancels = has(&["xor", "sub", "cmpeq", "cmpgt"]);
     Some(Meaning { element, shape: Shape::Packed, cancels, ..Meaning::new(operation, form, formula) })
 }
