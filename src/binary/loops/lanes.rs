@@ -41,7 +41,8 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
 fn only_moves(it: &Instruction) -> bool {
     let is_bitwise = it.operation == Operation::Logic && it.effects[0].is_none();
     // Only integers are widened, or shuffled in pieces under 32 bits.
-    let widens = it.operation == Operation::Shuffle && it.data.is_packed() && (it.effects[0].is_some() || it.data.element < 4);
+    let widens =
+        it.operation == Operation::Shuffle && it.data.is_packed() && (it.effects[0].is_some() || it.data.element < 4);
     is_bitwise || (matches!(it.operation, Operation::Move | Operation::Shuffle | Operation::Select) && !widens)
 }
 

@@ -40,7 +40,7 @@ struct Touch {
 /// The touches of one array.
 struct Group {
     touches: Vec<Touch>,
-    
+
     element: u8,
     is_packed: bool,
     pattern: Option<Pattern>,
@@ -93,11 +93,17 @@ impl Group {
         let pattern = step.map(|step| Pattern::new(step, touches.iter().flat_map(elements), first.gathered()));
         // Loads may take more than the loop needs, and stores never do.
         let stores = touches.iter().filter(|touch| touch.access.stores);
-        let stored = step.zip(stores.clone().next()).map(|(step, first)| Pattern::new(step, stores.flat_map(elements), first.gathered()));
+        let stored = step
+            .zip(stores.clone().next())
+            .map(|(step, first)| Pattern::new(step, stores.flat_map(elements), first.gathered()));
         let is_uniform = touches.iter().all(|touch| touch.access.bytes == narrowest);
         let (repeats, is_sure) = match (first.change, stored.as_ref().or(pattern.as_ref())) {
-            (_, Some(pattern)) => (Some(pattern.repeats()), !first.access.is_gather() && (stored.is_some() || is_uniform)),
-            (Change::By(step), None) if step != Value::ZERO => (Some(copies * first.gathered()), copies > 1 && !first.access.is_gather()),
+            (_, Some(pattern)) => {
+                (Some(pattern.repeats()), !first.access.is_gather() && (stored.is_some() || is_uniform))
+            }
+            (Change::By(step), None) if step != Value::ZERO => {
+                (Some(copies * first.gathered()), copies > 1 && !first.access.is_gather())
+            }
             _ => (None, false),
         };
         Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, element, pattern, repeats, is_sure }
@@ -106,8 +112,8 @@ impl Group {
 
 fn touches(body: &mut Body) -> Vec<Touch> {
     let mut tables: Vec<_> = body.blocks().iter().filter_map(|&block| jump_table_load(body, block)).collect();
-tables.sort_unstable();
-let Body { code, values, number, own, .. } = body;
+    tables.sort_unstable();
+    let Body { code, values, number, own, .. } = body;
     let touch = |(place, &position): (usize, &usize)| {
         let access = code[position].memory.filter(|access| !access.is_absolute() || access.stores)?;
         let address = values.operands[position].address;
