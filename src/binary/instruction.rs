@@ -153,6 +153,8 @@ pub struct Access {
     pub base: Option<Register>,
     /// A vector register in a gather or a scatter.
     pub index: Option<Register>,
+    /// The bytes of each index in a gather or a scatter, or 0 if that is not known.
+    pub index_element: u8,
     pub scale: u8,
     pub offset: i64,
     /// All that it moves: both registers of a pair, every lane of a gather.

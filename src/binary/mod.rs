@@ -23,3 +23,6 @@ pub use cost::Cpu;
 pub use front_end::analyse_text;
 pub use listing::analyse_listing;
 pub use loops::analyse;
+
+#[cfg(test)]
+mod tests;

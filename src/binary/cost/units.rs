@@ -5,7 +5,7 @@ use crate::binary::facts::Bottleneck;
 use crate::binary::instruction::{Data, Flow, Instruction, Operation};
 use crate::binary::register::{Register, Registers};
 
-/// The work for each kind of unit, in operations. The divider's is in cycles.
+/// The work for each kind of unit, in operations. That of the divider and of atomics is in cycles.
 #[derive(Clone, Copy)]
 pub struct Units<'a> {
     cpu: &'a Cpu,
@@ -27,6 +27,7 @@ struct Work {
     vector_loads: f64,
     vector_stores: f64,
     divider: f64,
+    atomics: f64,
     has_512_bits: bool,
 }
 
@@ -82,7 +83,7 @@ impl<'a> Units<'a> {
             work.stores += times;
             work.calls += times;
         }
-        work.divider += times * if it.atomic { cpu.atomic_cycles } else { 0.0 };
+        work.atomics += times * if it.atomic { cpu.atomic_cycles } else { 0.0 };
         let is_free = it.operation == Move && (it.memory.is_some() || is_within_one_file(it));
         if is_free || matches!(it.operation, Nothing | Stack) {
             return;
@@ -134,6 +135,7 @@ impl<'a> Units<'a> {
             ((work.stores / cpu.stores[0]).max(work.vector_stores / cpu.stores[1]), Bottleneck::Stores),
             (float.max(work.vector / vector_units), Bottleneck::VectorUnits),
             (work.divider, Bottleneck::Divider),
+            (work.atomics, Bottleneck::Atomics),
         ];
         let busiest = limits.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default();
         if chain > busiest.0.max(1.0) { (chain, Bottleneck::Chain) } else { busiest }

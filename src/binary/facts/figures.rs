@@ -40,6 +40,8 @@ pub enum Bottleneck {
     Loads,
     Stores,
     Divider,
+    Atomics,
+
     Chain,
 }
 
@@ -53,6 +55,7 @@ impl Bottleneck {
             Self::Loads => "loads",
             Self::Stores => "stores",
             Self::Divider => "the divider",
+            Self::Atomics => "atomic instructions",
             Self::Chain => "a chain of dependencies",
         }
     }

@@ -26,10 +26,13 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
     } else {
         for after in body.own[place + 1..].iter().take(FURTHEST).map(instruction) {
             if after.address_registers().overlaps(followed) {
-                return indices(it, after);
+                let element = after.memory?.index_element;
+                return (element > 0).then_some(Data { float: false, element, ..after.data });
             }
             match after.reads.overlaps(followed) {
-                true if !only_moves(after) || after.writes.overlaps(Registers::GENERAL) => return Some(after.data),
+                true if !only_moves(after) || is_extract(after) || (!it.data.float && is_narrow_shuffle(after)) => {
+                    return Some(after.data);
+                }
                 true => followed |= after.writes & Registers::VECTOR,
                 false => followed = followed - after.writes,
             }
@@ -40,9 +43,8 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
 
 fn only_moves(it: &Instruction) -> bool {
     let is_bitwise = it.operation == Operation::Logic && it.effects[0].is_none();
-    // Only integers are widened, or shuffled in pieces under 32 bits.
-    let widens =
-        it.operation == Operation::Shuffle && it.data.is_packed() && (it.effects[0].is_some() || it.data.element < 4);
+
+    let widens = it.operation == Operation::Shuffle && it.data.is_packed() && it.effects[0].is_some();
     is_bitwise || (matches!(it.operation, Operation::Move | Operation::Shuffle | Operation::Select) && !widens)
 }
 
@@ -55,7 +57,11 @@ fn result(it: &Instruction) -> Option<Data> {
     }
 }
 
-fn indices(load: &Instruction, gather: &Instruction) -> Option<Data> {
-    let element = load.memory?.bytes.checked_div(gather.data.lanes.into()).filter(|bytes| matches!(bytes, 4 | 8))?;
-    Some(Data { float: false, element: element as u8, lanes: gather.data.lanes })
+fn is_extract(it: &Instruction) -> bool {
+    it.memory.is_none() && it.writes.overlaps(Registers::GENERAL)
+}
+
+/// SSE2 widens integers by unpacking them.
+fn is_narrow_shuffle(it: &Instruction) -> bool {
+    it.operation == Operation::Shuffle && it.data.element < 4
 }

@@ -87,6 +87,7 @@ fn of_the_rest(body: &mut Body) -> Vec<Reduction> {
         let is_added =
             |input: Value| it.operation != Operation::MultiplyAdd || input == values.operands[position].chief;
         let next = |&(input, partial): &(Value, Partial)| match (kind(it), partial.so_far) {
+            _ if origin == Origin::Load => None,
             _ if passes => Some(partial),
             (Some(kind), None) if is_added(input) => Some(Partial { so_far: Some((kind, position)), ..partial }),
             (Some(kind), Some((before, _))) if is_added(input) && kind == before => Some(partial),

@@ -129,7 +129,8 @@ fn access(data: Data, meaning: &Meaning, written: &Written, loads: bool, stores:
         bytes if bytes > 0 && !matches!(meaning.shape, Shape::Gather(_)) => bytes,
         _ => u16::from(element) * u16::from(lanes),
     };
-    Access { bytes, element: u16::from(element).min(bytes) as u8, loads, stores, ..written.memory }
+    let index_element = if let Shape::Gather(bytes) = meaning.shape { bytes } else { 0 };
+    Access { bytes, index_element, element: u16::from(element).min(bytes) as u8, loads, stores, ..written.memory }
 }
 
 fn implicit_operands(it: &mut Instruction, meaning: &Meaning, written: &Written) {
