@@ -53,7 +53,7 @@ impl RunFacts {
             toolchains: Toolchains::new(report, run),
             bounds: bounds.clone(),
             has_loops: run.loops.iter().any(Option::is_some),
-            analysed_loop: report.loop_ids().find(|&id| report[id].analysis.vectorization_ratio.is_some()),
+            analysed_loop: report.loop_ids().find(|&id| report[id].trusted_analysis().vectorization_ratio.is_some()),
             libraries: report.function_ids().map(|id| Library::of(&report[id], run.timing(id))).collect(),
             inner_coverage: inner_coverage(report, run),
             source_coverage: source_loops.map(|source| source.versions.iter().copied().map(coverage).sum()).collect(),
@@ -159,7 +159,7 @@ impl<'a> RunContext<'a> {
 
     /// The name of whoever analysed a loop.
     pub fn analyser(self, id: LoopId) -> Text {
-        self.report.analyser_of(&self.report[id].analysis).to_owned().into()
+        self.report.analyser_of(self.report[id].trusted_analysis()).to_owned().into()
     }
 
     pub fn inner_coverage(self, id: LoopId) -> f64 {

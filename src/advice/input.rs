@@ -40,7 +40,8 @@ pub(super) struct RuleInput<'a> {
 impl<'a> RuleInput<'a> {
     pub fn new(context: RunContext<'a>, subject: Subject) -> Self {
         let row = context.row(subject);
-        let (analysis, toolchain) = (row.analysis().unwrap_or(&NOT_ANALYSED), context.facts.toolchains.of(subject));
+        let analysis = subject.as_loop().map_or(&*NOT_ANALYSED, |id| context.report[id].trusted_analysis());
+        let toolchain = context.facts.toolchains.of(subject);
         Self { context, row, analysis, verdict: None, is_named: false, toolchain }
     }
 

@@ -2,10 +2,10 @@
 
 use super::cost::Cpu;
 use super::elf::{Architecture, Elf, Function};
-use super::facts::LoopFacts;
 use super::instruction::{Instruction, Operation};
 use super::listing::analyse_listing;
 use super::{aarch64, x86};
+use crate::profile::facts::LoopFacts;
 
 impl Elf {
     /// The instructions of all the parts of a function, its entry first.

@@ -6,8 +6,8 @@ use std::process::Command;
 use rayon::prelude::*;
 
 use super::elf::Elf;
-use super::facts::{LoopFacts, Step, Stream, StreamKind};
 use super::{Cpu, analyse};
+use crate::profile::facts::{LoopFacts, Step, Stream, StreamKind};
 
 const X86_FLAGS: [&str; 5] = [
     "-O0",

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::cost::Cpu;
 use super::elf::never_returns;
-use super::facts::LoopFacts;
 use super::image::Image;
 use super::instruction::Instruction;
 use super::loops::analyse;
+use crate::profile::facts::LoopFacts;
 use crate::profile::symbol::source_name;
 
 /// The loops of a listing, parents first. `code` is what a front end made of `lines`, one instruction for each.

@@ -1,12 +1,11 @@
 //! Reads machine code: finds the loops of a function, and says what each does and costs. Nothing is ever run.
 //!
 //! A front end lowers bytes or text to [`instruction`]s. `flow` finds their blocks and loops, `values` what the
-//! registers hold, and `cost` the cycles. `loops` puts these together as [`facts`].
+//! registers hold, and `cost` the cycles. `loops` puts these together as [`facts`](crate::profile::facts).
 
 pub mod aarch64;
 mod cost;
 pub mod elf;
-pub mod facts;
 mod flow;
 mod front_end;
 pub mod image;

@@ -3,10 +3,10 @@
 use proptest::prelude::*;
 
 use super::elf::Architecture;
-use super::facts::*;
 use super::image::Image;
 use super::{Cpu, analyse, analyse_listing, x86};
-use crate::testing::{damaged, seeded};
+use crate::profile::facts::*;
+use crate::support::testing::{damaged, seeded};
 
 fn cpu(name: &str) -> &'static Cpu {
     Cpu::nearest(Architecture::X86_64, Some(name))

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::facts::LoopFacts;
 use super::{Analysis, CompilerRemark, FunctionId, Listing, LoopId, Place};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +67,14 @@ pub struct Loop {
     pub place: Option<Place>,
     /// Every range of lines that its instructions come from, when there are several.
     pub regions: Vec<Place>,
+    /// The report's own columns, or ours if it has none.
     pub analysis: Analysis,
+    /// Our reading of its machine code, with its address. Set by [`Self::read_as`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facts: Option<Box<LoopFacts>>,
+    /// The columns of that reading, where `analysis` has another analyser's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_analysis: Option<Box<Analysis>>,
     pub listing: Listing,
     #[serde(skip)]
     pub compiler_remarks: Vec<CompilerRemark>,

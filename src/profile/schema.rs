@@ -5,6 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::facts::LoopFacts;
 use super::{
     Analyser, Analysis, ArgumentsHash, Category, Cause, CompilerRemark, Detail, FlagsVerdict, FunctionKind, Kind,
     Language, Level, Machine, Producer, Role, Sampling, Spread, Strides, Timing, WallSource,
@@ -169,6 +170,9 @@ pub struct FunctionData {
 pub struct LoopData {
     pub key: String,
     pub id: u32,
+    /// Of its header in the ELF file, where we read its code.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub address: Option<u64>,
     pub module: Option<String>,
     pub function: String,
     pub file: Option<String>,
@@ -213,6 +217,8 @@ pub struct LoopData {
     pub version: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine_code: Option<Box<LoopFacts>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<RemarkData>,
 }

@@ -180,7 +180,7 @@ fn code(data: &LoopData, keys: &Keys<'_>) -> Result<Loop> {
         message: "a snapshot keeps no message".into(),
         nearby: it.nearby,
     });
-    Ok(Loop {
+    let mut code = Loop {
         key: data.key.clone(),
         id: data.id,
         module: data.module.clone(),
@@ -195,7 +195,13 @@ fn code(data: &LoopData, keys: &Keys<'_>) -> Result<Loop> {
         analysis,
         compiler_remarks: remarks.collect(),
         ..Loop::default()
-    })
+    };
+    if let Some(facts) = data.machine_code.clone() {
+        let mut own = Analysis::from(&*facts);
+        check(ANALYSIS.iter().filter_map(|(_, field)| *field(&mut own)))?;
+        code.read_as(*facts);
+    }
+    Ok(code)
 }
 
 fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {

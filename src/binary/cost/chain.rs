@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Cpu;
+use super::cpu::Cpu;
 use super::units::is_within_one_file;
 use crate::binary::instruction::{Flow, Instruction, Operation};
 use crate::binary::register::Register;

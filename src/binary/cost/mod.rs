@@ -2,14 +2,15 @@
 
 mod chain;
 mod cpu;
+mod nearest;
 mod table;
 mod units;
 
 pub use self::chain::Place;
 pub use self::cpu::Cpu;
 use self::units::Units;
-use super::facts::Bottleneck;
 use super::instruction::{Data, Instruction, Operation};
+use crate::profile::facts::Bottleneck;
 
 /// In cycles for the work of one iteration.
 pub struct Cost {

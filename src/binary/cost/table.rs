@@ -1,9 +1,10 @@
 //! The processors' figures, rounded from their makers' optimization guides. Each lists how it differs from another.
 
-use super::Cpu;
+use super::cpu::Cpu;
 
 pub const SKYLAKE: Cpu = Cpu {
     name: "Skylake",
+    is_guess: false,
     vector_bytes: 32,
     unit_bytes: 32,
     load_bytes: 32,

@@ -1,9 +1,9 @@
 //! How long instructions keep each part of the processor busy.
 
-use super::Cpu;
-use crate::binary::facts::Bottleneck;
+use super::cpu::Cpu;
 use crate::binary::instruction::{Data, Flow, Instruction, Operation};
 use crate::binary::register::{Register, Registers};
+use crate::profile::facts::Bottleneck;
 
 /// The work for each kind of unit, in operations. That of the divider and of atomics is in cycles.
 #[derive(Clone, Copy)]

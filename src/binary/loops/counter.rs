@@ -1,9 +1,9 @@
 //! The counter that ends a loop, and where the values that only a run can tell are kept.
 
 use super::Body;
-use crate::binary::facts::{Counter, Held, Quantity};
 use crate::binary::register::{Register, Registers};
 use crate::binary::values::{Change, Origin, Value};
+use crate::profile::facts::{Counter, Held, Quantity};
 
 pub fn find(body: &mut Body) -> Option<Counter> {
     let exits: Vec<_> = body.blocks().iter().rev().filter(|&&block| body.exits_at(block)).collect();

@@ -2,9 +2,9 @@
 
 use super::{Body, paths};
 use crate::binary::cost::{self, Cpu, Place};
-use crate::binary::facts::Figures;
 use crate::binary::instruction::{Flow, Instruction, Operation};
 use crate::binary::register::{Register, Registers};
+use crate::profile::facts::Figures;
 
 pub fn of(body: &mut Body, cpu: &Cpu) -> Figures {
     let paths = paths::of(body);

@@ -2,10 +2,10 @@
 
 use super::Body;
 use super::streams::Array;
-use crate::binary::facts::{Branch, Call, Dependence, Division};
 use crate::binary::image::Image;
 use crate::binary::instruction::{Effect, Flow, Operation};
 use crate::binary::values::Change;
+use crate::profile::facts::{Branch, Call, Dependence, Division};
 
 /// How many comparisons before a loop may be its tests for overlap.
 const MOST_COMPARISONS: usize = 48;

@@ -11,11 +11,11 @@ mod strides;
 mod versions;
 
 use super::cost::Cpu;
-use super::facts::LoopFacts;
 use super::flow::{Graph, Nest};
 use super::image::Image;
 use super::instruction::{Flow, Instruction, Operation};
 use super::values::Values;
+use crate::profile::facts::LoopFacts;
 use crate::support::error::{Error, Result};
 
 const MOST_INSTRUCTIONS: usize = 1_000_000;
@@ -55,6 +55,8 @@ pub fn analyse(code: &[Instruction], image: &impl Image, cpu: &Cpu) -> Result<Ve
             version: None,
             unroll: walked.unroll,
             figures: figures::of(&mut body, cpu),
+            cpu: cpu.name.to_owned(),
+            cpu_is_guessed: cpu.is_guess,
             reductions: reductions::find(&mut body),
             divisions: hazards::divisions(&mut body),
             branches: hazards::branches(&mut body, |it| {

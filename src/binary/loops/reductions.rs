@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
-use crate::binary::facts::{Reduction, ReductionKind};
 use crate::binary::instruction::{Instruction, Operation};
 use crate::binary::register::Register;
 use crate::binary::values::{Change, Origin, Symbol, Value};
+use crate::profile::facts::{Reduction, ReductionKind};
 
 /// A value that comes from an accumulator.
 #[derive(Clone, Copy)]

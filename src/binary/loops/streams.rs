@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::strides::{self, Pattern};
 use super::{Body, counter, lanes};
-use crate::binary::facts::{Gather, Operand, Step, Stream, StreamKind};
 use crate::binary::instruction::{Access, Data, Flow};
 use crate::binary::register::Register;
 use crate::binary::values::{Change, Symbol, Value};
+use crate::profile::facts::{Gather, Operand, Step, Stream, StreamKind};
 
 /// Accesses this close together are in one array or one struct, however small the step.
 const NEAR_BYTES: u64 = 64;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::streams::Array;
-use crate::binary::facts::{LoopFacts, Version};
 use crate::binary::flow::{Graph, Nest};
 use crate::binary::image::Image;
+use crate::profile::facts::{LoopFacts, Version};
 
 /// Versions lie close together, among the loops and among the blocks.
 const MOST_LOOPS_APART: usize = 8;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::binary::facts::Location;
 use crate::binary::flow::{Graph, Nest};
 use crate::binary::instruction::{Effect, Instruction, Operation, Source, Target};
 use crate::binary::register::Register;
+use crate::profile::facts::Location;
 
 /// Each block has a copy of every slot, so a very large function follows fewer of them.
 const MOST_COPIES: usize = 4_000_000;

@@ -164,6 +164,7 @@ impl<'a> Writer<'a> {
         LoopData {
             key: code.key.clone(),
             id: code.id,
+            address: code.facts.as_ref().map(|facts| facts.address),
             module: code.module.clone(),
             function: function.name.clone(),
             file: code.place.as_ref().map(|place| place.file.clone()),
@@ -192,6 +193,7 @@ impl<'a> Writer<'a> {
             bottlenecks: analysis.bottlenecks,
             version: analysis.role_label,
             role: analysis.role,
+            machine_code: code.facts.clone(),
             remarks: code.compiler_remarks.iter().map(RemarkData::from).collect(),
         }
     }

@@ -55,6 +55,12 @@ pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)
     report.loops.par_iter_mut().for_each(|code| {
         all(Text::Name, &mut code.module.iter_mut().chain([&mut code.key]));
         all(Text::Name, &mut code.analysis.bottlenecks.iter_mut().chain(&mut code.analysis.role_label));
+        if let Some(own) = &mut code.own_analysis {
+            all(Text::Name, &mut own.bottlenecks.iter_mut().chain(&mut own.role_label));
+        }
+        if let Some(facts) = &mut code.facts {
+            all(Text::Name, &mut facts.calls.iter_mut().flat_map(|call| &mut call.name).chain([&mut facts.cpu]));
+        }
         of_listing(&mut code.listing);
     });
 }

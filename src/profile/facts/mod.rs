@@ -31,6 +31,11 @@ pub struct LoopFacts {
     #[serde(skip_serializing_if = "is_default")]
     pub unroll: Option<u32>,
     pub figures: Figures,
+    /// The processor whose costs and vector length the figures assume.
+    pub cpu: String,
+    /// Nothing named the generation of the real one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cpu_is_guessed: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub counter: Option<Counter>,
     #[serde(skip_serializing_if = "is_default")]
