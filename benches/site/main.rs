@@ -1,7 +1,9 @@
 //! Times site builds. `cargo bench --bench site -- hugo [LOOPS]` sets loopbook beside Hugo, which must be on the PATH;
 //! `scale [LOOPS]` compares that size with ten times as many; `formats [WORDS]` and `shapes [WORDS]` time each command
 //! on the inputs whose names hold these words; `write WORDS FOLDER` saves one of those inputs, for a profiler.
+//! `binary [FILE]` sets the export of an ELF file beside `objdump -d`.
 
+mod binary;
 mod formats;
 mod hugo;
 mod measure;
@@ -25,11 +27,12 @@ fn main() {
         "scale" => scale(folder.path(), loops()),
         "formats" => wide::time(formats::inputs(), words, folder.path()),
         "shapes" => wide::time(shapes::inputs(), words, folder.path()),
+        "binary" => binary::beside_objdump(folder.path(), arguments.get(1)),
         "write" => {
             let input = formats::inputs().chain(shapes::inputs()).find(|input| input.name.contains(words));
             input.expect("an input has these words").write(arguments.get(2).expect("FOLDER is given").as_ref());
         }
-        other => eprintln!("`{other}` is not `hugo`, `scale`, `formats`, `shapes` or `write`"),
+        other => eprintln!("`{other}` is not `hugo`, `scale`, `formats`, `shapes`, `binary` or `write`"),
     }
 }
 

@@ -31,13 +31,13 @@ impl Elf {
     }
 }
 
-/// The loops in the assembly text of a report, and the processor whose costs were used. `None` for other architectures.
-pub fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<(Vec<LoopFacts>, &'static Cpu)> {
+/// The loops in the assembly text of a report. `None` for other architectures.
+pub fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<Vec<LoopFacts>> {
     // AT&T's syntax marks every register.
     let is_x86 = lines.iter().any(|(_, text)| text.contains('%'));
     let cpu = Cpu::nearest(if is_x86 { Architecture::X86_64 } else { Architecture::Aarch64 }, processor);
     let code =
         if is_x86 { x86::lower_text(lines)? } else { aarch64::lower_text(lines.iter().copied(), cpu.vector_bytes) };
     let unknown = code.iter().filter(|instruction| instruction.operation == Operation::Other).count();
-    (2 * unknown < code.len()).then(|| (analyse_listing(lines, &code, cpu), cpu))
+    (2 * unknown < code.len()).then(|| analyse_listing(lines, &code, cpu))
 }

@@ -1,6 +1,6 @@
 //! What one run measured.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ pub struct Run {
     pub arguments_hash: Option<ArgumentsHash>,
     /// Of a comparison, whose functions are merged across modules: the modules that this run has.
     pub modules: BTreeSet<String>,
+    /// By module, of the binaries that were at hand.
+    pub build_ids: BTreeMap<String, String>,
     pub categories: Vec<Category>,
     /// The same for each process, in order of rank.
     pub process_categories: Vec<Vec<Category>>,

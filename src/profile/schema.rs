@@ -110,6 +110,8 @@ pub struct RunData {
     pub arguments_hash: Option<ArgumentsHash>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub modules: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub build_ids: BTreeMap<String, String>,
     pub global_metrics: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub repetitions_s: Vec<f64>,

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::limits;
-use super::readers::{READERS, reader_of};
+use super::readers::{READERS, reader_in_folders};
 use super::start::{START_BYTES, Start};
 use super::unzip::{damaged, open_zip, unreadable};
 use crate::support::error::{Error, InFile, Result};
@@ -56,7 +56,7 @@ pub fn shows_report(path: &Path) -> bool {
         let mut start = Vec::new();
         // What came before the damage counts.
         drop(entry.take(START_BYTES).read_to_end(&mut start));
-        reader_of(&Start::new(start)).is_some()
+        reader_in_folders(&Start::new(start)).is_some()
     };
     // One that cannot be opened may hold anything.
     let (Ok(Start { bytes: start, .. }), Ok(file)) = (Start::of(path), File::open(path)) else { return true };
@@ -159,7 +159,7 @@ fn is_read_by_name(name: &Path) -> bool {
 fn write(mut entry: impl Read, name: &Path, folder: &Path, is_linked: bool) -> Result<()> {
     let mut start = Vec::new();
     entry.by_ref().take(START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
-    if !is_linked && !is_read_by_name(name) && reader_of(&Start::new(start.clone())).is_none() {
+    if !is_linked && !is_read_by_name(name) && reader_in_folders(&Start::new(start.clone())).is_none() {
         return Ok(());
     }
     let path = folder.join(name);

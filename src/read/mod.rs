@@ -6,6 +6,7 @@
 mod archive;
 mod draft;
 mod limits;
+pub mod machine_code;
 mod maqao;
 mod names;
 #[cfg(test)]
@@ -25,7 +26,7 @@ use rayon::prelude::*;
 pub use self::draft::Options;
 use self::draft::{Draft, passed_over};
 pub use self::maqao::table_rows;
-use self::readers::{READERS, reader_of};
+use self::readers::{READERS, reader_in_folders, reader_of};
 use self::start::Start;
 use self::walk::Candidate;
 use crate::profile::Report;
@@ -62,7 +63,7 @@ pub fn find(path: &Path, options: Options) -> Result<Found> {
 
 /// True of a file that starts like a report, and of one that is gone or cannot be read.
 pub fn may_be_report(file: &Path) -> bool {
-    Start::of(file).ok().is_none_or(|start| reader_of(&start).is_some())
+    Start::of(file).ok().is_none_or(|start| reader_in_folders(&start).is_some())
 }
 
 /// The error for a path that holds no report.
@@ -76,9 +77,10 @@ pub fn nothing_found(path: &Path) -> Error {
 
 /// What lies below `path`, which lies in `archives` archives.
 fn gather(path: &Path, archives: usize) -> Result<Gathered> {
+    let reader = |file: &Path, start| if file == path { reader_of(&start) } else { reader_in_folders(&start) };
     let read = |candidate: &Candidate| match candidate {
         Candidate::File(file) if archive::is_archive(file) => read_archive(file, archives + 1, file == path),
-        Candidate::File(file) => match reader_of(&Start::of(file)?) {
+        Candidate::File(file) => match reader(file, Start::of(file)?) {
             Some(reader) => Ok(named_after(file, reader.read_file(file).in_file(file)?)),
             None => Ok(Gathered::default()),
         },

@@ -32,6 +32,11 @@ pub trait Reader: Sync {
         false
     }
 
+    /// If not, a file that it claims is an ordinary file unless the user names it.
+    fn is_found_in_folders(&self) -> bool {
+        true
+    }
+
     /// Whether a file counts as a report only when the user names it, and not when it lies in a folder.
     fn needs_naming(&self, _file: &Path) -> bool {
         false

@@ -256,6 +256,7 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         flags_verdict: data.flags_verdict,
         arguments_hash: data.arguments_hash.clone(),
         modules: data.modules.clone(),
+        build_ids: data.build_ids.clone(),
         categories: data.categories.clone(),
         global_metrics: data.global_metrics.clone(),
         repetitions_s: data.repetitions_s.clone(),

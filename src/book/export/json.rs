@@ -119,6 +119,7 @@ impl<'a> Writer<'a> {
             flags_verdict: run.flags_verdict,
             arguments_hash: run.arguments_hash.clone(),
             modules: run.modules.clone(),
+            build_ids: run.build_ids.clone(),
             categories: run.categories.clone(),
             global_metrics: metrics.collect(),
             repetitions_s: run.repetitions_s.clone(),

@@ -72,7 +72,7 @@ impl Reader for Maqao {
     fn may_open(&self, name: &Path) -> bool {
         let is_unused = files::ends_in(name, &UNUSED_ENDINGS)
             || name.parent().is_some_and(|parent| parent.ends_with("static_data/groups"));
-        files::ends_in(name, &DATA_ENDINGS) && !is_unused
+        (files::ends_in(name, &DATA_ENDINGS) && !is_unused) || Layout::is_binary(name)
     }
 
     fn needs_naming(&self, file: &Path) -> bool {

@@ -2,7 +2,9 @@
 
 use super::number::{self, Range};
 use crate::profile::toolchain::Cpu;
-use crate::profile::{ArgumentsHash, CategoryKind, FlagsVerdict, FunctionKind, Kind, Machine, Report, Role, Run};
+use crate::profile::{
+    Analyser, ArgumentsHash, CategoryKind, FlagsVerdict, FunctionKind, Kind, Machine, Report, Role, Run,
+};
 
 /// MAQAO's default, as reports do not state their own.
 const SAMPLING_PERIOD_S: f64 = 0.005;
@@ -17,15 +19,19 @@ pub fn interpret(report: &mut Report) {
         function.kind = function_kind(&function.name);
         function.in_kernel = function.module.as_deref().is_some_and(|module| KERNEL_MODULES.contains(&module));
     }
-    for code in &mut report.loops {
-        code.analysis.role = code.analysis.role_label.as_deref().and_then(role);
-    }
+    interpret_roles(report);
     for run in &mut report.runs {
         run.sampling_period_s = (report.kind != Kind::Static).then_some(SAMPLING_PERIOD_S);
         run.repetitions_range_s = repetitions_range_s(run);
         run.flags_verdict = run.flags.as_deref().and_then(flags_verdict);
         run.machine.target = cpu(&run.machine).map(|cpu| cpu.name.to_owned());
         run.all_categories_mut().for_each(|category| category.kind = category_kind(&category.name));
+    }
+}
+
+pub fn interpret_roles(report: &mut Report) {
+    for code in report.loops.iter_mut().filter(|code| code.analysis.analyser == Analyser::Producer) {
+        code.analysis.role = code.analysis.role_label.as_deref().and_then(role);
     }
 }
 

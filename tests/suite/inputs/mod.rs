@@ -1,6 +1,8 @@
 //! Every kind of input, read through the library where the export does not show enough.
 
 mod archives;
+#[cfg(target_os = "linux")]
+mod binaries;
 mod cqa;
 mod faults;
 mod finding;

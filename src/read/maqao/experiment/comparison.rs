@@ -61,6 +61,7 @@ fn merge(nested: Builder, run: usize, builder: &mut Builder) {
     target.command.fill(own.command);
     target.arguments_hash.fill(own.arguments_hash);
     target.remarks.extend(own.remarks);
+    target.build_ids.extend(own.build_ids);
 
     let mut by_name: HashMap<String, Vec<FunctionId>> = HashMap::new();
     builder.report.function_ids().for_each(|id| by_name.entry(builder.report[id].name.clone()).or_default().push(id));

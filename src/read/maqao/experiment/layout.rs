@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::read::maqao::html;
 use crate::read::start::Start;
 
+/// Where ONE View copies the program, and the libraries that it was asked to analyse.
+const BINARY_FOLDERS: [&str; 2] = ["binaries", "libs"];
+
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
     /// The experiment directory.
@@ -52,6 +55,15 @@ impl Layout {
     pub fn static_files(&self, folder: &str) -> BTreeMap<String, PathBuf> {
         let found = ["static_data/", "", "shared/"].iter().find_map(|parent| self.file(&format!("{parent}{folder}")));
         found.map(|folder| list(&folder)).unwrap_or_default()
+    }
+
+    /// The files of the program and its libraries, by module.
+    pub fn binaries(&self) -> BTreeMap<String, PathBuf> {
+        BINARY_FOLDERS.iter().filter_map(|name| self.file(name)).flat_map(|folder| list(&folder)).collect()
+    }
+
+    pub fn is_binary(file: &Path) -> bool {
+        file.parent().is_some_and(|parent| BINARY_FOLDERS.iter().any(|name| parent.ends_with(name)))
     }
 
     /// The profiler's files for one run.

@@ -19,7 +19,9 @@ pub use threads::is_thread_file;
 use super::builder::{Builder, Fill, Section};
 use super::html::{Page, overview, summary};
 use super::table::{Field, Record, Shape, Table, cells};
+use super::words;
 use crate::profile::Kind;
+use crate::read::machine_code::analyse_profiled;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
@@ -58,6 +60,9 @@ pub fn read(layout: &Layout) -> Result<Builder> {
         }
         read_expert_summary(layout, &mut builder)?;
         details::read(layout, &mut builder)?;
+        // Our reading keeps the role that the report gives a loop, where it finds none.
+        words::interpret_roles(&mut builder.report);
+        builder.damage.extend(analyse_profiled(&mut builder.report, &layout.binaries()));
         read_page(layout, "application.html", |page| {
             overview::read_categories(page, &mut builder);
             Ok(())

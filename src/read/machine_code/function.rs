@@ -1,0 +1,167 @@
+//! Turns one function of a binary into the model's function and loops.
+
+use crate::binary::elf::{Elf, Lines};
+use crate::binary::image::Image;
+use crate::binary::instruction::{Instruction, Operation};
+use crate::binary::{Cpu, analyse};
+use crate::profile::facts::LoopFacts;
+use crate::profile::{self, Function, FunctionId, InstructionClass, Level, Loop, LoopId, Place, Report};
+use crate::support::error::Error;
+
+/// The options that name a processor, the most telling first.
+const TARGET_OPTIONS: [&str; 3] = ["-mcpu=", "-march=", "-mtune="];
+
+pub struct ReadFunction {
+    pub function: Function,
+    /// A parent comes before its children, and is a position in this list. A loop's id is its address.
+    pub loops: Vec<(LoopFacts, Loop)>,
+    /// In order of address.
+    pub instructions: Vec<Instruction>,
+    /// Why it has no loops, if it is past a limit of the analysis.
+    pub refusal: Option<Error>,
+}
+
+/// Reads the function at `index` of [`Elf::functions`], with its assembly. `processor` describes the one that ran it.
+pub fn read_function(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> ReadFunction {
+    let mut read = ReadFunction::without_assembly(elf, index, module, processor);
+    read.add_assembly(elf, index);
+    read
+}
+
+impl ReadFunction {
+    pub(super) fn without_assembly(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> Self {
+        let source = &elf.functions()[index];
+        let (name, flags) = (source.name(), elf.producer(source.entry()));
+        let cpu = Cpu::nearest(elf.architecture(), processor.or_else(|| target_of(flags?)));
+        let mut instructions = elf.lower(source, cpu);
+        let (found, refusal) = match analyse(&instructions, elf, cpu) {
+            Ok(found) => (found, None),
+            Err(error) => (
+                Vec::new(),
+                Some(Error::new(format!("`{name}` was not analysed: {}", error.cause)).in_file(elf.path())),
+            ),
+        };
+        let mut addresses: Vec<u64> = instructions.iter().map(|it| it.address).collect();
+        let function = Function {
+            key: format!("{module}:{name}"),
+            name: name.to_owned(),
+            module: Some(module.to_owned()),
+            place: elf.function_lines(&addresses).map(place),
+            listed: true,
+            flags: flags.map(str::to_owned),
+            ..Function::default()
+        };
+        instructions.sort_by_key(|instruction| instruction.address);
+        addresses.sort_unstable();
+        let places = if elf.has_debug_info() { places(elf, &addresses, &found) } else { vec![None; found.len()] };
+        let of_loop = |(facts, place): (LoopFacts, Option<Place>)| {
+            let id = facts.address as u32;
+            let mut code = Loop {
+                key: format!("{module}:{id}"),
+                id,
+                module: Some(module.to_owned()),
+                parent: facts.parent.map(LoopId),
+                place,
+                ..Loop::default()
+            };
+            code.read_as(facts.clone());
+            (facts, code)
+        };
+        let mut loops: Vec<_> = found.into_iter().zip(places).map(of_loop).collect();
+        set_levels(&mut loops);
+        Self { function, loops, instructions, refusal }
+    }
+
+    /// A loop's listing leaves out the loops inside it.
+    pub(super) fn add_assembly(&mut self, elf: &Elf, index: usize) {
+        let mut texts = elf.listing(&elf.functions()[index]);
+        texts.sort_by_key(|(address, _)| *address);
+        let listed = |(instruction, (address, text)): (&Instruction, (u64, String))| {
+            let line = elf.line(address);
+            let callee = instruction.callee().and_then(|target| Image::callee(elf, target));
+            profile::Instruction {
+                address,
+                text: callee.map(|callee| format!("{text} <{callee}>")).unwrap_or(text),
+                file: line.map(|line| line.file.to_owned()),
+                line: line.map(|line| line.line),
+                class: class_of(instruction),
+            }
+        };
+        let assembly: Vec<_> = self.instructions.iter().zip(texts).map(listed).collect();
+        let addresses: Vec<u64> = assembly.iter().map(|instruction| instruction.address).collect();
+        for (facts, code) in &mut self.loops {
+            code.listing.assembly = own(&addresses, facts).map(|position| assembly[position].clone()).collect();
+        }
+        self.function.listing.assembly = assembly;
+    }
+}
+
+/// Adds a function and its loops, whose parents are positions among them.
+pub fn add_function(report: &mut Report, function: Function, loops: impl IntoIterator<Item = Loop>) -> FunctionId {
+    let (id, first) = (FunctionId(report.functions.len()), report.loops.len());
+    report.functions.push(function);
+    let renumbered =
+        |code: Loop| Loop { function: id, parent: code.parent.map(|parent| LoopId(first + parent.0)), ..code };
+    report.loops.extend(loops.into_iter().map(renumbered));
+    id
+}
+
+/// The processor that the compiler was told to build for.
+fn target_of(flags: &str) -> Option<&str> {
+    let named =
+        TARGET_OPTIONS.iter().filter_map(|option| flags.split(' ').rev().find_map(|flag| flag.strip_prefix(option)));
+    // These name a set of instructions.
+    named.into_iter().find(|name| !name.starts_with("x86-64") && !name.starts_with("armv"))
+}
+
+fn place(lines: Lines) -> Place {
+    Place { file: lines.file.to_owned(), first: lines.first, last: lines.last }
+}
+
+/// The positions of a loop's own instructions among the sorted `addresses` of its function's.
+pub(super) fn own(addresses: &[u64], facts: &LoopFacts) -> impl Iterator<Item = usize> {
+    let position = |edge: u64| addresses.partition_point(|&address| address < edge);
+    facts.ranges.iter().flat_map(move |&(start, end)| position(start)..position(end))
+}
+
+/// The lines of each loop, with those of the loops inside it.
+fn places(elf: &Elf, all: &[u64], loops: &[LoopFacts]) -> Vec<Option<Place>> {
+    let mut inner: Vec<Vec<u64>> = vec![Vec::new(); loops.len()];
+    let mut places = vec![None; loops.len()];
+    for (index, facts) in loops.iter().enumerate().rev() {
+        let mut addresses: Vec<u64> = own(all, facts).map(|position| all[position]).collect();
+        let by_itself = elf.loop_lines(facts.closing_branch, &addresses);
+        addresses.append(&mut inner[index]);
+        // Beside all that is inside, a loop's own first line could pass for a stray one.
+        let lines = match (by_itself, elf.loop_lines(facts.closing_branch, &addresses)) {
+            (Some(own), Some(all)) if own.file == all.file => Some(Lines { last: own.last.max(all.last), ..own }),
+            (own, all) => own.or(all),
+        };
+        places[index] = lines.map(place);
+        facts.parent.into_iter().for_each(|parent| inner[parent].extend(&addresses));
+    }
+    places
+}
+
+fn set_levels(loops: &mut [(LoopFacts, Loop)]) {
+    let mut has_children = vec![false; loops.len()];
+    for (index, (_, code)) in loops.iter_mut().enumerate().rev() {
+        code.level = Some(match (code.parent, has_children[index]) {
+            (None, false) => Level::Single,
+            (None, true) => Level::Outermost,
+            (Some(_), false) => Level::Innermost,
+            (Some(_), true) => Level::InBetween,
+        });
+        code.parent.into_iter().for_each(|parent| has_children[parent.0] = true);
+    }
+}
+
+fn class_of(instruction: &Instruction) -> Option<InstructionClass> {
+    Some(match instruction.operation {
+        Operation::Divide | Operation::SquareRoot => InstructionClass::Divide,
+        _ if instruction.memory.is_some_and(|access| access.is_gather()) => InstructionClass::Gather,
+        _ if !instruction.is_vector() => return None,
+        _ if instruction.data.is_packed() => InstructionClass::Vector,
+        _ => InstructionClass::Scalar,
+    })
+}

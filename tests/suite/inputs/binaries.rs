@@ -1,0 +1,100 @@
+//! Machine code as input. The binaries are built with `cc`, which Rust itself needs on Linux, and never run.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::*;
+
+const PROGRAM: &str = "double grid[500][500], sums[500];
+void add_columns(int n) {
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < n; i++)
+            sums[j] += grid[i][j];
+}
+int main(int count, char **words) { add_columns(count); return sums[0]; }
+";
+
+/// With the program at `app`, built in a home folder.
+fn built() -> Sandbox {
+    let sandbox = sandbox();
+    sandbox.write("home/ada/heat/heat.c", PROGRAM);
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O1", "-fno-inline", "-g", "-Wl,--build-id", "-fprofile-dir=/home/ada/secret", "heat.c", "-o"]);
+    assert!(compiler.arg(sandbox.path("app")).current_dir(sandbox.path("home/ada/heat")).status().unwrap().success());
+    sandbox
+}
+
+fn loop_at<'a>(run: &'a Value, level: &str) -> &'a Value {
+    run["loops"].as_array().unwrap().iter().find(|code| code["level"] == level).unwrap()
+}
+
+#[test]
+fn a_binary_is_a_report_without_seconds() {
+    let export = built().export("app");
+    let (report, run) = (&export["reports"][0], &export["reports"][0]["runs"][0]);
+    assert_eq!((&report["kind"], &run["wall_s"]), (&"static".into(), &Value::Null));
+    assert_eq!(run["build_ids"]["app"].as_str().unwrap().len(), 40);
+    let (inner, outer) = (loop_at(run, "innermost"), loop_at(run, "outermost"));
+    assert_eq!(
+        (&inner["function"], &inner["file"], &inner["parent"]),
+        (&"add_columns".into(), &"heat.c".into(), &outer["key"])
+    );
+    let lines = [&outer["first_line"], &outer["last_line"], &inner["first_line"], &inner["last_line"]];
+    assert_eq!(lines, [3, 5, 4, 5]);
+    assert!(inner["address"].is_u64() && inner["analysis"]["flop"] == 1.0);
+}
+
+#[test]
+fn every_command_takes_a_binary_and_none_tells_where_it_was_built() {
+    let sandbox = built();
+    let mut shown =
+        [["advise", "app"], ["check", "app"], ["export", "app"]].map(|command| sandbox.succeeds(&command)).concat();
+    sandbox.succeeds(&["build", "app", "--no-kernels", "-d", "site"]);
+    shown.extend(sandbox.files("site").values().map(|bytes| String::from_utf8_lossy(bytes)));
+    assert!(shown.contains("heat.c:4") && shown.contains("grid[i][j]"));
+    assert!(!shown.contains("/ada") && !shown.contains(sandbox.path("home").to_str().unwrap()));
+}
+
+#[test]
+fn a_binary_that_lies_in_a_folder_is_no_report() {
+    let sandbox = built();
+    sandbox
+        .write("reports/app", fs::read(sandbox.path("app")).unwrap())
+        .write("reports/loops.tsv", text_of("loops.tsv"));
+    assert_eq!(report_at(&sandbox.path("reports")).name, "loops");
+}
+
+#[test]
+fn a_binary_that_is_cut_short_is_refused() {
+    let sandbox = built();
+    sandbox.write("cut", &fs::read(sandbox.path("app")).unwrap()[..5000]);
+    sandbox.refuses(&["export", "cut"], &["cut: the ELF file is cut short or damaged"]);
+}
+
+#[test]
+fn an_experiment_is_read_from_its_binary_or_else_from_its_assembly() {
+    let sandbox = built();
+    let bare = report_at(&sandbox.path("app"));
+    let inner = bare.loops.iter().find(|code| code.parent.is_some()).unwrap();
+    let listing: String =
+        inner.listing.assembly.iter().map(|it| format!("{:#x};:0;{};\n", it.address, it.text)).collect();
+    copy_folder("experiment", &sandbox, "xp");
+    sandbox.write("xp/static_data/asm/heat_12.csv", listing);
+    let outer_steps = |report: &Report| {
+        let streams = &loop_in(report, 12).0.facts.as_ref().unwrap().streams;
+        streams.iter().find(|stream| stream.stride == Some(4000)).unwrap().outer_steps.len()
+    };
+    assert_eq!(outer_steps(&report_at(&sandbox.path("xp"))), 0);
+
+    let binary = fs::read(sandbox.path("app")).unwrap();
+    let with_binary = report_at(&sandbox.write("xp/binaries/heat", &binary).path("xp"));
+    assert_eq!(
+        (outer_steps(&with_binary), &with_binary.runs[0].build_ids["heat"]),
+        (1, &bare.runs[0].build_ids["app"])
+    );
+
+    let found = read::find(&sandbox.write("xp/binaries/heat", &binary[..5000]).path("xp"), Options::default()).unwrap();
+    assert!(matches!(&found.warnings[..], [only] if only.contains("binaries/heat: the ELF file is cut short")));
+    assert_eq!(outer_steps(&found.reports[0]), 0);
+}
