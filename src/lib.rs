@@ -17,6 +17,8 @@ pub mod read;
 
 pub mod measure;
 
+pub mod record;
+
 pub mod advice;
 
 pub mod compare;

@@ -11,6 +11,7 @@ mod diff;
 mod explain;
 mod export;
 mod init;
+mod record;
 mod serve;
 
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ use crate::support::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
+  loopbook record -o profile -- ./app input.dat   a recording of your program, and the top of its plan
   loopbook build maqao_2026-03-02_10-15/ --open   a site from one report, with no configuration
   loopbook advise loops.txt                       the plan for a pasted table, in the terminal
   loopbook init study --ci github                 a book, with a workflow that publishes it
@@ -31,7 +33,7 @@ Examples:
 
 Exit status: 0 success; 1 a failed gate or check; 2 bad usage, configuration or input.";
 
-/// Turns MAQAO ONE View reports into a site that says what to optimize first.
+/// Turns a program's profile into a site that says what to optimize first.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
@@ -44,6 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Record(record::Record),
     Init(init::Init),
     Build(build::Build),
     Serve(serve::Serve),
@@ -99,6 +102,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console { quiet: cli.quiet };
     let outcome = match cli.command {
+        Command::Record(command) => command.run(console),
         Command::Build(command) => command.run(console),
         Command::Check(command) => command.run(console),
         Command::Advise(command) => command.run(console),

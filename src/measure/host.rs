@@ -70,6 +70,13 @@ pub fn cpu_name() -> Option<String> {
     parse_cpu_name(&read("/proc/cpuinfo"))
 }
 
+/// The vendor, the family and the model of an x86 processor.
+pub fn cpu_numbers() -> Option<[String; 3]> {
+    let cpuinfo = read("/proc/cpuinfo");
+    let value = |key| Some(field(&cpuinfo, key)?.split_once(':')?.1.trim().to_owned());
+    Some([value("vendor_id")?, value("cpu family")?, value("model\t")?])
+}
+
 /// Linux names x86 processors, but gives only part numbers for Arm's.
 fn parse_cpu_name(cpuinfo: &str) -> Option<String> {
     let value = |key| Some(field(cpuinfo, key)?.split_once(':')?.1.trim());
@@ -102,11 +109,20 @@ pub fn caches() -> Option<Caches> {
     read_caches(Path::new("/sys/devices/system/cpu"), &allowed_cpus())
 }
 
+/// The data cache of one core, which Linux lists first.
+pub fn l1_bytes() -> Option<u64> {
+    cache_bytes(&read(format!("/sys/devices/system/cpu/cpu{}/cache/index0/size", allowed_cpus().first()?)))
+}
+
+fn cache_bytes(size: &str) -> Option<u64> {
+    Some(size.trim().strip_suffix('K')?.parse::<u64>().ok()? << 10)
+}
+
 fn read_caches(root: &Path, cpus: &BTreeSet<usize>) -> Option<Caches> {
     let first = *cpus.first()?;
     let entry = |cpu: usize, index: usize, name: &str| read(root.join(format!("cpu{cpu}/cache/index{index}/{name}")));
     let index_of = |level: &str| (0..8).find(|&index| entry(first, index, "level").trim() == level);
-    let bytes = |index| Some(entry(first, index, "size").trim().strip_suffix('K')?.parse::<u64>().ok()? << 10);
+    let bytes = |index| cache_bytes(&entry(first, index, "size"));
 
     let l2 = index_of("2")?;
     let last = index_of("3").unwrap_or(l2);

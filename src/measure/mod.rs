@@ -6,7 +6,7 @@
 pub mod catalog;
 mod ceilings;
 mod cgroup;
-mod host;
+pub mod host;
 pub mod import;
 pub mod link;
 mod load;

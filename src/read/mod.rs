@@ -5,15 +5,18 @@
 
 mod archive;
 mod draft;
-mod limits;
+pub mod limits;
 pub mod machine_code;
 mod maqao;
 mod names;
+mod perf;
 #[cfg(test)]
 mod properties;
 mod reader;
 mod readers;
+pub mod recording;
 pub mod remarks;
+pub mod samples;
 mod snapshot;
 mod start;
 mod unzip;

@@ -2,12 +2,14 @@
 
 use super::machine_code::Binaries;
 use super::maqao::Maqao;
+use super::perf::Perf;
 use super::reader::Reader;
+use super::recording::Recordings;
 use super::snapshot::Snapshots;
 use super::start::Start;
 
 /// Asked in this order.
-pub const READERS: &[&dyn Reader] = &[&Binaries, &Snapshots, &Maqao];
+pub const READERS: &[&dyn Reader] = &[&Binaries, &Perf, &Snapshots, &Maqao, &Recordings];
 
 pub fn reader_of(start: &Start) -> Option<&'static dyn Reader> {
     READERS.iter().copied().find(|reader| reader.claims_file(start))

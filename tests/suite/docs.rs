@@ -19,8 +19,14 @@ use rayon::prelude::*;
 
 use crate::sandbox::{Sandbox, project_file, sandbox};
 
-/// Only has the arguments checked: all that stands before `--help` is parsed first.
-const USAGE_ONLY: &str = r#"loopbook() { "$LOOPBOOK" "$@" --help > /dev/null; }"#;
+/// Only has the arguments checked: all that stands before `--help` is parsed first. What follows `--` is not ours.
+const USAGE_ONLY: &str = r#"
+    loopbook() {
+        local arguments=()
+        for argument; do [[ $argument == -- ]] && break; arguments+=("$argument"); done
+        "$LOOPBOOK" "${arguments[@]}" --help > /dev/null
+    }
+"#;
 
 /// `serve` never ends, a debug build refuses `bench`, and no test opens a browser or compiles.
 const FOR_REAL: &str = r#"

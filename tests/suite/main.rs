@@ -11,6 +11,8 @@ mod gate;
 mod inputs;
 mod layers;
 mod notes;
+#[cfg(target_os = "linux")]
+mod record;
 mod remarks;
 mod robustness;
 pub mod sandbox;

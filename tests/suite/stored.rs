@@ -25,3 +25,20 @@ fn a_book_of_format_1_opens_whole() {
     assert!(!page.contains("build-flags"));
     assert!(folder.read("site/kernels/spmv.html").contains("AMD EPYC"));
 }
+
+#[test]
+fn a_recording_of_format_1_opens_whole() {
+    let (folder, recording) = (sandbox(), project_file("tests/fixtures/stored/recording-1"));
+    let recording = recording.to_str().unwrap();
+    let run = &folder.export(recording)["reports"][0]["runs"][0];
+    let on_line = |line: u32| run["loops"].as_array().unwrap().iter().find(|code| code["first_line"] == line).unwrap();
+    let (columns, count) = (on_line(28), on_line(50));
+    assert_eq!([&run["threads"], &columns["detail"]["observed"]["streams"][0]["step"]], [2, 12_008]);
+    assert_eq!(count["detail"]["observed"]["shared_lines"]["is_false"], true);
+
+    folder.succeeds(&["build", recording, "--no-kernels", "-d", "site"]);
+    let page = folder.read(&format!("site/{}", columns["page"].as_str().unwrap()));
+    for part in ["* ld + j]", "addsd", "Called from", "12,008"] {
+        assert!(page.to_lowercase().contains(&part.to_lowercase()), "no `{part}`");
+    }
+}

@@ -1,0 +1,30 @@
+//! From samples to a recording. `loopbook record` and the reader of `perf.data` both go through it.
+//!
+//! While samples come, a [`Collector`] finds their callers and folds them into counts of bounded size. Afterwards a
+//! [`Describer`] reads the binaries, and puts the counts in terms of functions, loops and lines.
+
+mod analysed;
+mod binaries;
+mod collector;
+mod describe;
+mod events;
+mod frame;
+mod observe;
+mod processor;
+mod program;
+mod replay;
+mod reservoir;
+mod sharing;
+mod space;
+mod stacks;
+mod state;
+mod text;
+mod tracks;
+mod unwind;
+
+pub use binaries::{Binaries, Source};
+pub use collector::{Collector, Counts, Sample};
+pub use describe::Describer;
+pub use events::{Events, Record, Setting};
+pub use processor::microarchitecture;
+pub use state::State;
