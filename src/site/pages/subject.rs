@@ -10,6 +10,7 @@ use crate::site::code::source_url;
 use crate::site::parts::figures::{Figures, Labels};
 use crate::site::parts::findings::Card;
 use crate::site::parts::listing::{ListingView, Names};
+use crate::site::parts::machine_code::MachineCodeView;
 use crate::site::parts::sampled::SampledView;
 use crate::site::parts::tables::{Layout, across_runs, hottest_first};
 use crate::site::parts::tree::{Node, tree};
@@ -49,6 +50,7 @@ struct View<'a, Own> {
 struct LoopView<'a> {
     function: Link,
     level: Option<&'static str>,
+    machine_code: Option<MachineCodeView<'a>>,
     regions: Vec<String>,
     relatives: Vec<Relative>,
     more_relatives: usize,
@@ -190,6 +192,7 @@ fn loop_view<'a>(frame: &Frame<'_>, row: &Row<'a>, id: LoopId) -> LoopView<'a> {
     LoopView {
         function: frame.link_to(code.function),
         level: code.level.map(|level| level.name()),
+        machine_code: MachineCodeView::new(report, code),
         regions: code.regions.iter().take(MOST_RELATIVES).map(Place::to_string).collect(),
         relatives: relatives.collect(),
         more_relatives: count.saturating_sub(MOST_RELATIVES),

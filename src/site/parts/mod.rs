@@ -4,6 +4,7 @@ pub(super) mod charts;
 pub(super) mod figures;
 pub(super) mod findings;
 pub(super) mod listing;
+pub(super) mod machine_code;
 pub(super) mod plan;
 pub(super) mod sampled;
 pub(super) mod tables;
