@@ -74,6 +74,8 @@ impl Build {
         }
         let archive = self.archive.map(|path| format!(" and {}", path.display())).unwrap_or_default();
         console.say(format!("{outcome}: {}{archive}", home.display()));
+        // The process ends here, and freeing a large book row by row would only delay that.
+        std::mem::forget(book);
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -132,11 +132,7 @@ impl<'a> Frame<'a> {
 
     pub fn link_to(&self, subject: impl Into<Subject>) -> Link {
         let subject = subject.into();
-        let title = match subject {
-            Subject::Function(id) => self.site.navigation.function_titles[self.position][id.0].clone(),
-            Subject::Loop(id) => self.report()[id].title(),
-        };
-        self.link(title, &self.addresses().in_run(self.run, subject))
+        self.link(self.site.navigation.titles[self.position].of(subject), &self.addresses().in_run(self.run, subject))
     }
 
     /// A sentence as HTML that templates do not escape again.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::book::address;
-use crate::profile::{Function, Report};
+use crate::profile::{Function, Loop, Report, Subject};
 
 /// A longer group shows only the entries around the current one, since the sidebar is on every page.
 const LONGEST_GROUP: usize = 24;
@@ -42,8 +42,28 @@ pub(super) type Document = (String, &'static str, String, String);
 
 pub(super) struct Navigation {
     groups: Vec<(&'static str, Vec<Entry>)>,
-    /// For each report. They label many links each, and shortening a C++ name is slow.
-    pub function_titles: Vec<Vec<String>>,
+    /// For each report.
+    pub titles: Vec<Titles>,
+}
+
+/// The titles of a report's functions and loops. Each labels many links, so it is worded once.
+pub(super) struct Titles {
+    functions: Vec<String>,
+    loops: Vec<String>,
+}
+
+impl Titles {
+    fn new(report: &Report) -> Self {
+        let functions = report.functions.par_iter().map(Function::title).collect();
+        Self { functions, loops: report.loops.par_iter().map(Loop::title).collect() }
+    }
+
+    pub fn of(&self, subject: Subject) -> &str {
+        match subject {
+            Subject::Function(id) => &self.functions[id.0],
+            Subject::Loop(id) => &self.loops[id.0],
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -65,8 +85,7 @@ struct Group {
 impl Navigation {
     /// `groups` are the sidebar's headings, each with its entries.
     pub fn new(groups: Vec<(&'static str, Vec<Entry>)>, reports: &[Report]) -> Self {
-        let titles = |report: &Report| report.functions.par_iter().map(Function::title).collect();
-        Self { groups, function_titles: reports.iter().map(titles).collect() }
+        Self { groups, titles: reports.iter().map(Titles::new).collect() }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {

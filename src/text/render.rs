@@ -96,7 +96,10 @@ fn wrap_html(html: &mut String, before: &str, text: &str, after: &str) {
 
 /// Appends `text`, safe between tags and inside a double-quoted attribute.
 pub fn escape_html(html: &mut String, mut text: &str) {
-    while let Some(at) = text.bytes().position(|byte| matches!(byte, b'&' | b'<' | b'>' | b'"' | 0)) {
+    let is_markup = |byte: u8| matches!(byte, b'&' | b'<' | b'>' | b'"' | 0);
+    // Most text has none, and a search that does not stop early is vectorized.
+    let has_markup = text.bytes().fold(false, |found, byte| found | is_markup(byte));
+    while has_markup && let Some(at) = text.bytes().position(is_markup) {
         html.push_str(&text[..at]);
         html.push_str(match text.as_bytes()[at] {
             b'&' => "&amp;",
