@@ -126,7 +126,8 @@ pub(super) fn overview(context: RunContext, advice: &Advice, subject: Subject) -
         None if row.timing().is_some() => "Its own code drew too few samples to show a time.".into(),
         None => "The report gives no time for it in this run.".into(),
     };
-    Overview { headline, standing: sentences([standing, inner_loops(context, subject)]) }
+    let reach = super::reach::of(context, subject, advice.findings(subject)).into();
+    Overview { headline, standing: sentences([standing, inner_loops(context, subject)]), reach }
 }
 
 fn function_headline(context: RunContext, advice: &Advice, id: crate::profile::FunctionId) -> Text {

@@ -59,6 +59,8 @@ pub struct Overview {
     pub headline: Text,
     /// Its place in the run.
     pub standing: Text,
+    /// Whether a large static speedup is within reach; empty for all but hot loops that show one.
+    pub reach: Text,
 }
 
 /// Something to know before reading the plan.

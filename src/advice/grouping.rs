@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::context::RunContext;
 use super::names::{Identity, Names};
-use super::plan::{Batch, Scope};
+use super::overlap::{FindingGains, Rebuild};
+use super::plan::{Batch, REBUILD_WEIGHT, Scope};
 use super::planner::{Planner, sum};
-use super::{Confidence, Gain, Plan, RULES, Rule, RuleFindings, WorkItem};
+use super::results::RuleResults;
+use super::rules::build_flags;
+use super::{Confidence, Gain, Group, Plan, RULES, Rule, RuleFindings, WorkItem};
 use crate::profile::{FunctionId, Subject};
 
 /// A function that can save less than this part of the run joins others with the same fault.
@@ -15,10 +19,28 @@ const SWEEP_FROM: usize = 3;
 /// Ids are few, so one is followed only into members that can save this part of the run.
 const FOLLOWED_FROM: f64 = 0.0005;
 
+/// What each finding counts for. A rebuild comes first if, for its effort, it beats every item of work on loops.
+pub(super) fn gains(context: RunContext, results: &RuleResults) -> FindingGains {
+    let gains = FindingGains::new(context, results, Rebuild::AsAlternative);
+    let of_flags = results.findings.iter().zip(&gains.alone).filter(|(it, _)| *it.rule == build_flags::RULE);
+    let rebuild: Gain = of_flags.map(|(_, &gain)| gain).sum();
+    let planner = Planner { context, results, gains: &gains };
+    let is_beaten = |batch: &Batch| {
+        let on_loops = batch.iter().filter(|&&index| planner.finding(index).rule.group == Group::Loop);
+        on_loops.map(|&index| gains.counted[index].middle_s()).sum::<f64>() <= REBUILD_WEIGHT * rebuild.middle_s()
+    };
+    let is_first = !rebuild.is_nothing() && planner.batches(&identities(context)).values().all(is_beaten);
+    if is_first { FindingGains::new(context, results, Rebuild::First) } else { gains }
+}
+
+fn identities(context: RunContext) -> Vec<Identity> {
+    context.report.function_ids().map(|id| Identity::of_function(context, id)).collect()
+}
+
 /// The plan, and for each function and then each loop its position in it.
 pub(super) fn plan(planner: Planner) -> (Plan, Vec<Option<usize>>) {
     let Planner { context, gains, .. } = planner;
-    let identities: Vec<_> = context.report.function_ids().map(|id| Identity::of_function(context, id)).collect();
+    let identities = identities(context);
     let is_large = |(_, batch): &(Scope, Batch)| sum(&gains.counted, batch).high_s >= context.cut_off_s();
     let (kept, small): (Vec<_>, Vec<_>) = planner.batches(&identities).into_iter().partition(is_large);
     // They come in order of scope, so a clash of ids is settled the same way whatever the gains are.
@@ -26,7 +48,7 @@ pub(super) fn plan(planner: Planner) -> (Plan, Vec<Option<usize>>) {
     let item = |(scope, batch): (Scope, Batch)| planner.item(names.give(scope.identity()), scope, batch);
     let mut items: Vec<WorkItem> = kept.into_iter().map(item).collect();
     items.iter_mut().for_each(|item| planner.add_other_homes(item, &identities));
-    items.sort_by(|a, b| a.gain.rank(b.gain).then(b.confidence.cmp(&a.confidence)).then(a.batch.cmp(&b.batch)));
+    items.sort_by(|a, b| a.rank(b).then(b.confidence.cmp(&a.confidence)).then(a.batch.cmp(&b.batch)));
 
     let positions = planner.positions(items.iter().map(|item| &item.batch));
     let rest = small.iter().map(|(_, batch)| sum(&gains.counted, batch)).sum();

@@ -27,6 +27,7 @@ mod plan;
 mod plan_closing;
 mod planner;
 mod proposal;
+mod reach;
 pub mod remarks;
 mod results;
 mod rule;
@@ -100,7 +101,7 @@ impl Advice {
         let mut facts = RunFacts::new(report, run, bounds);
         let results = RuleResults::new(report, &mut facts, settings);
         let context = RunContext::new(report, &facts);
-        let gains = FindingGains::new(context, &results);
+        let gains = grouping::gains(context, &results);
         let planner = Planner { context, results: &results, gains: &gains };
         let ((plan, items), by_rule) = (grouping::plan(planner), grouping::by_rule(planner));
         let mut items_of_findings = vec![None; results.findings.len()];

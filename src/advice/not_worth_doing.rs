@@ -1,14 +1,13 @@
 //! Figures that invite work which would not pay.
 
 use super::context::RunContext;
+use super::reach::HOT;
 use super::results::RuleResults;
 use super::{Finding, FutileIdea, Group, RULES, explain};
 use crate::profile::Row;
 use crate::text;
 use crate::text::{factor, mention, seconds};
 
-/// Nobody would start on a loop that takes less than this part of the run.
-const HOT: f64 = 0.02;
 const STRIKING_IMBALANCE: f64 = 2.0;
 
 pub(super) fn of(context: RunContext, results: &RuleResults) -> Vec<FutileIdea> {

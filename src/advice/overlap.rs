@@ -2,6 +2,7 @@
 
 use super::context::RunContext;
 use super::results::RuleResults;
+use super::rules::{build_flags, idle_cores};
 use super::{Finding, Gain, Group};
 use crate::profile::Subject;
 
@@ -12,6 +13,15 @@ pub(super) struct FindingGains {
     pub alone: Vec<Gain>,
     /// Its part of the plan's total.
     pub counted: Vec<Gain>,
+}
+
+/// Where new flags stand among the changes to a row's code.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Rebuild {
+    /// They count only where no other change promises more.
+    AsAlternative,
+    /// They count in full, and the others work on what they leave.
+    First,
 }
 
 /// What the findings on a function leave to those on its loops.
@@ -25,21 +35,41 @@ struct Room {
 const ALL_ROOM: Room = Room { for_threads: true, for_code: 1.0 };
 
 impl FindingGains {
-    pub fn new(context: RunContext, results: &RuleResults) -> Self {
-        let unplaced = |finding: &Finding| if finding.subject.is_none() { finding.worth() } else { Gain::default() };
+    pub fn new(context: RunContext, results: &RuleResults, rebuild: Rebuild) -> Self {
+        let is_of_cores = |finding: &Finding| *finding.rule == idle_cores::RULE;
+        let unplaced =
+            |it: &Finding| if it.subject.is_none() && !is_of_cores(it) { it.worth() } else { Gain::default() };
         let alone: Vec<Gain> = results.findings.iter().map(unplaced).collect();
         let mut gains = Self { counted: alone.clone(), alone };
         for function in context.report.function_ids() {
-            let room = gains.enter(context, results, function.into(), ALL_ROOM);
+            let room = gains.enter(context, results, function.into(), ALL_ROOM, rebuild);
             for &id in &context.report[function].loops {
-                gains.enter(context, results, id.into(), room);
+                gains.enter(context, results, id.into(), room, rebuild);
             }
         }
         gains.cap(context.ceiling_s());
+        if let Some(index) = results.findings.iter().position(is_of_cores) {
+            let gain = gains.after_all(context, results.findings[index].worth());
+            (gains.alone[index], gains.counted[index]) = (gain, gain);
+        }
         gains
     }
 
-    fn enter(&mut self, context: RunContext, results: &RuleResults, subject: Subject, mut room: Room) -> Room {
+    /// What is left of a gain on the whole run once all that is counted has paid in full.
+    fn after_all(&self, context: RunContext, gain: Gain) -> Gain {
+        let saved_s: f64 = self.counted.iter().map(|gain| gain.high_s).sum();
+        gain.scaled(context.profiled_s().map_or(0.0, |run_s| 1.0 - saved_s / run_s))
+            .at_most(context.ceiling_s() - saved_s)
+    }
+
+    fn enter(
+        &mut self,
+        context: RunContext,
+        results: &RuleResults,
+        subject: Subject,
+        mut room: Room,
+        rebuild: Rebuild,
+    ) -> Room {
         let (row, findings) = (context.row(subject), &results.findings);
         let is_of_threads = |&index: &usize| findings[index].rule.group == Group::Threads;
         let mut must_be_parallel = false;
@@ -54,12 +84,20 @@ impl FindingGains {
         let fixes = results.span(subject).filter(|index| !is_of_threads(index) && room.for_code > 0.0);
         let fixes = fixes.filter(|&index| !must_be_parallel || findings[index].rule.group == Group::Program);
         fixes.clone().for_each(|index| self.alone[index] = findings[index].worth());
-        // Changes to the code of one row are alternatives.
-        let best = fixes.min_by(|&a, &b| findings[a].worth().rank(findings[b].worth()));
-        if let Some(index) = best {
+        let first =
+            fixes.clone().find(|&index| rebuild == Rebuild::First && *findings[index].rule == build_flags::RULE);
+        let mut left = 1.0;
+        if let Some(index) = first {
             self.counted[index] = findings[index].worth().scaled(room.for_code);
+            left -= row.elapsed_s().map_or(0.0, |elapsed_s| findings[index].worth().high_s / elapsed_s);
         }
-        if must_be_parallel || best.is_some() { Room { for_threads: false, for_code: 0.0 } } else { room }
+        // Changes to the code of one row are alternatives.
+        let others = fixes.filter(|&index| Some(index) != first);
+        let best = others.min_by(|&a, &b| findings[a].worth().rank(findings[b].worth()));
+        if let Some(index) = best {
+            self.counted[index] = findings[index].worth().scaled(room.for_code * left);
+        }
+        if must_be_parallel || first.or(best).is_some() { Room { for_threads: false, for_code: 0.0 } } else { room }
     }
 
     fn cap(&mut self, ceiling_s: f64) {

@@ -1,12 +1,18 @@
 //! The work list.
 
+use std::cmp::Ordering;
+
+use super::rules::{build_flags, idle_cores};
 use super::{Confidence, Finding, Fix, Gain, Identity, Members};
 use crate::text::Text;
+
+/// A rebuild is so little work that it ranks with a change to the code that saves this many times as much.
+pub(super) const REBUILD_WEIGHT: f64 = 2.0;
 
 /// No second is in two items, so their gains add up.
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
-    /// The largest gain first.
+    /// The most gain for the effort first.
     pub items: Vec<WorkItem>,
     /// What a review has closed. It is no part of the total.
     pub closed: Vec<WorkItem>,
@@ -42,6 +48,20 @@ pub struct WorkItem {
     pub fixes: Vec<PlannedFix>,
     pub(super) scope: Scope,
     pub(super) batch: Batch,
+}
+
+impl WorkItem {
+    /// It shortens the run without making it cheaper.
+    pub(super) fn uses_more_cores(&self) -> bool {
+        *self.lead.rule == idle_cores::RULE
+    }
+
+    /// The order of a plan: by gain for the effort, and more cores after all that does less work.
+    pub(super) fn rank(&self, other: &Self) -> Ordering {
+        let weighted =
+            |it: &Self| it.gain.scaled(if *it.lead.rule == build_flags::RULE { REBUILD_WEIGHT } else { 1.0 });
+        self.uses_more_cores().cmp(&other.uses_more_cores()).then(weighted(self).rank(weighted(other)))
+    }
 }
 
 /// What a work item is about.

@@ -34,7 +34,7 @@ impl Advice {
                 plan.items.push(WorkItem { members: item.members, ..open });
             }
         }
-        plan.items.sort_by(|a, b| a.gain.rank(b.gain));
+        plan.items.sort_by(WorkItem::rank);
 
         let positions: HashMap<&String, usize> = plan.all_items().map(|item| &item.id).zip(0..).collect();
         let known = self.items.iter_mut().chain(&mut self.items_of_findings).flatten();

@@ -22,6 +22,9 @@ pub(super) fn of(
 ) -> [Text; 3] {
     let Some(wall_s) = context.wall_s() else { return without_seconds(context, by_rule) };
     let first_step = match plan.items.first() {
+        Some(item) if item.gain.low_s < context.cut_off_s() => {
+            text!("{}, which could save {} but may give nothing", item.clause.clone(), item.gain.text())
+        }
         Some(item) => text!("{}, which would save {}", item.clause.clone(), item.gain.text()),
         None => Text::default(),
     };
@@ -78,7 +81,9 @@ fn time_spent(context: RunContext, wall_s: f64, slices: &[Slice]) -> Text {
 
 fn worth(plan: &Plan, wall_s: f64) -> Text {
     let total = plan.total().unwrap_or_default();
-    text!("The whole plan would save {}, or {} of the run", total.text(), total.share_of(wall_s))
+    let of_cores = plan.items.iter().skip(1).find(|item| item.uses_more_cores());
+    let of_cores = of_cores.map(|item| text!(" ({} of that comes from using idle cores)", item.gain.text()));
+    text!("The whole plan would save {}, or {} of the run{}", total.text(), total.share_of(wall_s), of_cores)
 }
 
 /// Hot loops that no rule could give a cause for.

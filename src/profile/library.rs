@@ -15,7 +15,7 @@ pub enum Library {
     Tuned,
     /// Python's own code, as against the script that it runs.
     Interpreter,
-    /// The rest of the C library, the loader and the kernel.
+    /// The rest of the C library, the runtimes of languages, the loader and the kernel.
     System,
 }
 
@@ -34,6 +34,11 @@ const TUNED_WORDS: [&str; 5] = ["gemm", "blas", "lapack", "fft", "mkl_"];
 const TUNED_MODULES: [&str; 7] = ["libmkl", "libopenblas", "libblas", "liblapack", "libblis", "libfftw", "libarmpl"];
 const INTERPRETER_MODULES: [&str; 4] = ["python", "libpython", "pypy", "libpypy"];
 const SYSTEM_MODULES: [&str; 6] = ["libc", "ld", "libpthread", "libstdc++", "libgfortran", "libgcc_s"];
+/// The runtimes of other compilers than GCC, and of its quadruple precision.
+const COMPILER_MODULES: [&str; 8] =
+    ["libifcore", "libifport", "libintlc", "libirc", "libflang", "libFortranRuntime", "libc++", "libquadmath"];
+/// How the routines of Fortran runtimes start, which are often linked into the program.
+const FORTRAN_NAMES: [&str; 5] = ["_gfortran", "_FortranA", "Fortran::runtime::", "for__", "f90io_"];
 
 impl Library {
     /// The first class that fits. Stripped libraries show wrong names, so modules and categories count for more.
@@ -69,7 +74,8 @@ impl Library {
         } else if is_copy(function) {
             Self::Copy
         } else {
-            return module.or(function.in_kernel.then_some(Self::System));
+            let is_of_fortran = FORTRAN_NAMES.iter().any(|prefix| function.name.starts_with(prefix));
+            return module.or((function.in_kernel || is_of_fortran).then_some(Self::System));
         })
     }
 
@@ -82,7 +88,7 @@ impl Library {
             (Self::Tuned, starts(&TUNED_MODULES)),
             (Self::Math, MATH_MODULES.contains(&stem(module))),
             (Self::Interpreter, INTERPRETER_MODULES.contains(&stem(module).trim_end_matches(char::is_numeric))),
-            (Self::System, SYSTEM_MODULES.contains(&stem(module))),
+            (Self::System, SYSTEM_MODULES.contains(&stem(module)) || starts(&COMPILER_MODULES)),
         ];
         classes.into_iter().find_map(|(library, fits)| fits.then_some(library))
     }

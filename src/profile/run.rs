@@ -113,6 +113,9 @@ pub struct Machine {
     /// The same as compilers spell it, if it is one that they know: `znver4`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+    /// How many cores the program could have used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cores: Option<u32>,
 }
 
 /// A function or a loop in one run, as the report gives it.

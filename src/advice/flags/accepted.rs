@@ -72,8 +72,13 @@ impl Driver {
         let mut printed = BTreeSet::new();
         for cpu in cpus.map(Some).chain([None]) {
             let architecture = cpu.map_or(HOST, |cpu| cpu.architecture);
-            let toolchain =
-                Toolchain { compiler: Some(compiler), language: Some(language), architecture: Some(architecture), cpu };
+            let toolchain = Toolchain {
+                compiler: Some(compiler),
+                language: Some(language),
+                architecture: Some(architecture),
+                cpu,
+                ..Toolchain::default()
+            };
             for text in Action::ALL.into_iter().filter_map(|action| toolchain.spell(action)) {
                 let markdown = text.markdown(&|_| None);
                 let release = markdown.strip_suffix(" or later)").and_then(|text| text.rsplit(' ').next());

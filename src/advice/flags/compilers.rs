@@ -7,8 +7,12 @@ use crate::profile::toolchain::Compiler::{self, Aocc, Arm, Clang, Gcc, Intel, In
 use crate::profile::toolchain::{Architecture, Cpu, Toolchain};
 
 impl Toolchain {
-    /// `None` if the compiler is not known, or has no such thing.
+    /// `None` if the compiler is not known or has no such thing, or if the build has it already.
     pub fn spelling(&self, action: Action) -> Option<Spelling> {
+        self.full_spelling(action)?.beyond(self.enabled)
+    }
+
+    fn full_spelling(&self, action: Action) -> Option<Spelling> {
         if self.language == Some(Language::Rust) {
             return rust(action);
         }

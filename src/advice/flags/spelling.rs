@@ -1,5 +1,6 @@
 //! One request in the flags and directives of one compiler.
 
+use crate::profile::toolchain::Enabled;
 use crate::text::{Text, code};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -40,6 +41,21 @@ impl Spelling {
 
     pub(super) fn since(self, since: Option<&'static str>) -> Self {
         Self { since, ..self }
+    }
+
+    /// What is left to ask of a build that has some flags already.
+    pub(super) fn beyond(self, enabled: Enabled) -> Option<Self> {
+        if self.other_flags.is_some_and(|flag| enabled.has(flag)) {
+            return None;
+        }
+        let Some(flags) = &self.flags else { return Some(self) };
+        let missing: Vec<&str> = flags.split(' ').filter(|flag| !enabled.has(flag)).collect();
+        // A library to link with does nothing by itself.
+        if missing.iter().any(|flag| !flag.starts_with("-l")) {
+            return Some(Self { flags: Some(missing.join(" ")), ..self });
+        }
+        let words = if self.other_flags.is_some() { "{}, or {}" } else { "{}" };
+        self.directive.map(|_| Self { words, flags: None, ..self })
     }
 
     /// The flags, as a program is given them.

@@ -1,11 +1,17 @@
 use super::Action;
 use crate::profile::Language;
 use crate::profile::toolchain::Compiler::{self, *};
-use crate::profile::toolchain::{Cpu, Toolchain};
+use crate::profile::toolchain::{Cpu, Enabled, Toolchain};
 
 fn toolchain(compiler: Option<Compiler>, language: Language, cpu: &str) -> Toolchain {
     let cpu = Cpu::find(cpu);
-    Toolchain { compiler, language: Some(language), architecture: cpu.map(|cpu| cpu.architecture), cpu }
+    Toolchain {
+        compiler,
+        language: Some(language),
+        architecture: cpu.map(|cpu| cpu.architecture),
+        cpu,
+        ..Toolchain::default()
+    }
 }
 
 #[test]
@@ -25,6 +31,25 @@ fn actions_are_spelled_for_the_compiler_language_and_cpu() {
         (None, Rust, "", Action::Inline, "-C lto"),
     ] {
         assert_eq!(toolchain(compiler, language, cpu).spell(action).unwrap().to_string(), expected);
+    }
+}
+
+#[test]
+fn what_the_build_has_already_is_left_out() {
+    for (record, action, expected) in [
+        ("-Ofast", Action::Reciprocal, None),
+        ("-Ofast", Action::Reorder, None),
+        ("-O2 -ffast-math", Action::VectorMath, None),
+        ("-O3 -march=native", Action::Target, None),
+        ("-Ofast", Action::Target, Some("-march=skylake-avx512")),
+        ("-O0 -march=native", Action::Target, Some("-O3")),
+        ("-O2 -fopenmp", Action::Simd, Some("#pragma omp simd")),
+        ("-O2 -fopenmp", Action::Reorder, Some("#pragma omp simd reduction(+:sum), or -ffast-math")),
+        ("-O3", Action::Reciprocal, Some("-freciprocal-math")),
+    ] {
+        let toolchain = toolchain(Some(Gcc), Language::C, "skx");
+        let built = Toolchain { enabled: Enabled::of(record, toolchain.cpu), ..toolchain };
+        assert_eq!(built.spell(action).map(|it| it.to_string()).as_deref(), expected, "{record}");
     }
 }
 

@@ -1,8 +1,9 @@
 //! The program is built without optimization or for a generic processor, or looks as if it were.
 
 use super::prelude::*;
-use crate::advice::estimate::MANY_THREADS;
-use crate::profile::toolchain::Flags;
+use crate::advice::estimate::{Limit, MANY_THREADS};
+use crate::profile::toolchain::{Compiler, Flags};
+
 const ENOUGH_LOOPS: usize = 10;
 
 pub static RULE: Rule = Rule {
@@ -23,9 +24,9 @@ pub static RULE: Rule = Rule {
         fix: "Rebuild with full optimization for the processor that runs the code, and profile again before changing \
             any source.",
         flags: &[Action::Target, Action::DebugInfo],
-        gain: "Without optimization, 20 to 60 % of the time in loops. Otherwise up to 30 % of the time in scalar and \
-            narrow loops, or 10 % from eight threads on. The plan counts a loop here only if no change to its code \
-            promises more.",
+        gain: "At `-O0` or no level, 50 to 88 % of the time in loops; at a low level, 20 to 60 %. Else up to 30 % of \
+            the time in scalar and narrow loops, or 10 % from eight threads on: a missing target often costs nothing. \
+            A core-bound loop that only GCC's `-O2` seems to keep scalar gains as if it were vectorized.",
         risk: "Fused multiply-adds change the last digits.",
         check: "The vectorization ratio and the vector width of the hot loops rise.",
     },
@@ -41,7 +42,12 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let part = |row: &Row, low, high| {
         Some((Some(row.subject), Estimate::Part { of_s: row.elapsed_s()?, low, high, what: "of the run" }))
     };
-    let narrow_parts = || loops.iter().filter(|row| is_narrow(row)).filter_map(|row| part(row, 0.0, high)).collect();
+    let narrow_part = |row: &Row| {
+        let input = RuleInput::new(context, row.subject);
+        let is_held_back = flags.level == Some("-O2") && needs_only_the_vectorizer(&input);
+        if is_held_back { Some((Some(row.subject), input.if_vectorized())) } else { part(row, 0.0, high) }
+    };
+    let narrow_parts = || loops.iter().filter(|row| is_narrow(row)).filter_map(narrow_part).collect();
 
     let (wording, confidence, parts) = if flags.optimized == Some(false) {
         let level = flags.level.map_or(text!("without `-O2` or above"), |level| text!("with {}", code(level)));
@@ -57,7 +63,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         };
         // Without loops, as in a comparison, the functions stand for them.
         let rows = if loops.is_empty() { &context.functions().filter(is_own).collect() } else { &loops };
-        (wording, Confidence::High, rows.iter().filter_map(|row| part(row, 0.2, 0.6)).collect())
+        let (low, high) = if flags.level.is_none_or(|level| level == "-O0") { (0.5, 0.88) } else { (0.2, 0.6) };
+        (wording, Confidence::High, rows.iter().filter_map(|row| part(row, low, high)).collect())
     } else if flags.targeted == Some(false) {
         let target =
             flags.target.map_or("with no flag that names a processor".into(), |target| text!("with {}", code(target)));
@@ -70,7 +77,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
             action: rebuild,
             ..Wording::default()
         };
-        (wording, Confidence::High, narrow_parts())
+        // That a flag is missing does not show that it would pay.
+        (wording, Confidence::Low, narrow_parts())
     } else {
         let observation = all_scalar(context).filter(|_| !flags.are_recorded())?;
         let wording = Wording {
@@ -104,6 +112,19 @@ fn is_narrow(row: &Row) -> bool {
     })
 }
 
+/// At `-O2`, GCC vectorizes only the easiest loops. This one is core-bound, with nothing else in the way.
+fn needs_only_the_vectorizer(input: &RuleInput) -> bool {
+    let Analysis { calls, recurrence_cycles, cycles, .. } = *input.analysis;
+    input.toolchain.compiler == Some(Compiler::Gcc)
+        && input.code().is_some_and(|code| !code.has_inner_loops())
+        && input.is_scalar()
+        && input.is_contiguous()
+        && !input.is_branchy()
+        && calls.is_none_or(|calls| calls == 0.0)
+        && recurrence_cycles.zip(cycles).is_none_or(|(chain, cycles)| chain < cycles / 2.0)
+        && matches!(input.limit(), Limit::Core { .. })
+}
+
 /// Says so if nothing at all is vectorized.
 fn all_scalar(context: RunContext) -> Option<Text> {
     let own = context.loops().filter(|row| context.library(row.subject).is_none());
@@ -133,10 +154,20 @@ mod tests {
     #[test]
     fn fires_on_flags_that_lack_a_level_or_a_target() {
         let built = |flags: &str| on(1).changed(|run| run.flags = Some(flags.into())).with(scalar());
-        assert_eq!(built("GNU C17 12.2.0 -march=znver3 -g -O0").gain(&RULE), "8.0 to 24.0 s");
+        assert_eq!(built("GNU C17 12.2.0 -march=znver3 -g -O0").gain(&RULE), "20.0 to 35.2 s");
+        assert_eq!(built("GNU C17 12.2.0 -march=znver3 -g -O1").gain(&RULE), "8.0 to 24.0 s");
         assert_eq!(built("GNU C17 12.2.0 -march=x86-64 -g -O3").gain(&RULE), "up to 12.0 s");
         assert!(!built("GNU C17 12.2.0 -march=znver3 -g -O3").fires(&RULE));
         assert!(!built("GNU C17 12.2.0").fires(&RULE));
+    }
+
+    #[test]
+    fn a_missing_target_promises_a_gain_only_where_the_loop_shows_one() {
+        let built = |spec| on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -g -O2".into())).with(spec);
+        let dense = || scalar().contiguous().work(32.0, 8.0, 8.0);
+        assert_eq!(built(dense()).gain(&RULE), "17.1 to 30.0 s");
+        assert_eq!(built(dense().strides(1.0, 1.0, 0.0, 0.0)).gain(&RULE), "up to 12.0 s");
+        assert_eq!(built(dense()).advice().plan.items[0].confidence, Confidence::Low);
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub(super) mod fixed_stride;
 pub(super) mod flat_profile;
 pub(super) mod heavy_remainder;
 pub(super) mod hidden_regular_access;
+pub(super) mod idle_cores;
 pub(super) mod interpreter_time;
 pub(super) mod irregular_access;
 pub(super) mod library_loop;
@@ -37,6 +38,7 @@ pub(super) mod sparse_gather;
 pub(super) mod streaming;
 pub(super) mod struct_gather;
 pub(super) mod suspect_values;
+pub(super) mod table_only;
 pub(super) mod threads_in_turn;
 pub(super) mod uneven_function;
 pub(super) mod unexplained_time;
@@ -54,6 +56,7 @@ pub static RULES: &[&Rule] = &[
     &few_threads::RULE,
     &load_imbalance::RULE,
     &uneven_function::RULE,
+    &idle_cores::RULE,
     &atomic_updates::RULE,
     &mpi_time::RULE,
     &waiting_threads::RULE,
@@ -94,6 +97,7 @@ pub static RULES: &[&Rule] = &[
     &unused_threads::RULE,
     &poor_scaling::RULE,
     &run_difference::RULE,
+    &table_only::RULE,
 ];
 
 impl Rule {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{fixed_stride, heavy_remainder, runtime_stride, streaming};
-use crate::profile::toolchain::Flags;
+use crate::advice::estimate::Limit;
 
 pub static RULE: Rule = Rule {
     id: "narrow-vectors",
@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
             single and double precision halves the width too.",
         fix: "Build for the processor, then ask for its widest vectors, and time both.",
         flags: &[Action::Target, Action::Wide],
-        gain: GAIN_IF_VECTORIZED,
+        gain: "The static speedup for full vectorization, discounted by what is taken to limit the loop. Below 0.5 FLOP \
+            per byte the range starts at nothing, since the caches may set the pace.",
         risk: "It may gain nothing: Zen 1 and Zen 4 run their widest vectors in two halves, and Neoverse V1 computes \
             as fast with NEON as with SVE.",
         check: "The vector width rises, and the time falls with it.",
@@ -40,7 +41,17 @@ fn test(input: &RuleInput) -> Option<Estimate> {
         && input.analysis.vector_length_use? <= NARROW_UP_TO
         && input.analysis.fully_vectorized_speedup? >= 1.5;
     let fits_beside = input.has_verdict(&beside) && !only_moves_data(input.analysis);
-    (is_narrow && (input.verdict.is_none() || fits_beside)).then(|| input.if_vectorized())
+    (is_narrow && (input.verdict.is_none() || fits_beside)).then(|| estimate(input))
+}
+
+/// Vector code that does little with each byte may be as fast as the caches allow already.
+fn estimate(input: &RuleInput) -> Estimate {
+    match input.if_vectorized() {
+        Estimate::Discounted(bound, Limit::Undecided) if input.analysis.intensity().is_some() => {
+            Estimate::Speedup(1.0, bound.min(2.0))
+        }
+        estimate => estimate,
+    }
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -49,21 +60,17 @@ fn word(input: &RuleInput) -> Wording {
         input.it(),
         input.analysis.vector_length_use.map(percent)
     );
-    let recorded = recorded_flags(input);
-    let flags = if Flags::parse(recorded).suit(input.toolchain.cpu) {
-        let asks_for_width = ["vector-width=512", "zmm-usage=high"].iter().any(|flag| recorded.contains(flag));
-        (!asks_for_width)
-            .then(|| input.toolchain.propose("The build suits this processor already, so add {}.", Action::Wide))
-            .into()
+    let flags = if input.toolchain.enabled.suits_cpu {
+        input.toolchain.propose("The build suits this processor already, so add {}.", Action::Wide)
     } else {
         in_order([
             input.toolchain.propose("Build with {}.", Action::Target),
             input.toolchain.propose("If the width stays low, add {}.", Action::Wide),
         ])
     };
-    let risk = input.toolchain.cpu.map(|cpu| match cpu.name {
-        "znver1" | "znver4" => "It may gain nothing: this processor runs its widest vectors in two halves.",
-        "neoverse-v1" => "It may gain nothing: this processor computes as fast with NEON as with SVE.",
+    let risk = Some(match input.toolchain.cpu.map(|cpu| cpu.name) {
+        Some("znver1" | "znver4") => "It may gain nothing: this processor runs its widest vectors in two halves.",
+        Some("neoverse-v1") => "It may gain nothing: this processor computes as fast with NEON as with SVE.",
         _ => "It may gain nothing, so time both builds.",
     });
     let one_precision = propose(&[SinglePrecision], "Keep to one precision in the loop, constants included.");
@@ -71,11 +78,6 @@ fn word(input: &RuleInput) -> Wording {
         return Wording { observation, action: one_precision, risk, ..Wording::default() };
     }
     Wording { observation, action: flags, next: one_precision, examples: Some(&[]), risk, ..Wording::default() }
-}
-
-fn recorded_flags<'a>(input: &RuleInput<'a>) -> &'a str {
-    let function = &input.context.report[input.context.report.function_of(input.row.subject)];
-    function.flags.as_deref().or(input.context.run.recorded_flags()).unwrap_or_default()
 }
 
 const EXAMPLES: &[Example] = &[
@@ -130,16 +132,20 @@ mod tests {
             fixture
         };
         let generic = built("zen4", "GNU C17 -O3 -march=x86-64").words(&RULE);
-        assert_says(&generic, &["Build with -O3 -march=znver4", "this processor runs"]);
+        assert_says(&generic, &["Build with -march=znver4", "this processor runs"]);
         assert!(!generic.contains("Neoverse") && !generic.contains("clock"), "{generic}");
         assert_eq!(built("zen4", "GNU C17 -O3 -march=x86-64").example(&RULE), "");
         assert_says(&built("skx", "GNU C17 -O3 -march=native").words(&RULE), &["already, so add -mprefer", "clock"]);
-        assert_says(
-            &built("skx", "GNU C17 -O3 -march=haswell").words(&RULE),
-            &["Build with -O3 -march=skylake-avx512"],
-        );
+        assert_says(&built("skx", "GNU C17 -O3 -march=haswell").words(&RULE), &["Build with -march=skylake-avx512"]);
         assert_says(built("skx", "GNU C17 -O3 -march=native -mprefer-vector-width=512").example(&RULE), &["0.9f"]);
         assert_says(built("graviton3", "GNU C17 -O3 -mcpu=neoverse-v1").example(&RULE), &["0.9f"]);
+    }
+
+    #[test]
+    fn promises_nothing_to_a_loop_that_computes_little_and_warns_of_no_other_processor() {
+        let fixture = || on(1).with(lasting(40.0).vector(100.0, 50.0, 2.0).work(24.0, 64.0, 32.0));
+        assert_eq!(fixture().gain(&RULE), "up to 20.0 s");
+        assert!(!fixture().words(&RULE).contains("Zen"));
     }
 
     #[test]

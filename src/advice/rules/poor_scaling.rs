@@ -17,8 +17,8 @@ pub static RULE: Rule = Rule {
             of the efficiency of the best smaller one.",
         why: "Beyond some size, added cores cost allocation and return little. The test takes all runs to solve the \
             same problem; if the problem grows with them, ignore it.",
-        fix: "Stay at the largest size that is still efficient, and read the plan of the largest run for what holds it \
-            back.",
+        fix: "Use the fastest size when the wait matters, and the largest efficient one when core-hours do. Read the \
+            plan of the largest run for what holds it back.",
         ..Guide::EMPTY
     },
     logic: Logic::Run(diagnose),
@@ -60,6 +60,17 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let threads = |size: Size| counted(size.threads as usize, "thread");
     let ideal = f64::from(best.threads) / f64::from(largest.threads);
     let lagging = Gaps::between(context.report, best.run, largest.run, ideal).losses();
+    let choice = if fastest.threads > efficient.threads {
+        text!(
+            "Use {} for the shortest run ({}), or {} to spare core-hours ({}).",
+            threads(fastest),
+            seconds(fastest.wall_s),
+            threads(efficient),
+            seconds(efficient.wall_s)
+        )
+    } else {
+        text!("Stay at {} for now.", threads(fastest))
+    };
     Diagnosis::notice(Wording {
         observation: sentences([
             text!(
@@ -85,11 +96,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         ]),
         action: propose(
             &[ThreadCount],
-            text!(
-                "Stay at {} for now, and read the plan of run {} for what holds it back.",
-                threads(efficient),
-                code(&largest.run.name)
-            ),
+            text!("{} Read the plan of run {} for what holds it back.", choice, code(&largest.run.name)),
         ),
         ..Wording::default()
     })
@@ -108,7 +115,8 @@ mod tests {
             fixture.report.runs.extend([run(52.0, 2), run(wall_s, threads)]);
             fixture
         };
-        assert_says(&then(50.0, 8).words(&RULE), &["efficiency of 25 %", "Stay at 2 threads"]);
+        assert_says(&then(50.0, 8).words(&RULE), &["efficiency of 25 %", "Use 8 threads for the", "or 2 threads"]);
+        assert_says(&then(60.0, 8).words(&RULE), &["Stay at 2 threads"]);
         assert!(!then(15.0, 8).fires(&RULE));
     }
 }

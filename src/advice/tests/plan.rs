@@ -36,6 +36,23 @@ fn serial_code_outranks_a_hotter_loop() {
 }
 
 #[test]
+fn a_rebuild_keeps_its_whole_gain_if_it_is_the_best_for_its_effort() {
+    let generic = || on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -O3 -march=x86-64".into()));
+    let small = || lasting(30.0).vector(0.0, 25.0, 4.0).contiguous();
+    let advice = generic().with(small()).unlisted("b").with(small()).advice();
+    let gains: Vec<_> = advice.plan.items.iter().map(|item| item.gain.text().to_string()).collect();
+    assert_eq!(gains, ["up to 18.0 s", "1.9 to 10.5 s", "1.9 to 10.5 s"]);
+    assert_says(&advice.summary[1].to_string(), &["First, check the build flags", "may give nothing"]);
+
+    let advice = generic().with(small().work(32.0, 8.0, 8.0)).advice();
+    assert_eq!(
+        (titles(&advice), total(&advice)),
+        (vec!["Vectorize the scalar code in solve".into()], "12.9 to 22.5 s".into())
+    );
+    assert!(!advice.summary[1].to_string().contains("nothing"));
+}
+
+#[test]
 fn versions_of_a_source_loop_are_one_member_and_small_ones_are_folded() {
     let small = |line| lasting(1.0).vector(0.0, 25.0, 4.0).lines(line, line);
     let advice = on(1).with(scalar()).with(scalar()).with(small(30)).with(small(40)).advice();

@@ -41,6 +41,7 @@ prop_compose! {
 prop_compose! {
     pub fn report()(
         threads in prop::sample::select(vec![1, 2, 8, 64]),
+        cores in weighted(0.5, 1..65_u32),
         profiled_s in prop_oneof![3 => Just(100.0), 1 => 0.0..120.0],
         flags in weighted(0.3, prop::sample::select(vec!["gcc -O0 -g", "gcc -O3 -march=x86-64"])),
         functions in prop::collection::vec(
@@ -50,6 +51,7 @@ prop_compose! {
     ) -> Report {
         let mut fixture = on(threads);
         (fixture.run().profiled_s, fixture.run().flags) = (Some(profiled_s), flags.map(String::from));
+        fixture.run().machine.cores = cores;
         for (index, (module, row, loops)) in functions.into_iter().enumerate() {
             let name = format!("f{index}");
             fixture = match row { Some(row) => fixture.function(&name, module, row), None => fixture.unlisted(&name) };
@@ -87,8 +89,10 @@ proptest! {
         let advice = advice(&report);
         let alone: Gain = advice.results.findings.iter().filter_map(|finding| finding.gain).sum();
         prop_assert!(advice.plan.total().unwrap().high_s <= alone.high_s + 1e-6);
-        prop_assert!(advice.plan.items.is_sorted_by(|a, b| a.gain.middle_s() >= b.gain.middle_s()));
-        for item in &advice.plan.items {
+        let in_code = advice.plan.items.iter().filter(|it| !["build-flags", "idle-cores"].contains(&it.lead.rule.id));
+        prop_assert!(in_code.is_sorted_by(|a, b| a.gain.middle_s() >= b.gain.middle_s()));
+        prop_assert!(advice.plan.items.iter().rev().skip(1).all(|item| !item.uses_more_cores()));
+        for item in advice.plan.items.iter().filter(|item| !item.uses_more_cores()) {
             let members: Gain = item.members.all.iter().map(|member| member.gain).sum();
             prop_assert!((members.high_s - item.gain.high_s).abs() < 1e-6);
         }

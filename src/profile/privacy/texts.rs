@@ -30,7 +30,7 @@ pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)
     for run in &mut report.runs {
         all(Text::Name, &mut run.all_categories_mut().map(|category| &mut category.name));
         visit(&mut run.name, Text::Label);
-        let Machine { cpu, architecture, microarchitecture, target } = &mut run.machine;
+        let Machine { cpu, architecture, microarchitecture, target, cores: _ } = &mut run.machine;
         all(Text::Name, &mut [cpu, architecture, microarchitecture, target].into_iter().flatten());
         all(Text::Prose, &mut run.flags.iter_mut().chain(&mut run.command));
         all(Text::Prose, &mut run.global_metrics.iter_mut().flat_map(|(label, value)| [label, value]));

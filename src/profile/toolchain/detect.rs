@@ -1,8 +1,8 @@
 //! Works out the toolchain of a run and of each of its functions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Architecture, Compiler, Cpu, Flags, Toolchain};
+use super::{Architecture, Compiler, Cpu, Enabled, Flags, Toolchain};
 use crate::profile::{Function, Language, Place, Report, Run, Subject};
 
 /// The toolchains of one run. book.toml counts first, then what was recorded, then names.
@@ -25,13 +25,19 @@ impl Toolchains {
             .or_else(|| Compiler::of_flags(run.recorded_flags()?))
             .or_else(|| hottest(&recorded, &heat))
             .or_else(|| by_names(report, hottest(&marked, &heat), &heat));
-        let cpu = cpu_of(report, run, &heat);
+        let flags: Vec<_> = report.functions.iter().map(|code| code.flags.as_deref()).collect();
+        let hottest_flags = hottest(&flags, &heat).or(run.recorded_flags());
+        let cpu = cpu_of(report, run, hottest_flags);
+        // Many functions share one command line.
+        let mut parsed = HashMap::new();
+        let mut enabled = |record| *parsed.entry(record).or_insert_with(|| Enabled::of(record, cpu));
         let architecture = cpu.map(|cpu| cpu.architecture).or(Architecture::of_machine(&run.machine));
         let program = Toolchain {
             compiler,
             language: report.stated.language.or_else(|| hottest(&languages, &heat)),
             architecture: architecture.or(compiler.and_then(only_architecture)),
             cpu,
+            enabled: enabled(hottest_flags.unwrap_or_default()),
         };
 
         let of_function = |index: usize| {
@@ -40,6 +46,7 @@ impl Toolchains {
             Toolchain {
                 compiler: stated.or(recorded[index]).or(foreign).or(compiler),
                 language: report.stated.language.or(languages[index]).or(program.language),
+                enabled: enabled(flags[index].or(run.recorded_flags()).unwrap_or_default()),
                 ..program
             }
         };
@@ -91,17 +98,13 @@ fn by_names(report: &Report, marked: Option<Compiler>, heat: &[Option<f64>]) -> 
     }
 }
 
-fn cpu_of(report: &Report, run: &Run, heat: &[Option<f64>]) -> Option<&'static Cpu> {
-    let built_for = || {
-        let flags: Vec<_> = report.functions.iter().map(|code| code.flags.as_deref()).collect();
-        Flags::parse(hottest(&flags, heat).or(run.recorded_flags())?).cpu()
-    };
+fn cpu_of(report: &Report, run: &Run, flags: Option<&str>) -> Option<&'static Cpu> {
     let stated = report.stated.cpu.as_deref().and_then(Cpu::find);
     stated.or_else(|| match (&run.machine.target, &run.machine.microarchitecture) {
         (Some(target), _) => Cpu::find(target),
         // The flags may be meant for another machine than the one that ran.
         (None, Some(_)) => None,
-        (None, None) => built_for(),
+        (None, None) => Flags::parse(flags?).cpu(),
     })
 }
 

@@ -5,6 +5,7 @@
 mod compiler;
 mod cpu;
 mod detect;
+mod enabled;
 mod flags;
 mod macros;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 pub use compiler::Compiler;
 pub use cpu::{Architecture, CPUS, Cpu};
 pub use detect::Toolchains;
+pub use enabled::Enabled;
 pub use flags::Flags;
 pub use macros::without_macro_values;
 
@@ -25,6 +27,7 @@ pub struct Toolchain {
     pub language: Option<Language>,
     pub architecture: Option<Architecture>,
     pub cpu: Option<&'static Cpu>,
+    pub enabled: Enabled,
 }
 
 /// Lower-case letters and digits alone, so that `ZEN_V4`, `Zen v4` and `zen-v4` are one name.

@@ -29,6 +29,7 @@ const MOST_FINDINGS: usize = 8;
 struct View<'a, Own> {
     headline: Value,
     standing: Value,
+    reach: Value,
     /// The run that the figures come from, when the report has several.
     run: Option<Link>,
     item: Option<Link>,
@@ -147,6 +148,7 @@ impl<'a> Pages<'a> {
         let view = View {
             headline: frame.html(&overview.headline),
             standing: frame.html(&overview.standing),
+            reach: frame.html(&overview.reach),
             run: (report.runs.len() > 1).then(|| frame.link(&row.run.name, &addresses.run(frame.run))),
             item: item.map(|item| frame.link_to_item(item)),
             notes: review::notes_on(frame, subject)?,

@@ -117,7 +117,7 @@ impl<'a> PlanView<'a> {
         }
     }
 
-    /// The largest items alone, for a chapter.
+    /// The first items alone, for a chapter.
     pub fn first(mut self, count: usize) -> Self {
         self.items.truncate(count);
         Self { chart: None, closed: Vec::new(), rest: None, ..self }
@@ -157,7 +157,7 @@ pub fn chart(plan: &Plan, page: &str) -> Option<Chart> {
         hint: hint(item, page, item.gain.text().to_string()),
         ..Bar::default()
     });
-    let description = "The seconds that each work item is estimated to save, largest first".into();
+    let description = "The seconds that each work item is estimated to save, in the order of the plan".into();
     Bars { description, axis_title: "Estimated seconds saved".into(), bars: bars.collect() }.draw()
 }
 

@@ -115,3 +115,20 @@ fn the_configured_threads_come_from_the_page_or_from_the_runs_file() {
     sandbox.write("snapshot.json", sandbox.succeeds(&["export", "xp/RESULTS/heat_one_html", "--format", "json"]));
     assert!(says_so("snapshot.json"));
 }
+
+#[test]
+fn the_cores_of_a_machine_are_those_of_all_its_sockets() {
+    for (facts, cores) in
+        [("Cores<td>38<tr><td>Number of sockets<td>2", Some(76)), ("Cores<td>4", Some(4)), ("Cores<td>many", None)]
+    {
+        let sandbox = pages([10.0, 10.0], [1, 1], &["solve|app|100|10|1"]);
+        let index = sandbox
+            .read("xp/index.html")
+            .replace("threads observed", &format!("{facts}<tr><td>Number of threads observed"));
+        sandbox.write("xp/index.html", index);
+        sandbox.write("snapshot.json", sandbox.succeeds(&["export", "xp", "--format", "json"]));
+        for path in ["xp", "snapshot.json"] {
+            assert_eq!(sandbox.export(path)["reports"][0]["runs"][0]["machine"]["cores"].as_u64(), cores, "{path}");
+        }
+    }
+}

@@ -48,6 +48,9 @@ impl Builder {
             "number of threads observed" | "nb_threads" => run.threads.fill(count()?),
             "number of processes observed" | "number_processes" => run.processes.fill(count()?),
             "model name" | "cpui_model_name" => run.machine.cpu.fill(text()),
+            // Of one socket, until the builder finishes. A report is worth reading even if these are garbled.
+            "number of cores" | "cpui_cpu_cores" => run.machine.cores.fill(count().unwrap_or(None)),
+            "number of sockets" | "sockets" => self.sockets.extend(count().unwrap_or(None).map(|count| (index, count))),
             "architecture" => run.machine.architecture.fill(Some(value.replace("arm64", "aarch64"))),
             "micro architecture" | "uarchitecture" => run.machine.microarchitecture.fill(text()),
             "compilation options" | "compilation_flags" => run.flags.fill(text()),

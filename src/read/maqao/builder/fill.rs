@@ -39,7 +39,7 @@ macro_rules! fill_by_field {
 }
 
 fill_by_field! { Share { coverage, wall_s, max_s } }
-fill_by_field! { Machine { cpu, architecture, microarchitecture, target } }
+fill_by_field! { Machine { cpu, architecture, microarchitecture, target, cores } }
 fill_by_field! { Listing { source, assembly, remarks, call_chains } }
 fill_by_field! { Timing {
     exclusive, inclusive, threads, load_balance_speedup, gflops, coverage_deviation, time_deviation_s, efficiency,

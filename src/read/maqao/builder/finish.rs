@@ -26,6 +26,8 @@ impl Builder {
         for (index, run) in report.runs.iter_mut().enumerate() {
             run.functions.resize(report.functions.len(), None);
             run.loops.resize(report.loops.len(), None);
+            let sockets = self.sockets.get(&index).copied().unwrap_or(1);
+            run.machine.cores = run.machine.cores.map(|cores| cores.saturating_mul(sockets));
             // Until now, `threads` has counted the idle ones too.
             let active = self.active_times.get(&index).zip(run.threads);
             run.sampled_s.fill(active.map(|(mean_s, threads)| mean_s * f64::from(threads)).filter(is_plausible));

@@ -37,6 +37,8 @@ pub struct Builder {
     pub mean_times: Vec<(usize, LoopId, f64)>,
     /// By run: the mean active time of its threads.
     active_times: HashMap<usize, f64>,
+    /// By run: the sockets of its machine.
+    sockets: HashMap<usize, u32>,
     /// By module, then by number.
     loops: HashMap<String, HashMap<u32, LoopId>>,
     functions_by_name: HashMap<String, Vec<FunctionId>>,

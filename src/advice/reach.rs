@@ -1,0 +1,58 @@
+//! Whether a hot loop can reach the large static speedup that its figures show.
+
+use super::context::RunContext;
+use super::input::RuleInput;
+use super::{Finding, Group};
+use crate::profile::Subject;
+use crate::text;
+use crate::text::{Basis, Text, factor, number};
+
+/// Nobody would start on a loop that takes less than this part of the run.
+pub(super) const HOT: f64 = 0.02;
+const TEMPTING_FROM: f64 = 2.0;
+/// An estimate that comes to this part of the static speedup reaches it.
+const NEARLY: f64 = 0.9;
+
+/// `findings` are those on the subject. `None` unless it is a hot loop with such a figure.
+pub(super) fn of(context: RunContext, subject: Subject, findings: &[Finding]) -> Option<Text> {
+    let input = RuleInput::new(context, subject);
+    let bound = input.analysis.fully_vectorized_speedup.filter(|&bound| bound >= TEMPTING_FROM)?;
+    let elapsed_s = input.row.elapsed_s().filter(|&elapsed_s| elapsed_s >= context.part_of_run_s(HOT))?;
+    let in_code = findings.iter().filter(|finding| finding.rule.group == Group::Loop);
+    let saved_s = in_code.map(|finding| finding.worth().high_s).fold(0.0, f64::max);
+    let best = elapsed_s / (elapsed_s - saved_s);
+
+    let figure = text!("The {} that {} shows for full vectorization", factor(bound), input.analyser());
+    if best >= NEARLY * bound {
+        return Some(text!("{} is within reach, if the changes below pay in full.", figure));
+    }
+    let estimate = if saved_s > 0.0 {
+        text!("The changes below are estimated at {} at best.", Text::Figure(Basis::Estimated, number::factor(best)))
+    } else {
+        "No rule finds a change that leads there.".into()
+    };
+    Some(text!(
+        "{} is probably out of reach: it assumes that all data is in the L1 cache, and that every instruction can be \
+         vectorized. {}",
+        figure,
+        estimate
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::advice::fixtures::*;
+    use crate::profile::LoopId;
+
+    fn reach(spec: Spec) -> String {
+        let mut fixture = on(1).with(spec);
+        fixture.advice().overview(&fixture.report, LoopId(0)).reach.to_string()
+    }
+
+    #[test]
+    fn a_hot_loop_says_whether_its_static_speedup_is_within_reach() {
+        assert_says(&reach(scalar()), &["The 8× that Acme shows", "out of reach", "1.3× at best"]);
+        assert_says(&reach(lasting(40.0).vector(100.0, 50.0, 2.0)), &["The 2×", "within reach"]);
+        assert_eq!([reach(packed()), reach(lasting(1.0).vector(0.0, 12.5, 8.0))], ["", ""]);
+    }
+}
