@@ -81,7 +81,8 @@ impl Recorder {
         let architecture = Some(std::env::consts::ARCH.into());
         let microarchitecture =
             host::cpu_numbers().and_then(|[vendor, family, model]| microarchitecture(&vendor, &family, &model));
-        let machine = Machine { cpu: host::cpu_name(), architecture, microarchitecture, ..Machine::default() };
+        let cores = u32::try_from(host::cores()).ok();
+        let machine = Machine { cpu: host::cpu_name(), architecture, microarchitecture, cores, ..Machine::default() };
         let sizes =
             |it: Caches| CacheSizes { l1_bytes: host::l1_bytes(), l2_bytes: it.l2_bytes, last_bytes: it.last_bytes };
         let caches = host::caches().map(sizes);

@@ -20,6 +20,7 @@ const LARGEST_SECTION: u64 = 256 << 20;
 const BUILD_IDS: u32 = 2;
 pub const VERSION: u32 = 5;
 pub const ARCHITECTURE: u32 = 6;
+const CPU_COUNTS: u32 = 7;
 pub const CPU: u32 = 8;
 pub const CPU_NUMBERS: u32 = 9;
 const COMMAND: u32 = 11;
@@ -68,8 +69,8 @@ impl PerfFile {
         let table = section(end, 16 * u64::from(features.count_ones())).filter(|_| !is_cut);
         let places = words(&table.unwrap_or_default());
         let listed = (0..64).filter(|bit| features >> bit & 1 == 1).zip(places.chunks_exact(2));
-        let wanted =
-            listed.filter(|(bit, _)| [BUILD_IDS, VERSION, ARCHITECTURE, CPU, CPU_NUMBERS, COMMAND].contains(bit));
+        let wanted = listed
+            .filter(|(bit, _)| [BUILD_IDS, VERSION, ARCHITECTURE, CPU_COUNTS, CPU, CPU_NUMBERS, COMMAND].contains(bit));
         if features >> COMPRESSED & 1 == 1 {
             let help = "record without -z, or unpack it with `perf inject -i FILE -o unpacked.data`";
             return Err(Error::new("this perf.data is compressed").help(help));
@@ -94,6 +95,11 @@ impl PerfFile {
 
     pub fn text(&self, feature: u32) -> Option<String> {
         string(&mut self.features.get(&feature)?.as_slice())
+    }
+
+    /// The count of those that could be online comes first.
+    pub fn cpus_online(&self) -> Option<u32> {
+        self.features.get(&CPU_COUNTS)?.get(4..)?.read_u32::<LE>().ok()
     }
 
     /// The words of the command that `perf` was started with.

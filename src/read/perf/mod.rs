@@ -67,6 +67,7 @@ fn read(path: &Path) -> Result<Report> {
         cpu: file.text(file::CPU),
         architecture: file.text(file::ARCHITECTURE),
         microarchitecture,
+        cores: file.cpus_online(),
         ..Machine::default()
     };
     let architecture = match machine.architecture.as_deref().unwrap_or(std::env::consts::ARCH) {
