@@ -50,7 +50,7 @@ pub(super) fn attach(report: &mut Report, root: &Path) -> Result<Vec<String>> {
             let numbers = place.first.saturating_sub(CONTEXT).max(1)..=place.last.saturating_add(CONTEXT);
             let lines: Vec<_> = numbers.map_while(|n| Some((n, (*lines.get(n as usize - 1)?).to_owned()))).collect();
             if report[id].listing.source.is_empty() && !lines.is_empty() {
-                report[id].listing.source.push(SourceExcerpt { file: file.clone(), lines });
+                report[id].listing.source.push(SourceExcerpt { is_newer: false, file: file.clone(), lines });
             }
         }
     }

@@ -21,6 +21,9 @@ pub struct SourceExcerpt {
     pub file: String,
     /// Line numbers with their text, in order, perhaps with gaps.
     pub lines: Vec<(u32, String)>,
+    /// The file was changed after the binary was made, so these may not be the lines that ran.
+    #[serde(default)]
+    pub is_newer: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

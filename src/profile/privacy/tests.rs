@@ -44,7 +44,7 @@ fn no_account_is_left_in_a_report() {
         let at = |file| Loop { place: Some(Place { file, first: 1, last: 2 }), ..Loop::default() };
         let mut report = Report { loops: files.map(at).into(), ..Report::default() };
         let lines = vec![(1, format!("open(\"{account}/in.dat\"); // see {account}/notes"))];
-        report.loops[0].listing.source.push(SourceExcerpt { file: "a.c".into(), lines });
+        report.loops[0].listing.source.push(SourceExcerpt { is_newer: false, file: "a.c".into(), lines });
         report.runs.push(Run {
             name: format!("{account}/{}", if tells_name { "ada_run" } else { "run" }),
             flags: Some(format!("-I{account}/ -L{neighbour}/lib -O2")),

@@ -25,13 +25,14 @@ impl Sources {
     /// `built` is when the binary was made.
     pub fn excerpt(&mut self, place: &Place, built: Option<SystemTime>) -> Option<SourceExcerpt> {
         let (text, modified) = self.files.entry(place.file.clone()).or_insert_with(|| read(&place.file)).as_ref()?;
-        if built.is_some_and(|built| modified.duration_since(built).is_ok_and(|later| later > CLOCK_SLACK)) {
+        let is_newer = built.is_some_and(|built| modified.duration_since(built).is_ok_and(|later| later > CLOCK_SLACK));
+        if is_newer {
             self.newer.insert(place.file_name().into());
         }
         let numbers = place.first.saturating_sub(CONTEXT).max(1)..=place.last.saturating_add(CONTEXT);
         let lines = numbers.map_while(|number| Some((number, text.get(number as usize - 1)?.clone())));
         let lines: Vec<_> = lines.take(MOST_LINES).collect();
-        (!lines.is_empty()).then(|| SourceExcerpt { file: place.file.clone(), lines })
+        (!lines.is_empty()).then(|| SourceExcerpt { file: place.file.clone(), lines, is_newer })
     }
 
     /// The names of the files that were changed after the binary was made.

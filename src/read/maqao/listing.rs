@@ -13,7 +13,11 @@ pub fn source(text: &str) -> Vec<SourceExcerpt> {
             (Some((number, code)), Some(excerpt)) => {
                 excerpt.lines.push((number, code.strip_prefix(' ').unwrap_or(code).trim_end().to_owned()));
             }
-            _ => excerpts.extend(cells::place(line).map(|place| SourceExcerpt { file: place.file, lines: Vec::new() })),
+            _ => excerpts.extend(cells::place(line).map(|place| SourceExcerpt {
+                is_newer: false,
+                file: place.file,
+                lines: Vec::new(),
+            })),
         }
     }
     excerpts.retain(|excerpt| !excerpt.lines.is_empty());

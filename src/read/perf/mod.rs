@@ -1,23 +1,25 @@
 //! Reads the `perf.data` of Linux's `perf record`, with or without call graphs.
 
 mod file;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use byteorder::LE;
 use file::{MAGIC, PerfFile};
 use linux_perf_event_reader::{
-    AttrFlags, CpuMode, Endianness, HardwareEventId, PerfEventAttr, PerfEventType, RawData, RecordParseInfo,
-    RecordType, SampleFormat, SampleRecord, SamplingPolicy, SoftwareCounterType, get_record_id,
+    AttrFlags, Endianness, HardwareEventId, PerfEventAttr, PerfEventType, RawData, RecordParseInfo, RecordType,
+    SampleFormat, SoftwareCounterType, get_record_id,
 };
+use stored::Stored;
 
 use super::draft::Draft;
 use super::reader::Reader;
 use super::recording::{RecordedRun, Recording, draft, note};
-use super::samples::{Collector, Describer, Events, Record, Setting, Source, microarchitecture};
+use super::samples::{Collector, Describer, Events, Record, microarchitecture};
 use super::start::Start;
 use crate::binary::elf::Architecture;
 use crate::profile::{ArgumentsHash, Machine, Producer, Report};
@@ -28,7 +30,6 @@ const FINISHED_ROUND: RecordType = RecordType(68);
 /// Records wait no longer than this for their round to end.
 const MOST_WAITING_BYTES: usize = 256 << 20;
 const USUAL_PERIOD_NS: u64 = 1_000_000;
-const MOST_RATES: usize = 10_000;
 
 pub struct Perf;
 
@@ -87,17 +88,15 @@ fn read(path: &Path) -> Result<Report> {
     describer.has_no_skid =
         measure(&event) == Some(Measure::Cycles) && event.flags.intersects(AttrFlags::PRECISE_IP_BITMASK);
 
-    let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let mut stored = Stored { folder, build_ids: file.build_ids(), event: Some(event), ..Stored::default() };
+    let mut stored = Stored::new(path, file.build_ids(), &event);
     let mut collector = Collector::new(&mut describer.binaries, USUAL_PERIOD_NS);
     collect(&mut file, &event, Events::new(architecture), &mut collector, &mut stored)?;
     let counts = collector.counts;
     if counts.samples == 0 {
         return Err(Error::new("this perf.data holds no samples outside the kernel").help("record a longer run"));
     }
-    stored.rates.sort_by(f64::total_cmp);
     let scale = match measure(&event) {
-        Some(Measure::Cycles) => stored.rates.get(stored.rates.len() / 2).copied(),
+        Some(Measure::Cycles) => stored.nanoseconds_per_unit(),
         _ => Some(1.0),
     };
     let scale = scale.ok_or_else(|| Error::new("this perf.data has too few samples to turn cycles into seconds"))?;
@@ -164,55 +163,4 @@ fn collect(
         }
     }
     events.deliver(u64::MAX, collector, stored).map_err(|_| file::damaged())
-}
-
-#[derive(Default)]
-struct Stored {
-    folder: PathBuf,
-    build_ids: HashMap<Vec<u8>, Vec<u8>>,
-    event: Option<PerfEventAttr>,
-    /// In the event's unit.
-    user: f64,
-    kernel: f64,
-    /// Nanoseconds for each of the event's units, from one sample of a thread to its next.
-    rates: Vec<f64>,
-    last_times: HashMap<i32, u64>,
-}
-
-impl Setting for Stored {
-    fn rank(&self, _: i32) -> Option<u32> {
-        None
-    }
-
-    fn source(&self, path: &[u8], build_id: Option<Vec<u8>>) -> Source {
-        let build_id = build_id.or_else(|| self.build_ids.get(path).cloned()).filter(|id| id.len() > 1);
-        let path = PathBuf::from(&*String::from_utf8_lossy(path));
-        // `perf record` keeps a copy of each sampled binary under its build id.
-        let cached = build_id.as_ref().zip(std::env::home_dir()).map(|(id, home)| {
-            let digits: String = id.iter().map(|byte| format!("{byte:02x}")).collect();
-            home.join(".debug/.build-id").join(&digits[..2]).join(&digits[2..]).join("elf")
-        });
-        let beside = path.file_name().map(|name| self.folder.join(name));
-        Source { copies: beside.into_iter().chain(cached).collect(), path, build_id }
-    }
-
-    fn weigh(&mut self, sample: &SampleRecord) -> Option<u64> {
-        let fixed = match self.event?.sampling_policy {
-            SamplingPolicy::Period(period) => Some(period.get()),
-            SamplingPolicy::Frequency(hertz) => 1_000_000_000_u64.checked_div(hertz),
-            SamplingPolicy::NoSampling => None,
-        };
-        // Process 0 stands for an idle processor.
-        let period =
-            sample.period.or(fixed).filter(|&period| (1..1 << 40).contains(&period) && sample.pid != Some(0))?;
-        if self.rates.len() < MOST_RATES {
-            let last = self.last_times.insert(sample.tid?, sample.timestamp?);
-            self.rates.extend(
-                last.and_then(|last| sample.timestamp?.checked_sub(last)).map(|gap| gap as f64 / period as f64),
-            );
-        }
-        let is_user = sample.cpu_mode == CpuMode::User;
-        *if is_user { &mut self.user } else { &mut self.kernel } += period as f64;
-        is_user.then_some(period)
-    }
 }

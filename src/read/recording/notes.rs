@@ -10,7 +10,7 @@ pub const TRACED: &str = "Sampled through ptrace";
 
 /// With fewer, a share of one half is uncertain by more than 7 points.
 const ENOUGH_SAMPLES: u64 = 200;
-/// Samples are expected to account for this part of the time that the system counts.
+/// Less than this part of the time that is expected, in samples or on a processor, is worth a note.
 const LEAST_ACCOUNTED: f64 = 0.75;
 
 pub fn note(title: &str, text: String, way_out: &str) -> Remark {
@@ -49,11 +49,24 @@ pub fn of_run(run: &RecordedRun, sampled_s: f64) -> Vec<Remark> {
         );
         note("Some time escaped the samples", text, "Raise the rate of sampling.")
     });
+    let times = run
+        .user_s
+        .zip(run.kernel_s)
+        .zip(run.asleep_s)
+        .map(|((user, kernel), asleep)| (user + kernel, run.wall_s - asleep));
+    let crowded = times.filter(|&(running_s, ready_s)| ready_s > 0.5 && running_s < LEAST_ACCOUNTED * ready_s);
+    let crowded = crowded.map(|(running_s, ready_s)| {
+        let text = format!(
+            "The program was ready to run for {ready_s:.2} s, but got only {running_s:.2} s of processor time. \
+             Its elapsed time is too high, and so is the time that its threads wait for each other."
+        );
+        note("The machine was busy", text, "Record on cores that nothing else uses.")
+    });
     let traced = (run.sampler == Sampler::Ptrace).then(|| {
         let text = "Samples were taken through ptrace. Shares may be off by 5 points instead of 2, and more where threads \
             outnumber cores. Now and then a system call of the program may fail with EINTR.";
         let way_out = "For perf_event_open, `kernel.perf_event_paranoid` must be 2 or less, and a container must allow the call.";
         note(TRACED, text.into(), way_out)
     });
-    [failed, short, dropped, escaped, traced].into_iter().flatten().collect()
+    [failed, short, dropped, escaped, crowded, traced].into_iter().flatten().collect()
 }

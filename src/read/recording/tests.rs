@@ -113,6 +113,21 @@ fn ranks_merge_in_order_and_a_missing_one_is_named() {
 }
 
 #[test]
+fn lost_samples_missed_threads_and_a_busy_machine_are_noted() {
+    let notes = |change: fn(&mut RecordedRun)| {
+        let mut recording = recording(&[[1; 4]]);
+        let run = &mut recording.runs[0];
+        (run.user_s, run.kernel_s, run.asleep_s) = (Some(4.0), Some(0.0), Some(0.0));
+        change(run);
+        warnings(&recording.into_report()).iter().map(|&(title, _)| title).collect::<String>()
+    };
+    assert_eq!(notes(|run| (run.wall_s, run.asleep_s) = (9.0, Some(5.0))), "");
+    assert_eq!(notes(|run| run.wall_s = 9.0), "The machine was busy");
+    assert_eq!(notes(|run| run.lost = 3), "Samples were lost");
+    assert_eq!(notes(|run| run.user_s = Some(8.0)), "Some time escaped the samples");
+}
+
+#[test]
 fn a_newer_format_and_a_cut_file_are_refused() {
     let bytes = recording(&[[1; 4]]).to_bytes();
     assert_eq!(Recording::from_bytes(&bytes), Ok(recording(&[[1; 4]])));

@@ -49,6 +49,7 @@ impl Lines {
 #[derive(Serialize)]
 pub struct Excerpt<'a> {
     file: &'a str,
+    is_newer: bool,
     html: Value,
     /// Lines that the page has no room for.
     more: usize,
@@ -87,7 +88,14 @@ impl<'a> Excerpt<'a> {
                 shown.push(*number);
             }
         }
-        Self { file: &excerpt.file, html: Value::safe_string(&html), more: rest.len(), prefix, shown }
+        Self {
+            file: &excerpt.file,
+            is_newer: excerpt.is_newer,
+            html: Value::safe_string(&html),
+            more: rest.len(),
+            prefix,
+            shown,
+        }
     }
 
     /// The anchor of a line, if this excerpt shows it.

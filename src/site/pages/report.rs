@@ -42,6 +42,8 @@ struct View<'a> {
     producer: &'a str,
     global_metrics: Vec<Fact>,
     remarks: Vec<RemarkView<'a>>,
+    /// Those on samples say how far to trust them.
+    are_remarks_open: bool,
 }
 
 #[derive(Serialize)]
@@ -109,6 +111,7 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
         producer: &report.producer.name,
         global_metrics: facts(run.global_metrics.iter().map(|(label, value)| (label, Some(value.clone())))),
         remarks: remarks(&run.remarks),
+        are_remarks_open: run.sampling.is_some(),
     }
 }
 

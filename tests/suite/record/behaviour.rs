@@ -95,4 +95,10 @@ fn what_is_missing_or_stale_is_said() {
     let hour_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
     fs::File::open(place.0.path("app")).unwrap().set_modified(hour_ago).unwrap();
     assert_holds(&place.run("./loopbook record -- ./app divide", 0).1, &["may not be those that ran, in habits.c"]);
+    place.0.succeeds(&["build", "profile-2", "--no-kernels", "-d", "site"]);
+    let page = &place.marked_loop(&place.exported("profile-2"), "habits.c", "divide")["page"].clone();
+    assert_holds(
+        &place.0.read(&format!("site/{}", page.as_str().unwrap())),
+        &["was changed after the program was built"],
+    );
 }

@@ -30,7 +30,9 @@ fn each_task_of_a_slurm_step_writes_its_own_file() {
     let task = |index, options| {
         format!("SLURM_PROCID={index} SLURM_STEP_NUM_TASKS=3 ./loopbook record {options} -- ./app divide")
     };
-    assert_holds(&place.run(&task(0, ""), 0).1, &["When the job has ended", "loopbook build profile"]);
+    let (_, said) = place.run(&task(0, ""), 0);
+    assert_holds(&said, &["When the job has ended", "loopbook build profile"]);
+    assert!(!said.contains("of the job's"), "{said}");
     assert_eq!(place.run(&task(2, ""), 0).1, "");
     assert_eq!(place.exported("profile")["processes"], 2);
     assert_holds(&place.0.run(&["advise", "profile"]).stderr, &["2 of the job's 3 ranks"]);
