@@ -54,8 +54,10 @@ pub fn lower(statement: &Statement) -> Option<Instruction> {
     };
     let overwritten = if kind == Kind::CompareAndSwap || head[0].lane.is_some() { &[] } else { written };
     let kept = registers(moved).iter().filter(|_| access.stores).collect();
+    // SVE widens elements as it loads them, and narrows them as it stores them.
+    let converts = head[0].text.starts_with('z') && data.element < head[0].element;
     let mut instruction = Instruction {
-        operation: Operation::Move,
+        operation: if converts { Operation::Convert } else { Operation::Move },
         data,
         reads: (registers(&statement.operands) - registers(overwritten)) | kept,
         writes: registers(written),

@@ -135,6 +135,10 @@ fn data(mnemonic: &str, operation: Operation, first: &Operand, inputs: &[Operand
                 lanes: source.lanes.min(first.lanes),
             };
         }
+        // These are written with bytes, whatever the elements that they move.
+        (Operation::Shuffle, _) if matches!(mnemonic, "ext" | "tbl") && first.element == 1 => {
+            Operand { element: 8, lanes: first.lanes.div_ceil(8), ..*first }
+        }
         // A broadcast, an insert or an extract moves one element.
         (Operation::Shuffle, Some(source)) if source.lanes == 1 && first.lanes > 1 => Operand { lanes: 1, ..*first },
         // A comparison into a predicate, or a sum across the lanes.

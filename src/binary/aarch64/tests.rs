@@ -75,6 +75,7 @@ fn scalable_vectors_count_at_the_given_length() {
 fn what_widens_is_described_by_its_source() {
     assert_eq!(one("fcvtl2 v1.2d, v0.4s").data, Data { float: true, element: 4, lanes: 2 });
     assert_eq!(one("saddw v1.4s, v1.4s, v0.4h").data, Data { float: false, element: 2, lanes: 4 });
+    assert_eq!(one("ld1sh {z0.s}, p0/z, [x0]").operation, Operation::Convert);
     assert_eq!(one("faddv d0, p0, z1.d").data, Data { float: true, element: 8, lanes: 4 });
 }
 

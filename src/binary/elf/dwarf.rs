@@ -130,6 +130,11 @@ impl Elf {
         self.unit_at(address)?.producer.as_deref()
     }
 
+    /// Whether the code at `address` came ready compiled with Rust, which links it into every program.
+    pub fn is_rust_library(&self, address: u64) -> bool {
+        self.unit_at(address).is_some_and(|unit| unit.is_rust_library)
+    }
+
     pub(super) fn unit_at(&self, address: u64) -> Option<&Unit> {
         let info = self.debug_info()?;
         let (offset, unit) = &info.units[holding(&info.ranges, address, |(range, _)| range)?.1];

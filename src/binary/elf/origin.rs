@@ -2,6 +2,9 @@
 
 use crate::profile::is_header;
 
+/// Where Rust's releases say that their standard library was built.
+pub const RUST_LIBRARY: [&str; 2] = ["/rustc/", "/rust/deps/"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     OwnSource,
@@ -12,7 +15,7 @@ pub enum Origin {
 
 impl Origin {
     pub fn of(path: &str) -> Self {
-        const STARTS: [&str; 4] = ["/rustc/", "/rust/deps/", "library/core/", "/usr/lib/"];
+        const STARTS: [&str; 2] = ["library/core/", "/usr/lib/"];
         const FOLDERS: [&str; 13] = [
             "/usr/include/",
             "/usr/local/include/",
@@ -28,7 +31,7 @@ impl Origin {
             "/.cargo/git/",
             "/_deps/",
         ];
-        if STARTS.iter().any(|start| path.starts_with(start))
+        if STARTS.iter().chain(&RUST_LIBRARY).any(|start| path.starts_with(start))
             || FOLDERS.iter().any(|folder| path.contains(folder))
             || path.ends_with("intrin.h")
             || path.ends_with("<built-in>")

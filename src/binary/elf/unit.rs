@@ -5,13 +5,14 @@ use std::path::{Component, Path, PathBuf};
 
 use gimli::{AttributeValue, DebugInfoOffset, UnitRef};
 
-use super::origin::Origin;
+use super::origin::{Origin, RUST_LIBRARY};
 
 pub type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 #[derive(Default)]
 pub struct Unit {
     pub producer: Option<String>,
+    pub is_rust_library: bool,
     pub files: Vec<SourceFile>,
     /// Each holds from its address to the next one's.
     rows: Vec<(u64, Option<Position>)>,
@@ -47,7 +48,9 @@ impl Unit {
         let source = source.unit_ref(dwarf);
         let root = source.entry(source.header.root_offset())?;
         let producer = root.attr_value(gimli::DW_AT_producer).and_then(|value| text(source, value));
-        let mut unit = Self { producer, ..Self::default() };
+        let is_rust_library =
+            source.comp_dir.is_some_and(|folder| RUST_LIBRARY.iter().any(|start| folder.starts_with(start.as_bytes())));
+        let mut unit = Self { producer, is_rust_library, ..Self::default() };
         unit.read_rows(source, &is_code)?;
         unit.read_inlined_calls(source, &is_code)?;
         Ok(unit)

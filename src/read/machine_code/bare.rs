@@ -85,7 +85,8 @@ fn functions_with_loops(elf: &Elf, module: &str) -> Vec<Result<(Function, Vec<Lo
         }
         Some(Ok((read.function, read.loops.into_iter().map(|(_, code)| code).collect())))
     };
-    (0..elf.functions().len()).into_par_iter().filter_map(read).collect()
+    let is_own = |&index: &usize| !elf.is_rust_library(elf.functions()[index].entry());
+    (0..elf.functions().len()).into_par_iter().filter(is_own).filter_map(read).collect()
 }
 
 /// Adds the lines of each loop, if its file is on this machine. Returns a warning if some have changed since the build.

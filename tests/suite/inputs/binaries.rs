@@ -25,6 +25,12 @@ fn built() -> Sandbox {
     sandbox
 }
 
+/// The assembly of the inner loop, as an experiment holds it.
+fn inner_listing(report: &Report) -> String {
+    let inner = report.loops.iter().find(|code| code.parent.is_some()).unwrap();
+    inner.listing.assembly.iter().map(|it| format!("{:#x};:0;{};\n", it.address, it.text)).collect()
+}
+
 fn loop_at<'a>(run: &'a Value, level: &str) -> &'a Value {
     run["loops"].as_array().unwrap().iter().find(|code| code["level"] == level).unwrap()
 }
@@ -57,12 +63,43 @@ fn every_command_takes_a_binary_and_none_tells_where_it_was_built() {
 }
 
 #[test]
+fn a_rust_program_shows_its_own_loops_at_its_own_lines() {
+    let sandbox = sandbox();
+    let program = "#[inline(never)]\nfn norm(a: &[f64]) -> f64 {\n    a.iter().map(|x| x * x).sum()\n}\n\
+        fn main() { println!(\"{}\", norm(&vec![1.0; std::env::args().count()])) }";
+    let mut compiler = Command::new("rustc");
+    compiler
+        .args(["-O", "-g"])
+        .arg(sandbox.write("norm.rs", program).path("norm.rs"))
+        .arg("-o")
+        .arg(sandbox.path("app"));
+    assert!(compiler.status().unwrap().success());
+    let report = report_at(&sandbox.path("app"));
+    let norm = report.functions.iter().find(|function| function.name == "norm::norm").unwrap();
+    assert!(norm.loops.iter().all(|&id| report[id].place.as_ref().unwrap().to_string() == "norm.rs:3"));
+    assert!(report.functions.iter().all(|function| !function.name.starts_with("std::backtrace")));
+}
+
+#[test]
 fn a_binary_that_lies_in_a_folder_is_no_report() {
     let sandbox = built();
     sandbox
         .write("reports/app", fs::read(sandbox.path("app")).unwrap())
         .write("reports/loops.tsv", text_of("loops.tsv"));
     assert_eq!(report_at(&sandbox.path("reports")).name, "loops");
+}
+
+#[test]
+fn an_archive_gives_an_experiment_its_binary_and_passes_over_others() {
+    let sandbox = built();
+    let (binary, listing) = (fs::read(sandbox.path("app")).unwrap(), inner_listing(&report_at(&sandbox.path("app"))));
+    copy_folder("experiment", &sandbox, "all/xp");
+    sandbox.write("all/app", &binary).write("all/xp/binaries/heat", &binary);
+    sandbox.write("all/xp/static_data/asm/heat_12.csv", listing);
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.append_dir_all("all", sandbox.path("all")).unwrap();
+    let report = report_at(&sandbox.write("all.tar", archive.into_inner().unwrap()).path("all.tar"));
+    assert!(report.runs[0].build_ids.contains_key("heat"));
 }
 
 #[test]
@@ -76,11 +113,8 @@ fn a_binary_that_is_cut_short_is_refused() {
 fn an_experiment_is_read_from_its_binary_or_else_from_its_assembly() {
     let sandbox = built();
     let bare = report_at(&sandbox.path("app"));
-    let inner = bare.loops.iter().find(|code| code.parent.is_some()).unwrap();
-    let listing: String =
-        inner.listing.assembly.iter().map(|it| format!("{:#x};:0;{};\n", it.address, it.text)).collect();
     copy_folder("experiment", &sandbox, "xp");
-    sandbox.write("xp/static_data/asm/heat_12.csv", listing);
+    sandbox.write("xp/static_data/asm/heat_12.csv", inner_listing(&bare));
     let outer_steps = |report: &Report| {
         let streams = &loop_in(report, 12).0.facts.as_ref().unwrap().streams;
         streams.iter().find(|stream| stream.stride == Some(4000)).unwrap().outer_steps.len()
