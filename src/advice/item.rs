@@ -80,7 +80,14 @@ impl Planner<'_> {
     fn alternatives(self, lesser: &[Batch], batch: &[usize]) -> Vec<Alternative> {
         let FindingGains { alone, counted } = self.gains;
         let on_code = batch.iter().map(|&index| self.finding(index)).filter(|it| it.rule.group != Group::Threads);
-        let beside = on_code.filter_map(|finding| finding.subject).flat_map(|subject| self.results.span(subject));
+        // Where a rebuild and a change to the code both count, the others are alternatives to that change alone.
+        let counts = |index: usize| !counted[index].is_nothing() && self.finding(index).rule.group == Group::Loop;
+        let subjects = on_code.filter_map(|finding| {
+            finding
+                .subject
+                .filter(|&subject| finding.rule.group == Group::Loop || !self.results.span(subject).any(counts))
+        });
+        let beside = subjects.flat_map(|subject| self.results.span(subject));
         let has_lost = |&index: &usize| counted[index].is_nothing() && self.finding(index).rule.group == Group::Loop;
         let mut lost: Vec<Batch> = self.split_by_rule(beside.filter(has_lost)).into_values().collect();
         lost.sort_by(|a, b| sum(alone, a).rank(sum(alone, b)));
