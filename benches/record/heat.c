@@ -1,4 +1,4 @@
-/* A few seconds of fixed work: a stencil, a walk by columns, and calls of the math library. */
+/* About two seconds of fixed work: a stencil, a walk by columns, and calls of the math library. */
 #include <math.h>
 #include <stdio.h>
 
@@ -21,7 +21,7 @@ __attribute__((noinline)) static void radiate(void)
 
 int main(void)
 {
-    for (int step = 0; step < 1000; step++) {
+    for (int step = 0; step < 500; step++) {
         diffuse();
         radiate();
     }

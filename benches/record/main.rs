@@ -1,6 +1,7 @@
 //! `loopbook record` beside `perf`, and the merging of many ranks. docs/recording.md has the method and the results.
 //!
-//! `cargo bench --bench record [-- COMMAND...]` needs a C compiler, perf and GNU time.
+//! `cargo bench --bench record [-- COMMAND...]` needs a C compiler, perf and GNU time. A command runs in an empty
+//! folder, so its paths must be absolute.
 
 #[allow(dead_code, reason = "the other benchmark uses the rest")]
 #[path = "../site/measure.rs"]
@@ -10,7 +11,7 @@ use std::fs;
 use std::path::Path;
 
 use loopbook::record::{Rank, Recording};
-use measure::{BUILD, LOOPBOOK, clear, cost, median, middle, sizes, write};
+use measure::{BUILD, LOOPBOOK, clear, cost, median, sizes, write};
 
 const ROUNDS: usize = 5;
 /// That of `loopbook record`, which perf is given too.
@@ -19,13 +20,13 @@ const RATE: &str = "499";
 fn main() {
     let folder = tempfile::tempdir().expect("a folder can be made");
     let folder = folder.path();
-    let mut command: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if command.is_empty() {
-        write(&folder.join("heat.c"), include_str!("heat.c"));
-        cost(folder, &["cc", "-O2", "-g", "heat.c", "-o", "heat", "-lm"]);
-        command.push("./heat".into());
+    let command: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if !command.is_empty() {
+        return race(folder, &Vec::from_iter(command.iter().map(String::as_str)));
     }
-    race(folder, &Vec::from_iter(command.iter().map(String::as_str)));
+    write(&folder.join("heat.c"), include_str!("heat.c"));
+    cost(folder, &["cc", "-O2", "-g", "heat.c", "-o", "heat", "-lm"]);
+    race(folder, &["./heat"]);
     merge(folder);
 }
 
@@ -51,14 +52,13 @@ fn race(folder: &Path, command: &[&str]) {
         Round { alone, sampled: recording(folder).runs[0].wall_s, loopbook, perf }
     };
     let rounds: Vec<Round> = (0..ROUNDS).map(round).collect();
-    let of = |figure: fn(&Round) -> f64| middle(rounds.iter().map(figure));
-    let (ours, theirs) = (of(|it| it.loopbook - it.alone), of(|it| it.perf - it.alone));
+    // A disturbance only ever adds time, and often more than a profiler does.
+    let of = |figure: fn(&Round) -> f64| rounds.iter().map(figure).fold(f64::INFINITY, f64::min);
+    let alone = of(|it| it.alone);
+    let (ours, theirs) = (of(|it| it.loopbook) - alone, of(|it| it.perf) - alone);
     let (recorded, raw) = (sizes(folder, ".loopbook")[0], sizes(folder, "perf.data")[0]);
-    println!(
-        "The program takes {:.2} s, and {:+.1} % while it is recorded.",
-        of(|it| it.alone),
-        of(|it| 100.0 * (it.sampled / it.alone - 1.0))
-    );
+    let slowed = 100.0 * (of(|it| it.sampled) / alone - 1.0);
+    println!("The program takes {alone:.2} s, and {slowed:+.1} % while it is recorded.");
     println!(
         "record and build add {ours:.2} s; perf record, report and annotate add {theirs:.2} s: {:.2} of it.",
         ours / theirs
