@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Gain;
+use super::pace::Change;
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Text, amount, factor, percent, seconds};
@@ -22,6 +23,8 @@ pub(super) enum Estimate {
     Speedup(f64, f64),
     /// A static speedup, which holds for data in L1, discounted by what limits the loop.
     Discounted(f64, Limit),
+    /// Worked out from the loop itself.
+    Change(Change),
     /// Between two parts of some time are won back. `what` completes "this accounts for 3 s ...".
     Part { of_s: f64, low: f64, high: f64, what: &'static str },
 }
@@ -101,12 +104,18 @@ impl Estimate {
         Self::Speedup(low.min(high), high)
     }
 
+    /// `None` for a change that is too small to count on.
+    pub fn of_change(change: Change) -> Option<Self> {
+        change.is_worthwhile().then_some(Self::Change(change))
+    }
+
     /// The gain on a row that lasts `elapsed_s`.
     pub fn gain(self, elapsed_s: Option<f64>) -> Option<Gain> {
         Some(match self {
             Self::Nothing => Gain::default(),
             Self::Speedup(low, high) => sped_up(elapsed_s?, (low, high)),
             Self::Discounted(bound, limit) => sped_up(elapsed_s?, limit.discount(bound)),
+            Self::Change(change) => sped_up(elapsed_s? + change.called_s, change.speedups()),
             Self::Part { of_s, low, high, .. } => Gain::new(of_s * low, of_s * high),
         })
     }
@@ -130,6 +139,12 @@ impl Estimate {
                 factors(limit.discount(bound)),
                 working(elapsed_s, limit.discount(bound)),
                 elapsed_s.map(|elapsed_s| otherwise(elapsed_s, bound, limit)),
+            ),
+            Self::Change(change) => text!(
+                "{} That gives {}.{}",
+                change.grounds(),
+                factors(change.speedups()),
+                working(elapsed_s.map(|own_s| own_s + change.called_s), change.speedups()),
             ),
             Self::Part { of_s, low, high, what } => text!(
                 "This accounts for {} {}. Such a change is taken to win back {} to {} of that: {}.",

@@ -74,6 +74,10 @@ fn stake(context: RunContext, finding: &Finding, gain: Option<Gain>) -> Text {
         && finding.subject.is_some_and(|subject| context.is_bottleneck(context.row(subject)));
     match finding.estimate {
         Estimate::Nothing => Text::default(),
+        _ if finding.waits_for.is_some() => text!(
+            "First {}. This change then completes that one's gain; alone it may gain nothing, or do harm.",
+            finding.waits_for.map(|first| first.guide.clause().into())
+        ),
         _ if gain.is_nothing() => "There is nothing to gain from it here.".into(),
         _ if gain.high_s < context.cut_off_s() => {
             text!("The change would save {} here: by itself, not worth the work.", gain.text())

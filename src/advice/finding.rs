@@ -16,6 +16,8 @@ pub struct Finding {
     pub gain: Option<Gain>,
     pub confidence: Confidence,
     pub(super) estimate: Estimate,
+    /// The rule on the same loop whose change must come first.
+    pub(super) waits_for: Option<&'static Rule>,
 }
 
 impl Finding {

@@ -106,7 +106,11 @@ impl Planner<'_> {
         };
         let also =
             lesser.iter().filter_map(|batch| alternative(batch, counted, "Also {} in {}: {} of this item's gain."));
-        let or = lost.iter().filter_map(|batch| alternative(batch, alone, "Or {} for {}: {} instead, not on top."));
+        let template = |batch: &Batch| match batch.iter().all(|&index| self.finding(index).waits_for.is_some()) {
+            true => "Then {} for {}: its {} need the first change, and are part of that one's gain.",
+            false => "Or {} for {}: {} instead, not on top.",
+        };
+        let or = lost.iter().filter_map(|batch| alternative(batch, alone, template(batch)));
         also.chain(or).collect()
     }
 

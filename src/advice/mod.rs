@@ -4,6 +4,7 @@
 //! several claim the same seconds, `overlap` decides which count, and `grouping` makes [`WorkItem`]s of those.
 
 mod breakdown;
+mod causes;
 mod context;
 mod estimate;
 mod example;
@@ -18,11 +19,13 @@ mod gaps;
 mod grouping;
 mod input;
 mod item;
+mod machine;
 mod members;
 mod names;
 mod not_worth_doing;
 mod notices;
 mod overlap;
+mod pace;
 mod plan;
 mod plan_closing;
 mod planner;

@@ -7,7 +7,7 @@ use super::estimate::Estimate;
 use super::input::RuleInput;
 use super::rule::{Diagnosis, Logic, Stage};
 use super::rules::hidden_regular_access;
-use super::{Confidence, Finding, Group, RULES, Rule, Settings};
+use super::{Confidence, Finding, Group, RULES, Rule, Settings, causes};
 use crate::profile::{FunctionId, Report, Subject};
 
 /// Less time than this on a row, or ten times as much in a run, is a handful of samples.
@@ -104,12 +104,14 @@ fn thread_gain_s(findings: &[Finding]) -> f64 {
 }
 
 fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
-    let first = findings.len();
+    let mut own = Vec::new();
+    let is_read = input.code().is_some_and(|code| code.facts.is_some());
     let is_outer = input.code().map(|code| code.has_inner_loops());
     for &rule in RULES {
         let Some(logic) = rule.row_logic() else { continue };
         let applies = match logic.stage {
             Stage::Threads => true,
+            Stage::Cause { .. } => is_read && input.context.library(input.row.subject).is_none(),
             Stage::AnyVerdict => is_outer.is_some() && input.verdict.is_none(),
             Stage::Verdict => is_outer == Some(false) && input.verdict.is_none(),
             Stage::Beside => is_outer == Some(false),
@@ -117,17 +119,18 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
         let Some(estimate) = applies.then(|| (logic.test)(&input)).flatten() else { continue };
         let is_borrowed = logic.uses_strides() && input.borrowed().is_some();
         let confidence = if is_borrowed { logic.confidence.lowered() } else { logic.confidence };
-        findings.push(finding(input.context, rule, Some(input.row.subject), estimate, confidence));
-        if logic.stage != Stage::Threads {
+        own.push(finding(input.context, rule, Some(input.row.subject), estimate, confidence));
+        if !matches!(logic.stage, Stage::Threads | Stage::Cause { .. }) {
             input.verdict.get_or_insert(rule.id);
         }
     }
+    causes::settle(&mut own);
     // Too few threads come before the verdict on the code, and imbalance after it.
-    let own = &mut findings[first..];
     if own.first().is_some_and(|finding| finding.rule.group == Group::Threads) && !input.row.is_under_threaded() {
         let has_remedy = own.get(1).is_some_and(|verdict| verdict.estimate != Estimate::Nothing);
         own.rotate_left(usize::from(has_remedy));
     }
+    findings.append(&mut own);
 }
 
 fn finding(
@@ -140,7 +143,7 @@ fn finding(
     let elapsed_s = subject.and_then(|subject| context.row(subject).elapsed_s());
     let gain = context.wall_s().and_then(|_| estimate.gain(elapsed_s)).map(|gain| gain.at_most(context.ceiling_s()));
     let confidence = if has_few_samples(context, subject) { confidence.lowered() } else { confidence };
-    Finding { rule, subject, gain, confidence, estimate }
+    Finding { rule, subject, gain, confidence, estimate, waits_for: None }
 }
 
 pub(super) fn has_few_samples(context: RunContext, subject: Option<Subject>) -> bool {

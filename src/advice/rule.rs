@@ -83,6 +83,13 @@ impl RowLogic {
 pub(super) enum Stage {
     /// On any loop or function, beside its verdict.
     Threads,
+    /// On any loop of the program whose machine code loopbook has read, beside all the other causes.
+    Cause {
+        /// The ids of the rules that say the same less exactly, or would mislead beside it.
+        replaces: &'static [&'static str],
+        /// The ids of later rules whose change pays only after this one's.
+        unlocks: &'static [&'static str],
+    },
     /// On any loop, unless an earlier rule has given the verdict.
     AnyVerdict,
     /// The same, but only on a loop that holds no other.

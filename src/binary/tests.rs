@@ -76,7 +76,10 @@ fn bytes_and_text_are_read_alike() {
 fn figures_are_means_over_paths() {
     let looped = innermost("CMPL $0,(%RDI); JE @3; MULSD %XMM1,%XMM0; ADD $0x4,%RDI; CMP %RSI,%RDI; JNE @0");
     assert_eq!((looped.figures.paths, looped.figures.flop), (Some(2.0), 0.5));
-    assert_eq!(looped.branches, [Branch { instruction: 2, depends_on: Dependence::Data, exits: false }]);
+    assert_eq!(
+        looped.branches,
+        [Branch { instruction: 2, depends_on: Dependence::Data, exits: false, ways: vec![4, 6] }]
+    );
 }
 
 #[test]

@@ -21,7 +21,8 @@ pub static RULE: Rule = Rule {
             first touched.",
         fix: "Allocate outside loops and keep buffers between calls. Failing that, try huge pages or another \
             allocator.",
-        gain: "20 to 80 % of the time in those routines.",
+        gain: "20 to 80 % of the time in those routines. Where a recording shows the loop that calls them, 70 % to all \
+            of that time, since the calls then go altogether.",
         risk: "Buffers that are kept raise the peak of memory, and each thread needs its own.",
         check: "The allocation routines fall down the list of functions.",
         ..Guide::EMPTY
@@ -38,7 +39,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         return None;
     }
     let observation = if stalls && longest_s > usage.seconds && context.has_threads(2) {
-        usage.rows = vec![(slowest, longest_s)];
+        (usage.rows, usage.callers) = (vec![(slowest, longest_s)], Vec::new());
         text!(
             "One thread spends {} in {}, obtaining or releasing memory.",
             seconds(longest_s),
@@ -51,12 +52,17 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         observation,
         action: propose(
             &[ReuseMemory],
-            "Move allocations out of loops, and keep large buffers from one call to the next.",
+            match usage.leading_caller() {
+                Some(caller) => text!("Allocate once, before {}, and use the same buffers in each iteration.", caller),
+                None => "Move allocations out of loops, and keep large buffers from one call to the next.".into(),
+            },
         ),
         next: propose(&[Allocator], "Try transparent huge pages, or an allocator such as jemalloc."),
         ..Wording::default()
     };
-    Some(Diagnosis { wording, confidence: Confidence::Medium, parts: usage.parts(0.2, 0.8, "spent on allocation") })
+    let what = "spent on allocation";
+    let parts = usage.parts_by_caller((0.2, 0.8), what, |_, of_s| Estimate::Part { of_s, low: 0.7, high: 1.0, what });
+    Some(Diagnosis { wording, confidence: Confidence::Medium, parts })
 }
 
 const EXAMPLES: &[Example] = &[

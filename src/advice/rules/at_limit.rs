@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    input.analysis.vectorization_ratio.map(|_| Estimate::Nothing)
+    (input.analysis.vectorization_ratio.is_some() || ReadLoop::of(input).is_some()).then_some(Estimate::Nothing)
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -36,7 +36,10 @@ fn word(input: &RuleInput) -> Wording {
         ..=NO_SPEEDUP => text!(", and {} sees nothing to gain from more", input.analyser()),
         _ => text!(", and {} sees at most {} from more", input.analyser(), factor(bound)),
     });
-    let state = text!("is {} vectorized{}{}.", input.analysis.vectorization_ratio.map(percent), width, bound);
+    let state = match input.analysis.vectorization_ratio {
+        Some(ratio) => text!("is {} vectorized{}{}.", percent(ratio), width, bound),
+        None => "has no instruction that vectors could take over.".into(),
+    };
     Wording {
         observation: text!("{} {}", input.it(), state.clone()),
         action: "To go faster, do less work: look for a better algorithm, a symmetry, or lower precision.".into(),

@@ -36,13 +36,15 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         action: propose(
             &[PrivateCopies],
             text!(
-                "Replace `atomic` and `critical` in the callers with a `reduction` clause, or with a buffer for each \
-             thread."
+                "Replace `atomic` and `critical` in {} with a `reduction` clause, or with a buffer for each thread.",
+                usage.leading_caller().unwrap_or("the callers".into())
             ),
         ),
         ..Wording::default()
     };
-    Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts(0.5, 0.9, "spent in atomic updates") })
+    let (low, high, what) = (0.5, 0.9, "spent in atomic updates");
+    let parts = usage.parts_by_caller((low, high), what, |_, of_s| Estimate::Part { of_s, low, high, what });
+    Some(Diagnosis { wording, confidence: Confidence::High, parts })
 }
 
 const EXAMPLES: &[Example] = &[

@@ -1,6 +1,7 @@
 //! Divisions or square roots set the pace of the loop.
 
 use super::prelude::*;
+use crate::profile::InstructionClass;
 
 const SPEEDUP: (f64, f64) = (1.2, 4.0);
 
@@ -41,7 +42,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 
 fn word(input: &RuleInput) -> Wording {
     let (divider, cycles) = (input.analysis.divider_cycles.map(amount), input.analysis.cycles.map(amount));
-    Wording {
+    let wording = Wording {
         observation: text!(
             "{} keeps the divider busy for {} of its {} cycles per iteration, with divisions or square roots.",
             input.it(),
@@ -63,7 +64,14 @@ fn word(input: &RuleInput) -> Wording {
                 .into(),
         ]),
         ..Wording::default()
-    }
+    };
+    // The machine code shows whether a divisor repeats, and that has a rule of its own.
+    let Some(it) = ReadLoop::of(input) else { return wording };
+    let listed = it.code.listing.assembly.iter().filter(|it| it.class == Some(InstructionClass::Divide));
+    let lines = it.on_lines(listed.map(|it| it.address));
+    let words =
+        text!("Take fewer divisions and roots{}: bring fractions onto one denominator, and reuse each root.", lines);
+    Wording { action: propose(&[Reciprocal], words), next: Proposal::default(), examples: Some(&[]), ..wording }
 }
 
 const EXAMPLES: &[Example] = &[

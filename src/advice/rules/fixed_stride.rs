@@ -74,7 +74,7 @@ pub(super) fn make_contiguous(input: &RuleInput) -> Proposal {
     )
 }
 
-const TILING: &[Example] = EXAMPLES.split_at(2).1;
+pub(super) const TILING: &[Example] = EXAMPLES.split_at(2).1;
 
 const EXAMPLES: &[Example] = &[
     Example::c(

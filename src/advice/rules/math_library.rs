@@ -5,6 +5,8 @@ use crate::advice::usage::Usage;
 use crate::profile::CategoryKind;
 use crate::profile::library::MISNAMED;
 const FROM_COVERAGE: f64 = 5.0;
+const SAVED: (f64, f64) = (0.2, 0.7);
+const WHAT: &str = "spent in math functions";
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
 
 pub static RULE: Rule = Rule {
@@ -23,7 +25,8 @@ pub static RULE: Rule = Rule {
             exponent, and take a sine and a cosine together with `sincos`. Then let the compiler call vector \
             versions.",
         flags: &[Action::VectorMath],
-        gain: "20 to 70 % of the time in the library.",
+        gain: "20 to 70 % of the time in the library. Where a recording shows a scalar loop that calls it, a speedup \
+            of 2 to 8 on that loop and its calls together, since both can then be done in vectors.",
         risk: "A product rounds differently from `pow`.",
         check: "The share of the math library falls.",
     },
@@ -35,9 +38,12 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         Usage::of(context, Library::Math, Some(CategoryKind::Math)).filter(|usage| usage.coverage >= FROM_COVERAGE)?;
     let toolchain = context.facts.toolchains.program();
     let name = |&(row, _): &(Row, f64)| context.report[context.report.function_of(row.subject)].name.as_str();
-    let hot: Vec<&str> = usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();
+    let mut hot: Vec<&str> =
+        usage.rows.iter().filter(|(_, cost_s)| *cost_s >= usage.seconds / 10.0).map(name).collect();
+    hot.extend(usage.leading_calls().take(1).map(|call| context.report[call.function].name.as_str()));
     let calls = |word: &str| hot.iter().any(|name| name.contains(word));
-    let hoist = "Compute repeated values once, outside the calling loop, or keep a table of them.";
+    let caller = usage.leading_caller().unwrap_or("the calling loop".into());
+    let hoist = text!("Compute repeated values once, outside {}, or keep a table of them.", caller);
     let is_dividing = calls("svml_") && (calls("div") || calls("rem"));
     let action = if is_dividing {
         let rule = Text::from("a collapsed loop nest").linked(Target::Rule("hidden-regular-access"));
@@ -49,7 +55,12 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         in_order([
             propose(&[CheaperMath], hoist),
             calls("pow")
-                .then(|| propose(&[CheaperMath], text!("Multiply in place of `pow` with a small whole exponent.")))
+                .then(|| {
+                    propose(
+                        &[CheaperMath],
+                        text!("Multiply in place of `pow` with a small whole exponent, and use `sqrt` for a half."),
+                    )
+                })
                 .into(),
             (calls("sin") && calls("cos") && !calls("sincos"))
                 .then(|| {
@@ -80,7 +91,20 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         risk: (!calls("pow")).then_some(""),
         ..Wording::default()
     };
-    Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts(0.2, 0.7, "spent in math functions") })
+    let of_caller = |row: Row, called_s| match row.elapsed_s().filter(|_| !is_vector && has_no_other_obstacle(row)) {
+        Some(own_s) => {
+            Estimate::Part { of_s: own_s + called_s, low: 0.5, high: 0.875, what: "in the loop and its calls" }
+        }
+        None => Estimate::Part { of_s: called_s, low: SAVED.0, high: SAVED.1, what: WHAT },
+    };
+    Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts_by_caller(SAVED, WHAT, of_caller) })
+}
+
+/// The loop is innermost and has one path, so that vectors can take it over with its calls.
+fn has_no_other_obstacle(row: Row) -> bool {
+    row.subject
+        .as_loop()
+        .is_some_and(|id| !row.report[id].has_inner_loops() && row.report[id].analysis.paths == Some(1.0))
 }
 
 const EXAMPLES: &[Example] = &[
@@ -131,6 +155,16 @@ mod tests {
     fn fires_on_the_module_whatever_the_name() {
         assert_eq!(on(1).function("f64xsubf128", "libm.so.6", lasting(50.0)).gain(&RULE), "10.0 to 35.0 s");
         assert_says(&on(1).function("__svml_i64div4", "app", lasting(50.0)).words(&RULE), &["collapsed loop nest"]);
+    }
+
+    #[test]
+    fn charges_the_calling_loop_which_then_leads_the_item() {
+        let call = crate::profile::CallTime { function: FunctionId(0), line: Some(11), seconds: 40.0 };
+        let caller = read([stream(8, 0)]).with(|it| it.paths = Some(1.0)).sampled(|it| it.calls = vec![call]);
+        let mut fixture = on(1).function("pow", "libm.so.6", lasting(40.0)).unlisted("kick").with(caller);
+        let item = fixture.advice().plan.items.remove(0);
+        assert_eq!((item.members.count(), item.gain.text().to_string()), ("1 loop".into(), "40.0 to 70.0 s".into()));
+        assert_says(&item.observation.to_string(), &["(solver.c:10-15) in kick, which calls pow on line 11"]);
     }
 
     #[test]

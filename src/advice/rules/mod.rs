@@ -2,6 +2,7 @@
 
 pub(super) mod address_arithmetic;
 pub(super) mod allocator_time;
+pub(super) mod array_of_structs;
 pub(super) mod at_limit;
 pub(super) mod atomic_updates;
 pub(super) mod branchy_loop;
@@ -11,6 +12,8 @@ pub(super) mod costly_outer_loop;
 pub(super) mod data_movement;
 pub(super) mod dependency_bound;
 pub(super) mod division_bound;
+pub(super) mod errno_check;
+pub(super) mod false_sharing;
 pub(super) mod few_threads;
 pub(super) mod fixed_stride;
 pub(super) mod flat_profile;
@@ -21,19 +24,26 @@ pub(super) mod interpreter_time;
 pub(super) mod irregular_access;
 pub(super) mod library_loop;
 pub(super) mod load_imbalance;
+pub(super) mod locked_update;
+pub(super) mod loop_order;
 pub(super) mod math_library;
 pub(super) mod mpi_time;
 pub(super) mod narrow_vectors;
+pub(super) mod needless_doubles;
 pub(super) mod no_static_data;
 pub(super) mod partly_vectorized;
 pub(super) mod poor_scaling;
+pub(super) mod possible_overlap;
+pub(super) mod repeated_divisor;
 pub(super) mod run_difference;
 pub(super) mod runtime_stride;
 pub(super) mod scalar_cause_unknown;
 pub(super) mod scalar_fill;
 pub(super) mod scalar_loop;
 pub(super) mod serial_code;
+pub(super) mod serial_sum;
 pub(super) mod short_run;
+pub(super) mod small_callee;
 pub(super) mod sparse_gather;
 pub(super) mod streaming;
 pub(super) mod struct_gather;
@@ -42,6 +52,7 @@ pub(super) mod table_only;
 pub(super) mod threads_in_turn;
 pub(super) mod uneven_function;
 pub(super) mod unexplained_time;
+pub(super) mod unpredictable_branch;
 pub(super) mod unsampled_time;
 pub(super) mod unused_threads;
 pub(super) mod vectorization_refused;
@@ -50,7 +61,8 @@ pub(super) mod waiting_threads;
 use super::Rule;
 use crate::support::error::{Error, Result};
 
-/// Order matters among the verdicts on a loop: the first that fits bars the rest.
+/// Order matters among the verdicts on a loop: the first that fits bars the rest. A cause bars none, and stands
+/// before those that it unlocks.
 pub static RULES: &[&Rule] = &[
     &serial_code::RULE,
     &few_threads::RULE,
@@ -64,6 +76,17 @@ pub static RULES: &[&Rule] = &[
     &math_library::RULE,
     &build_flags::RULE,
     &library_loop::RULE,
+    &locked_update::RULE,
+    &false_sharing::RULE,
+    &small_callee::RULE,
+    &loop_order::RULE,
+    &array_of_structs::RULE,
+    &errno_check::RULE,
+    &serial_sum::RULE,
+    &possible_overlap::RULE,
+    &repeated_divisor::RULE,
+    &needless_doubles::RULE,
+    &unpredictable_branch::RULE,
     &costly_outer_loop::RULE,
     &division_bound::RULE,
     &dependency_bound::RULE,
@@ -115,6 +138,8 @@ mod prelude {
     pub(super) use crate::advice::fix::FixKind::*;
     pub(super) use crate::advice::flags::Action;
     pub(super) use crate::advice::input::*;
+    pub(super) use crate::advice::machine::{GAIN_FROM_CYCLES, ReadLoop};
+    pub(super) use crate::advice::pace::Cost;
     pub(super) use crate::advice::proposal::{Proposal, in_order, propose};
     pub(super) use crate::advice::rule::{Diagnosis, Guide, Logic, RowLogic, Stage};
     pub(super) use crate::advice::wording::{Wording, sentences};

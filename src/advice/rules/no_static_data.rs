@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    input.analysis.vectorization_ratio.is_none().then_some(Estimate::Nothing)
+    (input.analysis.vectorization_ratio.is_none() && ReadLoop::of(input).is_none()).then_some(Estimate::Nothing)
 }
 
 fn word(input: &RuleInput) -> Wording {

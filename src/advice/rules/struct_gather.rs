@@ -1,6 +1,7 @@
 //! The loop is vectorized, but collects its operands one element at a time.
 
 use super::prelude::*;
+use super::{dependency_bound, division_bound};
 
 const SPEEDUP: (f64, f64) = (1.2, 2.0);
 
@@ -23,7 +24,7 @@ pub static RULE: Rule = Rule {
         ..Guide::EMPTY
     },
     logic: Logic::Row(RowLogic {
-        stage: Stage::Verdict,
+        stage: Stage::Beside,
         confidence: Confidence::Medium,
         columns: &[&STRIDE_INDIRECT, &STRIDE_UNIT, &VECTORIZATION],
         sweeping: false,
@@ -34,7 +35,15 @@ pub static RULE: Rule = Rule {
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let (strides, ratio) = (input.strides()?, input.analysis.vectorization_ratio?);
-    (strides.indirect >= 1.0 && strides.unit == 0.0 && ratio >= 90.0).then_some(Estimate::speedup(SPEEDUP))
+    let gathers = match ReadLoop::of(input) {
+        // What limits its arithmetic does not hide its gathers.
+        Some(it) => {
+            (input.verdict.is_none() || input.has_verdict(&[division_bound::RULE.id, dependency_bound::RULE.id]))
+                && it.facts.streams.iter().any(|stream| stream.gather.is_some())
+        }
+        None => input.verdict.is_none() && strides.indirect >= 1.0,
+    };
+    (gathers && strides.unit == 0.0 && ratio >= 90.0).then_some(Estimate::speedup(SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

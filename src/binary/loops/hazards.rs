@@ -71,7 +71,9 @@ pub fn branches(body: &mut Body, is_left_out: impl Fn(u64) -> bool) -> Vec<Branc
                 Change::Indirect => Dependence::Data,
                 Change::Irregular => Dependence::Computation,
             };
-        Some(Branch { instruction: it.address, depends_on, exits: body.exits_at(block) })
+        let first = |next: usize| body.code[body.graph.blocks[next].instructions.start].address;
+        let ways = body.graph.blocks[block].successors().map(first).collect();
+        Some(Branch { instruction: it.address, depends_on, exits: body.exits_at(block), ways })
     };
     blocks.iter().filter_map(branch).collect()
 }

@@ -119,12 +119,15 @@ pub struct Call {
     pub name: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Branch {
     pub instruction: u64,
     pub depends_on: Dependence,
     /// One of its ways leaves the loop.
     pub exits: bool,
+    /// The first instruction of each way.
+    #[serde(default)]
+    pub ways: Vec<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

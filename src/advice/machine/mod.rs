@@ -1,0 +1,155 @@
+//! A loop whose machine code loopbook has read, as the rules on causes see it.
+
+mod names;
+mod source;
+mod walk;
+
+pub(super) use self::names::Subscript;
+pub(super) use self::walk::{LINE_BYTES, Walk, traffic};
+use super::estimate::{Bound, Estimate, Limit, MANY_THREADS};
+use super::flags::Action;
+use super::input::RuleInput;
+use super::pace::{Change, Cost, Residence, Storage};
+use super::proposal::Proposal;
+use crate::profile::Loop;
+use crate::profile::facts::{Dependence, LoopFacts, StreamKind};
+use crate::profile::toolchain::{Compiler, Cpu, Flags};
+use crate::profile::{CacheSizes, Detail, Observed};
+
+/// The instructions that any server core sustains in a cycle.
+pub(super) const ISSUE_WIDTH: f64 = 4.0;
+/// A chain of dependencies this long is more than the loop's own counting.
+const CHAIN_FROM_CYCLES: f64 = 2.0;
+/// What a guide says of [`ReadLoop::estimate`].
+pub(super) const GAIN_FROM_CYCLES: &str = "Worked out from the cycles and the bytes of an iteration before and after \
+    the change, and from the cache that holds the loop's data.";
+
+#[derive(Clone, Copy)]
+pub(super) struct ReadLoop<'a> {
+    pub input: &'a RuleInput<'a>,
+    pub code: &'a Loop,
+    pub facts: &'a LoopFacts,
+}
+
+impl<'a> ReadLoop<'a> {
+    pub fn of(input: &'a RuleInput<'a>) -> Option<Self> {
+        let code = input.code()?;
+        Some(Self { input, code, facts: code.facts.as_deref()? })
+    }
+
+    pub fn innermost(input: &'a RuleInput<'a>) -> Option<Self> {
+        Self::of(input).filter(|it| !it.code.has_inner_loops())
+    }
+
+    pub fn detail(self) -> Option<&'a Detail> {
+        self.input.row.timing()?.detail.as_deref()
+    }
+
+    pub fn observed(self) -> Option<&'a Observed> {
+        self.detail()?.observed.as_ref()
+    }
+
+    pub fn caches(self) -> Option<CacheSizes> {
+        self.input.context.run.sampling.as_ref()?.caches
+    }
+
+    /// The iterations of the source loop in one of the machine code.
+    pub fn unroll(self) -> f64 {
+        self.facts.unroll.map_or(1.0, |unroll| unroll.max(1).into())
+    }
+
+    /// The iterations of the source loop, each time that it is entered.
+    pub fn trips(self) -> Option<f64> {
+        let seen = self.observed().and_then(|it| it.trips).map(|trips| trips.typical);
+        Some(seen.or_else(|| self.facts.counter?.trips)? as f64 * self.unroll())
+    }
+
+    /// What an iteration costs as it is.
+    pub fn cost(self) -> Cost {
+        Cost { cycles: self.facts.figures.cycles / self.unroll(), ..traffic(&self.walks(), |walk| walk.step) }
+    }
+
+    /// The same with another number of cycles for each iteration of the machine code, if that is fewer.
+    pub fn cost_at(self, cycles: f64) -> Cost {
+        Cost { cycles: cycles.min(self.facts.figures.cycles) / self.unroll(), ..self.cost() }
+    }
+
+    /// The cycles that it takes just to issue its instructions.
+    pub fn issue_cycles(self) -> f64 {
+        self.facts.figures.instructions / ISSUE_WIDTH
+    }
+
+    /// What an iteration costs with plain vector loads, once no obstacle that a rule can remove is left.
+    pub fn vectorized(self) -> Cost {
+        let figures = self.facts.figures;
+        if !self.input.is_scalar() {
+            return self.cost_at(self.issue_cycles().max(figures.divider_cycles).max(figures.recurrence_cycles));
+        }
+        let speedup = figures.fully_vectorized_speedup.filter(|_| self.can_vectorize());
+        self.cost_at(figures.cycles / speedup.map_or(1.0, |speedup| speedup.min(self.lanes())))
+    }
+
+    /// No call, early exit, indexed access or true recurrence stands in the way.
+    pub fn can_vectorize(self) -> bool {
+        let facts = self.facts;
+        let is_root = |name: &str| facts.errno_path && name.starts_with("sqrt");
+        facts.calls.iter().all(|call| call.name.as_deref().is_some_and(is_root))
+            && facts.atomics.is_empty()
+            && facts.branches.iter().all(|it| !it.exits || it.depends_on == Dependence::Counter)
+            && self.walks().iter().all(|it| !matches!(it.stream.kind, StreamKind::Indirect | StreamKind::Irregular))
+            && (facts.figures.recurrence_cycles < CHAIN_FROM_CYCLES || !facts.reductions.is_empty())
+    }
+
+    /// How many of its elements a vector takes, as far as the build and the length of the loop allow.
+    pub fn lanes(self) -> f64 {
+        let flags = self.flags();
+        let bits = match (flags.optimized, flags.targeted) {
+            (Some(false), _) => return 1.0,
+            (_, Some(false)) => 128,
+            _ => Cpu::find(&self.facts.cpu).or(self.input.toolchain.cpu).map_or(256, |cpu| cpu.vector_bits),
+        };
+        let moving = self.facts.streams.iter().filter(|it| it.kind != StreamKind::Invariant);
+        let lanes = f64::from(bits / 8) / f64::from(moving.map(|it| it.element).max().unwrap_or(8).max(1));
+        // It takes a few vectors to pay for entering and leaving a vector loop.
+        lanes.min(self.trips().map_or(lanes, |trips| trips / 4.0)).max(1.0)
+    }
+
+    fn flags(self) -> Flags<'a> {
+        let context = self.input.context;
+        let own = context.report[self.code.function].flags.as_deref().map(Flags::parse);
+        own.filter(Flags::are_recorded).unwrap_or_else(|| Flags::of_run(context.run))
+    }
+
+    /// The compiler tried to vectorize it, as far as the flags show. Below `-O3`, GCC tries only the easiest loops.
+    pub fn is_vectorizer_on(self) -> bool {
+        let (flags, is_gcc) = (self.flags(), self.input.toolchain.compiler == Some(Compiler::Gcc));
+        flags.optimized != Some(false) && !(is_gcc && flags.level == Some("-O2"))
+    }
+
+    /// The flags without which the compiler would leave it scalar all the same.
+    pub fn turn_vectorizer_on(self) -> Proposal {
+        let needs_them = self.input.is_scalar() && !self.is_vectorizer_on();
+        needs_them.then(|| self.input.toolchain.propose("To get vectors, build with {}.", Action::Target)).into()
+    }
+
+    pub fn change(self, before: Cost, after: Cost) -> Change {
+        let (row, is_crowded) = (self.input.row, self.input.context.has_threads(MANY_THREADS));
+        let footprint = self.observed().and_then(|it| it.footprint).zip(self.caches());
+        let (nearest, farthest) = match (self.input.limit(), footprint) {
+            (Limit::Noted(Bound::Core), _) => (Storage::L1, Storage::L1),
+            (Limit::Noted(Bound::Memory), _) => (Storage::Memory, Storage::Memory),
+            (_, Some((footprint, caches))) => {
+                let threads = row.threads().unwrap_or(1) / row.run.processes.unwrap_or(1).max(1);
+                let storage = Storage::holding(footprint.bytes, threads, caches);
+                (storage, if footprint.is_partial { Storage::Memory } else { storage })
+            }
+            (_, None) => (Storage::L1, Storage::Memory),
+        };
+        Change { before, after, residence: Residence { nearest, farthest, is_crowded }, called_s: 0.0 }
+    }
+
+    /// The gain if an iteration came to cost this; `None` if it is too small to count on.
+    pub fn estimate(self, after: Cost) -> Option<Estimate> {
+        Estimate::of_change(self.change(self.cost(), after))
+    }
+}

@@ -1,0 +1,66 @@
+//! Points at the user's own lines and names.
+
+use std::collections::BTreeSet;
+
+use super::names::{self, Subscript};
+use super::{ReadLoop, Walk};
+use crate::profile::Loop;
+use crate::text;
+use crate::text::{Text, code, counted};
+
+impl<'a> ReadLoop<'a> {
+    /// The lines in the loop's own file that some instructions come from.
+    fn lines(self, addresses: impl IntoIterator<Item = u64>) -> BTreeSet<u32> {
+        let (addresses, file) = (BTreeSet::from_iter(addresses), self.code.place.as_ref().map(|it| it.file_name()));
+        let found = self.code.listing.assembly.iter().filter(|it| addresses.contains(&it.address));
+        found.filter(|it| it.file.is_none() || it.file.as_deref() == file).filter_map(|it| it.line).collect()
+    }
+
+    fn text_of(self, line: u32) -> Option<&'a str> {
+        let (file, function) = (&self.code.place.as_ref()?.file, &self.input.context.report[self.code.function]);
+        let excerpts = self.code.listing.source.iter().chain(&function.listing.source).filter(|it| it.file == *file);
+        excerpts.flat_map(|it| &it.lines).find(|(number, _)| *number == line).map(|(_, text)| text.as_str())
+    }
+
+    /// ` on lines 9 and 12`, or nothing where the lines are not known.
+    pub fn on_lines(self, addresses: impl IntoIterator<Item = u64>) -> Text {
+        let lines: Vec<u32> = self.lines(addresses).into_iter().collect();
+        match *lines {
+            [] => Text::default(),
+            [only] => text!(" on line {}", only.to_string()),
+            [first, _, _, .., last] => text!(" on lines {} to {}", first.to_string(), last.to_string()),
+            _ => text!(" on lines {}", Text::list(lines.iter().map(|line| line.to_string().into()))),
+        }
+    }
+
+    /// `the loop on line 8`. Level 0 is this loop, 1 the one around it, and so on.
+    pub fn loop_at(self, level: usize) -> Text {
+        let around = |code: &&'a Loop| code.parent.map(|id| &self.input.context.report[id]);
+        let line = |level| Some(std::iter::successors(Some(self.code), around).nth(level)?.place.as_ref()?.first);
+        match (line(level).filter(|&first| level == 0 || Some(first) != line(0)), level) {
+            (Some(line), _) => text!("the loop on line {}", line.to_string()),
+            (None, 0) => "this loop".into(),
+            (None, 1) => "the loop around it".into(),
+            (None, _) => text!("the loop {} further out", counted(level, "level")),
+        }
+    }
+
+    /// The names of the arrays if the source shows as many of that form as there are streams, or else their number.
+    pub fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
+        let index = self.code.place.as_ref().and_then(|place| names::loop_index(self.text_of(place.first)?));
+        let lines = self.lines(walks.iter().map(|walk| walk.stream.instruction));
+        let texts = lines.into_iter().filter_map(|line| self.text_of(line).zip(index));
+        let found: BTreeSet<&str> =
+            texts.flat_map(|(text, index)| names::arrays(text, index, form, self.input.is_fortran())).collect();
+        match found.len() == walks.len() {
+            true => Text::list(found.into_iter().map(code)),
+            false => counted(walks.len(), "array").into(),
+        }
+    }
+
+    /// The variables that some instructions update; `None` unless each of their lines shows one.
+    pub fn accumulators(self, addresses: impl IntoIterator<Item = u64>) -> Option<Vec<&'a str>> {
+        let named = self.lines(addresses).into_iter().map(|line| names::accumulator(self.text_of(line)?));
+        named.collect::<Option<BTreeSet<_>>>().filter(|names| !names.is_empty()).map(Vec::from_iter)
+    }
+}

@@ -1,0 +1,182 @@
+//! The inner loop crosses the rows of an array, and an outer loop runs along them.
+
+use super::prelude::*;
+use super::{
+    address_arithmetic, branchy_loop, dependency_bound, division_bound, errno_check, fixed_stride, irregular_access,
+    repeated_divisor, runtime_stride, serial_sum, struct_gather,
+};
+use crate::advice::machine::{LINE_BYTES, Subscript, Walk, traffic};
+
+pub static RULE: Rule = Rule {
+    id: "loop-order",
+    title: "Loops in the wrong order",
+    group: Group::Loop,
+    summary: "The inner loop crosses the rows of an array, and an outer loop runs along them.",
+    examples: fixed_stride::RULE.examples,
+    speedup: None,
+    guide: Guide {
+        remedy: "Reorder the loops",
+        when: "The loop steps through an array by a cache line or more, and a loop around it steps through the same \
+            array by a few elements.",
+        why: "Each access fetches 64 bytes for one element, the prefetcher does not follow long steps, and the \
+            elements cannot be loaded as a vector.",
+        fix: "Swap the two loops. If that would send another array across its rows, as in a transpose, work through \
+            both loops in tiles.",
+        gain: GAIN_FROM_CYCLES,
+        risk: "Loops may be reordered only if no iteration needs a result that then comes later.",
+        check: "After a swap the streams are contiguous; after tiling, only the time falls.",
+        ..Guide::EMPTY
+    },
+    logic: Logic::Row(RowLogic {
+        stage: Stage::Cause {
+            replaces: &[
+                fixed_stride::RULE.id,
+                runtime_stride::RULE.id,
+                struct_gather::RULE.id,
+                irregular_access::RULE.id,
+                dependency_bound::RULE.id,
+                address_arithmetic::RULE.id,
+                branchy_loop::RULE.id,
+            ],
+            unlocks: &[errno_check::RULE.id, serial_sum::RULE.id, repeated_divisor::RULE.id, division_bound::RULE.id],
+        },
+        confidence: Confidence::Medium,
+        columns: &[&STRIDE_FIXED, &STRIDE_UNKNOWN, &CYCLES],
+        sweeping: false,
+        test,
+        word,
+    }),
+};
+
+/// An outer loop that steps no further runs along a row, be it of small structs.
+const ALONG_A_ROW_BYTES: f64 = 4.0 * LINE_BYTES;
+/// Lines that lie a multiple of this apart compete for one set of the L1 cache.
+const SET_BYTES: f64 = 4096.0;
+
+/// The outer loop to bring inside.
+struct Swap<'a> {
+    walks: Vec<Walk<'a>>,
+    /// A position in the outer steps.
+    outer: usize,
+}
+
+impl<'a> Swap<'a> {
+    fn best(it: ReadLoop<'a>) -> Option<Self> {
+        let walks = it.walks();
+        let levels = 0..walks.iter().map(|walk| walk.outer_steps.len()).min()?;
+        let bytes = |outer: usize| traffic(&walks, |walk| walk.outer_steps[outer]).bytes;
+        let helpful = levels.filter(|&outer| walks.iter().any(|walk| is_mended(walk, outer)));
+        let outer = helpful.min_by(|&a, &b| bytes(a).total_cmp(&bytes(b)))?;
+        Some(Self { walks, outer })
+    }
+
+    fn mended(&self) -> Vec<&Walk<'a>> {
+        self.walks.iter().filter(|walk| is_mended(walk, self.outer)).collect()
+    }
+
+    /// A swap would only move the fault to another array.
+    fn needs_tiles(&self) -> bool {
+        let is_spoilt = |walk: &Walk| {
+            walk.outer_steps[self.outer] > Some(ALONG_A_ROW_BYTES) && walk.step.is_some_and(|step| step < LINE_BYTES)
+        };
+        self.walks.iter().any(is_spoilt)
+    }
+
+    /// The lines of one pass are still in the L1 cache when the next pass needs them.
+    fn keeps_its_lines(&self, it: ReadLoop) -> bool {
+        let (mended, l1_bytes) = (self.mended(), it.caches().and_then(|caches| caches.l1_bytes));
+        let fits = |(trips, l1_bytes): (f64, u64)| trips * LINE_BYTES * mended.len() as f64 <= l1_bytes as f64 / 2.0;
+        it.trips().zip(l1_bytes).is_some_and(fits)
+            && mended.iter().all(|walk| walk.step.is_some_and(|step| step % SET_BYTES > 0.0))
+    }
+}
+
+/// The loop crosses its rows, and that outer loop runs along them.
+pub(super) fn is_mended(walk: &Walk, outer: usize) -> bool {
+    let steps = walk.step.zip(walk.outer_steps[outer]);
+    steps
+        .is_some_and(|(inner, outer)| inner >= LINE_BYTES && outer > 0.0 && outer <= ALONG_A_ROW_BYTES.min(inner / 2.0))
+}
+
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let it = ReadLoop::innermost(input)?;
+    let swap = Swap::best(it)?;
+    let outer = |walk: &Walk| walk.outer_steps[swap.outer];
+    let (now, best) =
+        (it.cost(), traffic(&swap.walks, |walk| if is_mended(walk, swap.outer) { outer(walk) } else { walk.step }));
+    let after = match swap.needs_tiles() {
+        true => Cost { cycles: now.cycles, ..best },
+        false => Cost { cycles: it.vectorized().cycles, ..traffic(&swap.walks, outer) },
+    };
+    let before = if swap.keeps_its_lines(it) { Cost { cycles: now.cycles, ..best } } else { now };
+    Estimate::of_change(it.change(before, after))
+}
+
+fn word(input: &RuleInput) -> Wording {
+    let Some((it, swap)) = ReadLoop::of(input).and_then(|it| Some((it, Swap::best(it)?))) else {
+        return Wording::default();
+    };
+    let (mended, inner, outer) = (swap.mended(), it.loop_at(0), it.loop_at(swap.outer + 1));
+    let step = |step: Option<f64>| match step.filter(|step| step.is_finite()) {
+        Some(bytes) => text!("{} bytes", text::number::grouped(bytes as usize)),
+        None => "a whole row".into(),
+    };
+    let observation = text!(
+        "{} walks {}{} by {} at a step, and {} walks {} by {}.",
+        input.it(),
+        it.arrays(&mended, Subscript::AcrossRows),
+        it.on_lines(mended.iter().map(|walk| walk.stream.instruction)),
+        step(mended[0].step),
+        outer.clone(),
+        if mended.len() == 1 { "it" } else { "them" },
+        step(mended[0].outer_steps[swap.outer]),
+    );
+    if swap.needs_tiles() {
+        let side = amount(2.0 * LINE_BYTES / f64::from(mended[0].stream.element.max(1)));
+        return Wording {
+            observation: sentences([observation, "A swap would send another array across its rows.".into()]),
+            action: propose(&[Tile], text!("Run {} and {} in tiles of {} by {}.", inner, outer, side.clone(), side)),
+            next: "The best size of tile depends on the cache, so time a few.".into(),
+            examples: Some(fixed_stride::TILING),
+            ..Wording::default()
+        };
+    }
+    let sums = "What it sums for each pass then needs an array, unless all goes into one total.";
+    Wording {
+        observation,
+        action: in_order([
+            propose(&[Interchange], text!("Swap {} with {}.", inner, outer)),
+            (!it.facts.reductions.is_empty()).then(|| sums.into()).into(),
+        ]),
+        next: it.turn_vectorizer_on(),
+        ..Wording::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::fixtures::*;
+
+    #[test]
+    fn names_the_arrays_the_steps_and_the_loops_to_swap() {
+        let by_columns = read([stream(11_264, 8), stream(0, 8)]).source("s += top[i * ld + x] * rate[x];");
+        assert_says(
+            &on(1).with(by_columns).words(&RULE),
+            &["walks top on line 11 by 11,264 bytes at a step", "it by 8 bytes", "Swap the loop on line 10 with"],
+        );
+    }
+
+    #[test]
+    fn a_transpose_gets_tiles_and_a_walk_along_rows_nothing() {
+        assert_says(&on(1).with(read([stream(4096, 8), stream(8, 4096)])).words(&RULE), &["tiles of 16 by 16"]);
+        assert!(!on(1).with(read([stream(8, 4096)])).fires(&RULE));
+        assert!(!on(1).with(read([stream(4096, 0)])).fires(&RULE));
+    }
+
+    #[test]
+    fn comes_before_the_sum_that_it_unlocks_and_in_place_of_the_chain() {
+        let column_sum = read([stream(4096, 8)]).summing();
+        assert_eq!(on(1).with(column_sum).rules_on(crate::profile::LoopId(0)), [RULE.id, "serial-sum"]);
+    }
+}

@@ -1,0 +1,116 @@
+//! The loop adds its terms one by one, because another order would round differently.
+
+use super::prelude::*;
+use super::{branchy_loop, dependency_bound, narrow_vectors, partly_vectorized};
+use crate::profile::facts::{Reduction, ReductionKind};
+
+pub static RULE: Rule = Rule {
+    id: "serial-sum",
+    title: "A sum taken in order",
+    group: Group::Loop,
+    summary: "The loop adds its terms one by one, because another order would round differently.",
+    examples: dependency_bound::RULE.examples,
+    speedup: None,
+    guide: Guide {
+        remedy: "Keep partial sums",
+        when: "The loop gathers a floating-point sum, product, minimum or maximum in one scalar, and nothing else that \
+            cannot be removed keeps it from vectors.",
+        why: "Unless it is told that the order is free, a compiler must add each term to the last result, and each \
+            addition waits for the one before.",
+        fix: "Name the variable in a `reduction` clause, or keep several partial results and join them after the loop.",
+        flags: &[Action::Reorder],
+        gain: GAIN_FROM_CYCLES,
+        check: "The recurrence cycles fall, or each iteration handles more elements.",
+        ..Guide::EMPTY
+    },
+    logic: Logic::Row(RowLogic {
+        stage: Stage::Cause {
+            replaces: &[
+                dependency_bound::RULE.id,
+                partly_vectorized::RULE.id,
+                narrow_vectors::RULE.id,
+                branchy_loop::RULE.id,
+            ],
+            unlocks: &[],
+        },
+        confidence: Confidence::Medium,
+        columns: &[&RECURRENCE_CYCLES, &CYCLES],
+        sweeping: false,
+        test,
+        word,
+    }),
+};
+
+fn in_order_only(it: ReadLoop<'_>) -> impl Iterator<Item = &Reduction> {
+    it.facts.reductions.iter().filter(|sum| sum.float && !sum.packed)
+}
+
+fn test(input: &RuleInput) -> Option<Estimate> {
+    let it = ReadLoop::innermost(input).filter(|&it| in_order_only(it).next().is_some() && it.can_vectorize())?;
+    if input.is_scalar() {
+        return it.estimate(it.vectorized());
+    }
+    // The terms are worked out in vectors already, and then added lane by lane.
+    let figures = it.facts.figures;
+    let after = it.cost_at((figures.cycles / it.lanes()).max(figures.divider_cycles));
+    it.estimate(after).filter(|_| figures.recurrence_cycles >= figures.cycles / 2.0)
+}
+
+fn word(input: &RuleInput) -> Wording {
+    let Some(it) = ReadLoop::of(input) else { return Wording::default() };
+    let addresses = || in_order_only(it).map(|sum| sum.instruction);
+    let (noun, operator) = match in_order_only(it).next().map(|sum| sum.kind) {
+        Some(ReductionKind::Product) => ("product", Some("*")),
+        Some(ReductionKind::MinMax) => ("minimum or maximum", None),
+        _ => ("sum", Some("+")),
+    };
+    let is_uniform = in_order_only(it).zip(in_order_only(it).skip(1)).all(|(one, next)| one.kind == next.kind);
+    let names = it.accumulators(addresses());
+    let clause = match (operator.filter(|_| is_uniform), &names) {
+        (Some(operator), Some(names)) => {
+            text!("Here the clause is {}.", code(format!("reduction({operator}:{})", names.join(","))))
+        }
+        _ => "The clause must name each such variable with its operator, or the result is wrong.".into(),
+    };
+    let directive = input.toolchain.propose("The compiler does that with {}.", Action::Reorder);
+    let local = "It stores the result in every iteration, so first move that to a local variable.";
+    Wording {
+        observation: text!(
+            "{} takes the {}{}{} one term at a time, in a chain of {} of its {} cycles. The compiler may not change \
+             the order.",
+            input.it(),
+            noun,
+            names.map(|names| text!(" in {}", Text::list(names.into_iter().map(code)))),
+            it.on_lines(addresses()),
+            amount(it.facts.figures.recurrence_cycles),
+            amount(it.facts.figures.cycles),
+        ),
+        action: in_order([
+            propose(&[SimdReduction], text!("Keep a partial result for each lane in {}.", it.loop_at(0))),
+            in_order_only(it).any(|sum| sum.in_memory).then(|| local.into()).into(),
+            (!directive.is_empty()).then(|| in_order([directive, clause.into()])).into(),
+        ]),
+        ..Wording::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::fixtures::*;
+    use crate::profile::facts::{Stream, StreamKind};
+
+    #[test]
+    fn gives_the_clause_with_the_loops_own_variable() {
+        let dot = read([stream(8, 0)]).summing().source("norm += x[i] * x[i];");
+        assert_says(&on(1).with(dot).words(&RULE), &["sum in norm on line 11", "reduction(+:norm)"]);
+    }
+
+    #[test]
+    fn spares_a_sparse_product_and_code_that_is_not_optimized() {
+        let indexed = Stream { kind: StreamKind::Indirect, stride: None, ..stream(8, 0) };
+        assert!(!on(1).with(read([stream(8, 0), indexed]).summing()).fires(&RULE));
+        let unoptimized = on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -O0".into()));
+        assert!(!unoptimized.with(read([stream(8, 0)]).summing()).fires(&RULE));
+    }
+}
