@@ -121,6 +121,18 @@ fn gathers_are_told_from_emulated_ones() {
 }
 
 #[test]
+fn addresses_that_are_computed_in_vectors_keep_their_stride() {
+    let looped = innermost(
+        "MOVQ %RAX,%XMM7; PSHUFD $0x44,%XMM7,%XMM7; MOVDQA %XMM7,%XMM8; PSRLQ $0x20,%XMM7; PSLLQ $0x26,%XMM7;
+         POR %XMM2,%XMM8; PSLLQ $0x6,%XMM8; PADDQ %XMM8,%XMM7; PADDQ %XMM3,%XMM7; PSHUFD $0xee,%XMM7,%XMM8;
+         MOVQ %XMM7,%R11; MOVQ %XMM8,%RBX; MOVSD (%R11),%XMM7; MOVHPD (%RBX),%XMM7; ADDPD %XMM7,%XMM4;
+         ADD $0x2,%RAX; CMP %RDI,%RAX; JB @0",
+    );
+    assert_eq!(strides(&looped), [(StreamKind::Strided, Some(64))]);
+    assert_eq!(looped.streams[0].gather, Some(Gather::Emulated));
+}
+
+#[test]
 fn a_walk_down_columns_names_the_outer_loop_and_where_its_step_is_kept() {
     let looped = innermost(
         "MOV %RDI,%RAX; XOR %ECX,%ECX; ADDSD (%RAX),%XMM0; ADD 0x8(%RSP),%RAX; INC %RCX; CMP %RDX,%RCX; JNE @2;

@@ -1,6 +1,6 @@
 //! Our own reading of a loop, as the columns that rules and tables use.
 
-use super::facts::{LoopFacts, Stream, StreamKind, Version};
+use super::facts::{Gather, LoopFacts, Stream, StreamKind, Version};
 use super::{Analyser, Analysis, Loop, Role, Strides};
 
 impl Loop {
@@ -82,12 +82,14 @@ impl From<&LoopFacts> for Analysis {
 }
 
 /// A struct whose fields are all used wastes no byte, so it counts as contiguous.
+/// A gather costs the same whatever its addresses, so it counts as indirect.
 fn strides(streams: &[Stream]) -> Strides {
     let mut strides = Strides::default();
     for stream in streams {
         *match stream.kind {
             StreamKind::Invariant => &mut strides.constant,
             StreamKind::Contiguous => &mut strides.unit,
+            _ if stream.gather == Some(Gather::Hardware) => &mut strides.indirect,
             StreamKind::Strided if stream.is_dense() => &mut strides.unit,
             StreamKind::Strided => &mut strides.fixed,
             StreamKind::RunTime => &mut strides.unknown,

@@ -70,6 +70,8 @@ pub const TIGER_LAKE: Cpu =
 
 pub const SAPPHIRE_RAPIDS: Cpu = Cpu {
     name: "Sapphire Rapids",
+    // Its three ports load 128 bytes between them.
+    load_bytes: 43,
     width: 6.0,
     integer_units: 5.0,
     float_units: 3.0,
@@ -195,4 +197,11 @@ pub const NEOVERSE_V2: Cpu = Cpu {
     ..NEOVERSE_N1
 };
 
-pub const NEOVERSE_V1: Cpu = Cpu { name: "Neoverse V1", vector_bytes: 32, integer_units: 4.0, ..NEOVERSE_V2 };
+pub const NEOVERSE_V1: Cpu = Cpu {
+    name: "Neoverse V1",
+    // Its three ports load 64 bytes between them.
+    load_bytes: 21,
+    vector_bytes: 32,
+    integer_units: 4.0,
+    ..NEOVERSE_V2
+};

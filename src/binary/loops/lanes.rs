@@ -1,7 +1,7 @@
 //! A plain move does not say what it moves: `movups` serves for doubles too. The arithmetic next to it does.
 
 use super::Body;
-use crate::binary::instruction::{Data, Instruction, Operation};
+use crate::binary::instruction::{Data, Effect, Instruction, Operation, Source};
 use crate::binary::register::Registers;
 
 const FURTHEST: usize = 48;
@@ -42,7 +42,8 @@ pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
 }
 
 fn only_moves(it: &Instruction) -> bool {
-    let is_bitwise = it.operation == Operation::Logic && it.effects[0].is_none();
+    let is_bitwise = it.operation == Operation::Logic
+        && !it.effects().any(|it| matches!(it, Effect::Set { right: Source::Constant(2..), .. }));
 
     let widens = it.operation == Operation::Shuffle && it.data.is_packed() && it.effects[0].is_some();
     is_bitwise || (matches!(it.operation, Operation::Move | Operation::Shuffle | Operation::Select) && !widens)

@@ -97,7 +97,13 @@ impl Group {
             .zip(stores.clone().next())
             .map(|(step, first)| Pattern::new(step, stores.flat_map(elements), first.gathered()));
         let is_uniform = touches.iter().all(|touch| touch.access.bytes == narrowest);
+        // Addresses that were taken from the lanes of one vector all look like that of its first lane.
+        let is_twin = |touch: &&Touch| (touch.start, touch.access.stores) == (first.start, first.access.stores);
+        let is_packed = worked_on_as.is_some_and(Data::is_packed);
+        let twins =
+            if is_packed && narrowest == element.into() { touches.iter().filter(is_twin).count() as u64 } else { 1 };
         let (repeats, is_sure) = match (first.change, stored.as_ref().or(pattern.as_ref())) {
+            (_, Some(pattern)) if twins > 1 => (Some(pattern.repeats() * twins), false),
             (_, Some(pattern)) => {
                 (Some(pattern.repeats()), !first.access.is_gather() && (stored.is_some() || is_uniform))
             }
@@ -106,7 +112,7 @@ impl Group {
             }
             _ => (None, false),
         };
-        Self { is_packed: worked_on_as.is_some_and(Data::is_packed), touches, element, pattern, repeats, is_sure }
+        Self { is_packed, touches, element, pattern, repeats, is_sure }
     }
 }
 

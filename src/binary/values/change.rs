@@ -4,6 +4,8 @@ use super::{Origin, Symbol, Value, Values};
 
 /// A value that lies this many operations from what is known of it is taken to be irregular.
 const DEEPEST_SEARCH: u32 = 100;
+/// The factors by which compilers divide are far larger.
+const LARGEST_INDEX_STEP: u64 = 1 << 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Change {
@@ -89,6 +91,12 @@ impl Values<'_> {
                 _ => Change::Indirect,
             },
             Origin::Shifted(bits) => match self.of_value(inputs[0], looped, depth) {
+                // Vector code multiplies an index in two halves, of which the upper one stays 0.
+                Change::By(step)
+                    if bits == 32 && step.as_number().is_some_and(|it| it.unsigned_abs() <= LARGEST_INDEX_STEP) =>
+                {
+                    Change::NONE
+                }
                 Change::By(step) => self.algebra.divide(step, 1 << bits.min(62)).map_or(Change::Irregular, Change::By),
                 change => change,
             },

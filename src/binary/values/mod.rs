@@ -98,8 +98,13 @@ impl Values<'_> {
     pub fn at_start(&mut self, value: Value, looped: usize) -> Value {
         let first = |symbol: Symbol| {
             let definition = &self.definitions[symbol.index()];
-            (matches!(definition.origin, Origin::Carried(_)) && definition.home == Some(looped))
-                .then(|| definition.inputs[0])
+            match definition.origin {
+                _ if definition.home != Some(looped) => None,
+                Origin::Carried(_) => Some(definition.inputs[0]),
+                // The upper half of an index.
+                Origin::Shifted(32) => Some(Value::ZERO),
+                _ => None,
+            }
         };
         self.algebra.substitute(value, first).unwrap_or(value)
     }

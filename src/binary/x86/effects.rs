@@ -38,6 +38,7 @@ fn effect(formula: Formula, written: &Written) -> Option<Effect> {
         _ => None,
     };
     Some(match (formula, to, left, right) {
+        (Formula::Copy, _, _, Source::Constant(_)) if count > 2 => Effect::copy(to, left),
         (Formula::Copy, ..) => Effect::copy(to, right),
         (Formula::Address, ..) => {
             let source = |register: Option<Register>| register.map_or(Source::ZERO, Source::Register);

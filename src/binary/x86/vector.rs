@@ -130,7 +130,11 @@ fn packed_integer(name: &str) -> Option<Meaning> {
         "subd" | "subq" => (Add, Form::Binary, Formula::Subtract),
         "mulld" | "mullq" | "muldq" | "muludq" => (Multiply, Form::Binary, Formula::Multiply),
         "slld" | "sllq" => (Logic, Form::Binary, Formula::ShiftLeft),
-        "shufd" | "shufhw" | "shuflw" => (Shuffle, Form::Unary, Formula::None),
+        "srlq" => (Logic, Form::Binary, Formula::ShiftRight),
+        // In an address, these add the numbers of the lanes, and pick a lane, which moves as the first one does.
+        "or" | "ord" | "orq" => (Logic, Form::Binary, Formula::Add),
+        "shufd" => (Shuffle, Form::Unary, Formula::Copy),
+        "shufhw" | "shuflw" => (Shuffle, Form::Unary, Formula::None),
         _ if has(&["add", "sub", "avg", "hadd", "hsub", "sad"]) => (Add, Form::Binary, Formula::None),
         _ if has(&["mul", "madd"]) => (Multiply, Form::Binary, Formula::None),
         _ if has(&["dp"]) => (MultiplyAdd, Form::MultiplyAdd(0), Formula::None),
