@@ -2,6 +2,7 @@
 
 mod counter;
 mod figures;
+mod groups;
 mod hazards;
 mod lanes;
 mod paths;

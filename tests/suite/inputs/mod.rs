@@ -9,6 +9,7 @@ mod finding;
 mod folders;
 mod names;
 mod producers;
+mod readings;
 mod saved;
 mod tables;
 mod threads;
