@@ -25,7 +25,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let is_bare = report.kind != Kind::Static
         && run.machine == Machine::default()
         && run.flags.is_none()
-        && report.loops.iter().all(|code| code.listing.assembly.is_empty());
+        && report.loops.iter().all(|code| code.listing.assembly.is_empty() && code.facts.is_none());
     is_bare.then_some(())?;
     Diagnosis::notice(Wording {
         observation: "This advice rests on the columns of a table alone.".into(),

@@ -12,8 +12,8 @@ pub struct Cpu {
     pub vector_bytes: u8,
     /// What a vector unit, a load, a store and the divider take in one pass.
     pub(super) unit_bytes: u8,
-    pub(super) load_bytes: u8,
-    pub(super) store_bytes: u8,
+    pub(super) load_bytes: f64,
+    pub(super) store_bytes: f64,
     pub(super) divider_bytes: u8,
     pub(super) width: f64,
     pub(super) fuses_branches: bool,

@@ -7,8 +7,8 @@ pub const SKYLAKE: Cpu = Cpu {
     is_guess: false,
     vector_bytes: 32,
     unit_bytes: 32,
-    load_bytes: 32,
-    store_bytes: 32,
+    load_bytes: 32.0,
+    store_bytes: 32.0,
     divider_bytes: 16,
     width: 4.0,
     fuses_branches: true,
@@ -53,11 +53,11 @@ pub const HASWELL: Cpu = Cpu {
 };
 
 pub const SKYLAKE_SERVER: Cpu =
-    Cpu { name: "Skylake server", vector_bytes: 64, unit_bytes: 64, load_bytes: 64, store_bytes: 64, ..SKYLAKE };
+    Cpu { name: "Skylake server", vector_bytes: 64, unit_bytes: 64, load_bytes: 64.0, store_bytes: 64.0, ..SKYLAKE };
 
 pub const ICE_LAKE_SERVER: Cpu = Cpu {
     name: "Ice Lake server",
-    store_bytes: 32,
+    store_bytes: 32.0,
     width: 5.0,
     shufflers: 1.5,
     stores: [2.0, 2.0],
@@ -71,7 +71,7 @@ pub const TIGER_LAKE: Cpu =
 pub const SAPPHIRE_RAPIDS: Cpu = Cpu {
     name: "Sapphire Rapids",
     // Its three ports load 128 bytes between them.
-    load_bytes: 43,
+    load_bytes: 128.0 / 3.0,
     width: 6.0,
     integer_units: 5.0,
     float_units: 3.0,
@@ -143,8 +143,8 @@ pub const ZEN_4: Cpu = Cpu { name: "Zen 4", vector_bytes: 64, divide: [3.0, 5.0]
 pub const ZEN_5: Cpu = Cpu {
     name: "Zen 5",
     unit_bytes: 64,
-    load_bytes: 64,
-    store_bytes: 64,
+    load_bytes: 64.0,
+    store_bytes: 64.0,
     divider_bytes: 64,
     width: 8.0,
     integer_units: 6.0,
@@ -160,8 +160,8 @@ pub const NEOVERSE_N1: Cpu = Cpu {
     name: "Neoverse N1",
     vector_bytes: 16,
     unit_bytes: 16,
-    load_bytes: 16,
-    store_bytes: 16,
+    load_bytes: 16.0,
+    store_bytes: 16.0,
     divider_bytes: 8,
     converts_in_two: false,
     integer_units: 3.0,
@@ -200,7 +200,7 @@ pub const NEOVERSE_V2: Cpu = Cpu {
 pub const NEOVERSE_V1: Cpu = Cpu {
     name: "Neoverse V1",
     // Its three ports load 64 bytes between them.
-    load_bytes: 21,
+    load_bytes: 64.0 / 3.0,
     vector_bytes: 32,
     integer_units: 4.0,
     ..NEOVERSE_V2

@@ -53,8 +53,7 @@ impl<'a> Units<'a> {
             return;
         };
         let bytes = f64::from(access.bytes) * f64::from(data.lanes) / f64::from(it.data.lanes.max(1));
-        let pieces =
-            |width: u8| if access.is_gather() { data.lanes.into() } else { (bytes / f64::from(width)).max(1.0) };
+        let pieces = |width: f64| if access.is_gather() { data.lanes.into() } else { (bytes / width).max(1.0) };
         let (loads, stores) =
             (f64::from(access.loads) * pieces(cpu.load_bytes), f64::from(access.stores) * pieces(cpu.store_bytes));
         work.loads += times * loads;

@@ -99,6 +99,8 @@ impl Values<'_> {
         let first = |symbol: Symbol| {
             let definition = &self.definitions[symbol.index()];
             match definition.origin {
+                // A loop around this one saves and restores it.
+                Origin::Carried(_) if definition.inputs[0] == definition.inputs[1] => Some(definition.inputs[0]),
                 _ if definition.home != Some(looped) => None,
                 Origin::Carried(_) => Some(definition.inputs[0]),
                 // The upper half of an index.

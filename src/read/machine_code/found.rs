@@ -62,7 +62,7 @@ impl Found {
         let best = (0..self.loops.len()).max_by(|&a, &b| in_common(a).total_cmp(&in_common(b)))?;
         // A listing that starts within an inner loop makes that loop and the one around it look like one.
         let [own, all] = self.sizes[best];
-        let nests_alike = if is_innermost { own <= listing.len() } else { all > own || !code.has_inner_loops() };
+        let nests_alike = if is_innermost { all <= listing.len() } else { all > own || !code.has_inner_loops() };
         (nests_alike && in_common(best) >= LEAST_IN_COMMON).then(|| &self.loops[best])
     }
 }

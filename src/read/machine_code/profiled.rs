@@ -71,6 +71,13 @@ impl FunctionReader<'_> {
         let (report, listing) = (self.report, &self.report[id].listing.assembly);
         let elf = report[id].module.as_deref().and_then(|module| self.files.get(module));
         let in_binary = elf.and_then(|elf| elf.function_at(listing[listing.len() / 2].address)).map(Code::InBinary);
+        let is_in_inner_loop = |address| {
+            report[id]
+                .children
+                .iter()
+                .flat_map(|&inner| &report[inner].listing.assembly)
+                .any(|it| it.address == address)
+        };
         let mut around: Vec<_> =
             std::iter::successors(Some(id), |&id| report[id].parent).take(MAX_NESTING).map(Code::LoopListing).collect();
         around.extend([Code::FunctionListing].into_iter().chain(in_binary));
@@ -80,7 +87,7 @@ impl FunctionReader<'_> {
                 Code::FunctionListing => Found::in_text(&report[self.function].listing.assembly, self.processor),
                 Code::LoopListing(id) => Found::in_text(&report[id].listing.assembly, self.processor),
             });
-            found.as_ref()?.loop_of(&report[id]).cloned()
+            found.as_ref()?.loop_of(&report[id]).filter(|facts| !is_in_inner_loop(facts.address)).cloned()
         })
     }
 }
