@@ -4,9 +4,19 @@ use std::collections::BTreeSet;
 
 use super::names::{self, Subscript};
 use super::{ReadLoop, Walk};
-use crate::profile::Loop;
+use crate::profile::{Language, Loop};
 use crate::text;
 use crate::text::{Text, code, counted};
+
+/// The line of a loop's `for` or `do`. Its first line may be that of code which the compiler moved into it.
+fn own_line(code: &Loop) -> Option<u32> {
+    let place = code.place.as_ref()?;
+    let branch = code.facts.as_ref().map(|facts| facts.closing_branch);
+    let line = code.listing.assembly.iter().find(|it| Some(it.address) == branch).and_then(|it| it.line);
+    // Fortran's compilers may credit that branch to `end do`.
+    let is_fortran = Language::of_file(&place.file) == Some(Language::Fortran);
+    Some(line.filter(|line| !is_fortran && (place.first..=place.last).contains(line)).unwrap_or(place.first))
+}
 
 impl<'a> ReadLoop<'a> {
     /// The lines in the loop's own file that some instructions come from.
@@ -36,7 +46,7 @@ impl<'a> ReadLoop<'a> {
     /// `the loop on line 8`. Level 0 is this loop, 1 the one around it, and so on.
     pub fn loop_at(self, level: usize) -> Text {
         let around = |code: &&'a Loop| code.parent.map(|id| &self.input.context.report[id]);
-        let line = |level| Some(std::iter::successors(Some(self.code), around).nth(level)?.place.as_ref()?.first);
+        let line = |level| own_line(std::iter::successors(Some(self.code), around).nth(level)?);
         match (line(level).filter(|&first| level == 0 || Some(first) != line(0)), level) {
             (Some(line), _) => text!("the loop on line {}", line.to_string()),
             (None, 0) => "this loop".into(),
@@ -47,7 +57,7 @@ impl<'a> ReadLoop<'a> {
 
     /// The names of the arrays if the source shows as many of that form as there are streams, or else their number.
     pub fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
-        let index = self.code.place.as_ref().and_then(|place| names::loop_index(self.text_of(place.first)?));
+        let index = own_line(self.code).and_then(|line| names::loop_index(self.text_of(line)?));
         let lines = self.lines(walks.iter().map(|walk| walk.stream.instruction));
         let texts = lines.into_iter().filter_map(|line| self.text_of(line).zip(index));
         let found: BTreeSet<&str> =

@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
             double precision out of the chain. A true recurrence needs another algorithm, or several independent ones \
             run side by side.",
         flags: &[Action::Reorder],
-        gain: "A speedup of 1.5 to 4.",
+        gain: "A speedup of 1.5 to 4; up to 4 where the machine code shows that the chain is no sum.",
         risk: "Partial sums round differently from one running sum.",
         check: "The recurrence cycles fall below the cycles of an iteration, or each iteration handles more elements.",
     },
@@ -39,12 +39,18 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     let (chain, cycles) = (input.analysis.recurrence_cycles?, input.analysis.cycles?);
     // A sparse product sums its rows in a chain too, but waits for memory.
     let is_sparse = input.strides().is_some_and(|strides| strides.indirect > 0.0 && strides.unit > 0.0);
-    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then_some(Estimate::speedup(SPEEDUP))
+    let speedup = if is_true_recurrence(input) { (1.0, SPEEDUP.1) } else { SPEEDUP };
+    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then_some(Estimate::speedup(speedup))
+}
+
+/// The machine code shows that the chain is no sum.
+fn is_true_recurrence(input: &RuleInput) -> bool {
+    ReadLoop::of(input).is_some_and(|it| it.facts.reductions.is_empty())
 }
 
 fn word(input: &RuleInput) -> Wording {
     let (chain, cycles) = (input.analysis.recurrence_cycles.map(amount), input.analysis.cycles.map(amount));
-    Wording {
+    let wording = Wording {
         observation: text!(
             "{} waits for its previous iteration: the chain between them takes {} of its {} cycles.",
             input.it(),
@@ -64,6 +70,18 @@ fn word(input: &RuleInput) -> Wording {
             reason: "They do not shorten the chain that each iteration waits for.".into(),
         }),
         ..Wording::default()
+    };
+    if !is_true_recurrence(input) {
+        return wording;
+    }
+    let words = "No sum shows in the chain, so a SIMD directive may give wrong results. If there are several independent \
+        chains, such as the rows of an array, advance them side by side in the inner loop.";
+    Wording {
+        action: propose(&[Interchange], words),
+        next: Proposal::default(),
+        examples: Some(&[]),
+        risk: Some(""),
+        ..wording
     }
 }
 
@@ -112,6 +130,13 @@ end subroutine",
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn offers_no_reduction_for_a_true_recurrence() {
+        let recurring = read([stream(8, 0)]).summing().facts(|it| it.reductions.clear());
+        let words = on(1).with(recurring).words(&RULE);
+        assert!(words.contains("No sum") && !words.contains("reduction"));
+    }
 
     #[test]
     fn fires_only_when_the_chain_sets_the_pace() {

@@ -51,7 +51,10 @@ fn word(input: &RuleInput) -> Wording {
             propose(&[NoErrno], "Let the compiler drop the test, which changes no result."),
             input.toolchain.propose("Build with {}.", Action::NoMathErrno),
         ]),
-        next: it.turn_vectorizer_on(),
+        next: in_order([
+            it.turn_vectorizer_on(),
+            text!("A loop that also takes a sum needs a `reduction` clause as well.").into(),
+        ]),
         ..Wording::default()
     }
 }

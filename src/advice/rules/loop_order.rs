@@ -168,6 +168,12 @@ mod tests {
     }
 
     #[test]
+    fn a_loop_is_known_by_the_line_of_its_closing_branch() {
+        let hoisted = read([stream(4096, 8)]).facts(|it| it.closing_branch = BODY);
+        assert_says(&on(1).with(hoisted).words(&RULE), &["Swap the loop on line 11 with"]);
+    }
+
+    #[test]
     fn a_transpose_gets_tiles_and_a_walk_along_rows_nothing() {
         assert_says(&on(1).with(read([stream(4096, 8), stream(8, 4096)])).words(&RULE), &["tiles of 16 by 16"]);
         assert!(!on(1).with(read([stream(8, 4096)])).fires(&RULE));

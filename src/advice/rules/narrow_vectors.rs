@@ -1,7 +1,7 @@
 //! The loop is vectorized, but uses half of the vector width or less.
 
 use super::prelude::*;
-use super::{fixed_stride, heavy_remainder, runtime_stride, streaming};
+use super::{division_bound, fixed_stride, heavy_remainder, runtime_stride, streaming};
 use crate::advice::estimate::Limit;
 
 pub static RULE: Rule = Rule {
@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Use the full vector width",
         when: "The loop is at least 70 % vectorized, uses at most 55 % of the width, and has a static speedup of 1.5 \
-            or more. It also stands beside a verdict on strides, streaming or remainders, unless the loop only copies.",
+            or more. It also stands beside a verdict on strides, streaming or remainders, unless the loop only copies; \
+            and beside one on division, where loopbook has read the loop and it is not scalar.",
         why: "Without a target the compiler keeps to 128 bits, and with one it often prefers 256 bits to 512. Mixing \
             single and double precision halves the width too.",
         fix: "Build for the processor, then ask for its widest vectors, and time both.",
@@ -37,11 +38,14 @@ pub static RULE: Rule = Rule {
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let beside = [heavy_remainder::RULE.id, fixed_stride::RULE.id, runtime_stride::RULE.id, streaming::RULE.id];
-    let is_narrow = input.is_vectorized()
+    // A divider takes several lanes in little more than the time of one, so width pays whatever else is scalar.
+    let divides_in_vectors =
+        ReadLoop::of(input).is_some() && input.has_verdict(&[division_bound::RULE.id]) && !input.is_scalar();
+    let is_narrow = (input.is_vectorized() || divides_in_vectors)
         && input.analysis.vector_length_use? <= NARROW_UP_TO
         && input.analysis.fully_vectorized_speedup? >= 1.5;
     let fits_beside = input.has_verdict(&beside) && !only_moves_data(input.analysis);
-    (is_narrow && (input.verdict.is_none() || fits_beside)).then(|| estimate(input))
+    (is_narrow && (input.verdict.is_none() || fits_beside || divides_in_vectors)).then(|| estimate(input))
 }
 
 /// Vector code that does little with each byte may be as fast as the caches allow already.
@@ -113,6 +117,14 @@ end subroutine",
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn stands_beside_the_divisions_of_a_loop_that_has_been_read() {
+        let dividing = |ratio| {
+            read([]).vector(ratio, 25.0, 4.0).with(|it| (it.divider_cycles, it.cycles) = (Some(16.0), Some(16.0)))
+        };
+        assert!(on(1).with(dividing(60.0)).fires(&RULE) && !on(1).with(dividing(0.0)).fires(&RULE));
+    }
 
     #[test]
     fn fires_alone_or_beside_some_verdicts() {

@@ -70,6 +70,9 @@ fn word(input: &RuleInput) -> Wording {
         (Some(operator), Some(names)) => {
             text!("Here the clause is {}.", code(format!("reduction({operator}:{})", names.join(","))))
         }
+        (None, Some(names)) if is_uniform => {
+            text!("Here the clause is {}, or the same with `min`.", code(format!("reduction(max:{})", names.join(","))))
+        }
         _ => "The clause must name each such variable with its operator, or the result is wrong.".into(),
     };
     let directive = input.toolchain.propose("The compiler does that with {}.", Action::Reorder);
