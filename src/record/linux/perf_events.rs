@@ -62,16 +62,19 @@ pub fn open(period_ns: u64) -> io::Result<Buffers> {
 }
 
 fn attributes(period_ns: u64) -> perf_event_attr {
-    let mut attributes = perf_event_attr::default();
-    attributes.size = size_of::<perf_event_attr>() as u32;
-    (attributes.type_, attributes.config) = (kernel::PERF_TYPE_SOFTWARE, kernel::PERF_COUNT_SW_CPU_CLOCK.into());
-    attributes.sample_period = period_ns;
     let place = kernel::PERF_SAMPLE_IP | kernel::PERF_SAMPLE_TID | kernel::PERF_SAMPLE_TIME;
-    attributes.sample_type = (place | kernel::PERF_SAMPLE_REGS_USER | kernel::PERF_SAMPLE_STACK_USER).into();
-    // The general registers and the instruction pointer.
-    attributes.sample_regs_user = if ARCHITECTURE == Architecture::X86_64 { 0xff_01ff } else { (1 << 33) - 1 };
-    attributes.sample_stack_user = STACK_BYTES as u32;
-    attributes.clockid = libc::CLOCK_MONOTONIC;
+    let mut attributes = perf_event_attr {
+        size: size_of::<perf_event_attr>() as u32,
+        type_: kernel::PERF_TYPE_SOFTWARE,
+        config: kernel::PERF_COUNT_SW_CPU_CLOCK.into(),
+        sample_type: (place | kernel::PERF_SAMPLE_REGS_USER | kernel::PERF_SAMPLE_STACK_USER).into(),
+        // The general registers and the instruction pointer.
+        sample_regs_user: if ARCHITECTURE == Architecture::X86_64 { 0xff_01ff } else { (1 << 33) - 1 },
+        sample_stack_user: STACK_BYTES as u32,
+        clockid: libc::CLOCK_MONOTONIC,
+        ..perf_event_attr::default()
+    };
+    attributes.sample_period = period_ns;
     for set in [
         perf_event_attr::set_disabled,
         perf_event_attr::set_enable_on_exec,
