@@ -56,7 +56,7 @@ fn race(folder: &Path, command: &[&str]) {
     let of = |figure: fn(&Round) -> f64| rounds.iter().map(figure).fold(f64::INFINITY, f64::min);
     let alone = of(|it| it.alone);
     let (ours, theirs) = (of(|it| it.loopbook) - alone, of(|it| it.perf) - alone);
-    let (recorded, raw) = (sizes(folder, ".loopbook")[0], sizes(folder, "perf.data")[0]);
+    let (recorded, raw) = (sizes(folder, "run.loopbook")[0], sizes(folder, "perf.data")[0]);
     let slowed = 100.0 * (of(|it| it.sampled) / alone - 1.0);
     println!("The program takes {alone:.2} s, and {slowed:+.1} % while it is recorded.");
     println!(
