@@ -3,10 +3,10 @@
 //! `cargo bench --bench peers -- [EDGE [THREADS [JOB...]]]`; docs/amg.md has the details.
 
 mod peers {
-    pub mod hypre;
-    pub mod library;
-    pub mod mkl;
-    pub mod race;
+    pub(crate) mod hypre;
+    pub(crate) mod library;
+    pub(crate) mod mkl;
+    pub(crate) mod race;
 }
 
 use std::process::ExitCode;

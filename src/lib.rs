@@ -21,7 +21,7 @@ pub mod record;
 
 pub mod advice;
 
-pub mod compare;
+mod compare;
 
 pub mod book;
 

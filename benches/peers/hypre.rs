@@ -18,13 +18,13 @@ const PMIS: i32 = 8;
 const L1_JACOBI: i32 = 18;
 
 /// The library, with MPI running.
-pub struct Hypre {
+pub(crate) struct Hypre {
     library: &'static Library,
     world: Handle,
 }
 
 /// A copy of a square matrix in hypre's memory, with three vectors that fit it.
-pub struct Matrix<'a> {
+pub(crate) struct Matrix<'a> {
     hypre: &'a Hypre,
     rows: usize,
     a: Handle,
@@ -38,14 +38,14 @@ struct Vector {
 }
 
 /// Conjugate gradients with BoomerAMG, set up for one matrix.
-pub struct Solver<'a> {
+pub(crate) struct Solver<'a> {
     matrix: &'a Matrix<'a>,
     pcg: Handle,
     amg: Handle,
 }
 
 impl Hypre {
-    pub fn load() -> Result<Self, String> {
+    pub(crate) fn load() -> Result<Self, String> {
         let library = library::open("HYPRE_LIBRARY", "libHYPRE.so")?;
         // SAFETY: see the top of the file. In Open MPI, a communicator is the address of this symbol.
         unsafe {
@@ -56,7 +56,7 @@ impl Hypre {
         }
     }
 
-    pub fn matrix(&self, a: &Csr) -> Matrix<'_> {
+    pub(crate) fn matrix(&self, a: &Csr) -> Matrix<'_> {
         let (_, columns, values) = a.arrays();
         let lengths: Vec<i32> = (0..a.height()).map(|row| a.columns(row).len() as i32).collect();
         let (height, last) = (a.height() as i32, a.height() as i32 - 1);
@@ -105,7 +105,7 @@ impl Drop for Hypre {
 
 impl Matrix<'_> {
     /// The seconds that one product takes, and the product.
-    pub fn multiply(&self, x: &[f64], calls: u32) -> (f64, Vec<f64>) {
+    pub(crate) fn multiply(&self, x: &[f64], calls: u32) -> (f64, Vec<f64>) {
         let (x, y) = (self.write(0, x), self.write(1, x));
         // SAFETY: see the top of the file.
         let (seconds, ()) = timed(calls, || unsafe {
@@ -117,7 +117,7 @@ impl Matrix<'_> {
     }
 
     /// The seconds that one sweep takes, and u after all of them, starting from u = f.
-    pub fn relax(&self, System { f, d }: System, calls: u32) -> (f64, Vec<f64>) {
+    pub(crate) fn relax(&self, System { f, d }: System, calls: u32) -> (f64, Vec<f64>) {
         assert_eq!(d.len(), self.rows);
         let [f, u, spare] = [0, 1, 2].map(|vector| self.write(vector, f));
         // SAFETY: see the top of the file.
@@ -131,7 +131,7 @@ impl Matrix<'_> {
     }
 
     /// Builds the hierarchy with the settings of LLNL's AMG driver.
-    pub fn set_up(&self) -> Solver<'_> {
+    pub(crate) fn set_up(&self) -> Solver<'_> {
         let Hypre { library, world } = *self.hypre;
         let [b, x, _] = &self.vectors;
         let (mut pcg, mut amg) = (null_mut(), null_mut());
@@ -187,7 +187,7 @@ impl Matrix<'_> {
 
 impl Solver<'_> {
     /// The number of points on each grid.
-    pub fn grid_sizes(&self) -> Vec<f64> {
+    pub(crate) fn grid_sizes(&self) -> Vec<f64> {
         let mut depths = vec![0; self.matrix.rows];
         // SAFETY: see the top of the file.
         unsafe {
@@ -200,7 +200,7 @@ impl Solver<'_> {
     }
 
     /// The seconds to solve Ax = 1, and x followed by the number of iterations.
-    pub fn solve(&self) -> (f64, Vec<f64>) {
+    pub(crate) fn solve(&self) -> (f64, Vec<f64>) {
         let Matrix { hypre, rows, a, .. } = *self.matrix;
         let (b, x) = (self.matrix.write(0, &vec![1.0; rows]), self.matrix.write(1, &vec![0.0; rows]));
         let mut iterations = 0;

@@ -3,10 +3,10 @@
 use libloading::Library;
 
 /// An opaque C pointer.
-pub type Handle = *mut std::ffi::c_void;
+pub(crate) type Handle = *mut std::ffi::c_void;
 
 /// Opens the file that `variable` names, or else `file` from the loader's path. It is never closed.
-pub fn open(variable: &str, file: &str) -> Result<&'static Library, String> {
+pub(crate) fn open(variable: &str, file: &str) -> Result<&'static Library, String> {
     let file = std::env::var_os(variable).unwrap_or_else(|| file.into());
     // SAFETY: opening runs the initializers of a library that the user installed for this purpose.
     let library = unsafe { Library::new(file) };

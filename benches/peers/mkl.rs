@@ -16,10 +16,10 @@ const NOT_TRANSPOSED: i32 = 10;
 struct Description([i32; 3]);
 const GENERAL: Description = Description([20, 40, 50]);
 
-pub struct Mkl(&'static Library);
+pub(crate) struct Mkl(&'static Library);
 
 /// A handle on the arrays of a [`Csr`], which MKL reads in place.
-pub struct Matrix<'a> {
+pub(crate) struct Matrix<'a> {
     mkl: &'static Library,
     handle: Handle,
     shape: (usize, usize),
@@ -27,7 +27,7 @@ pub struct Matrix<'a> {
 }
 
 impl Mkl {
-    pub fn load(threads: usize) -> Result<Self, String> {
+    pub(crate) fn load(threads: usize) -> Result<Self, String> {
         let mkl = library::open("MKL_LIBRARY", "libmkl_rt.so.2")?;
         // SAFETY: the signature is that of mkl_service.h.
         unsafe {
@@ -38,7 +38,7 @@ impl Mkl {
     }
 
     /// `inspected` lets MKL analyse the matrix and convert it, expecting many products.
-    pub fn matrix<'a>(&self, a: &'a Csr, inspected: bool) -> Matrix<'a> {
+    pub(crate) fn matrix<'a>(&self, a: &'a Csr, inspected: bool) -> Matrix<'a> {
         let (offsets, columns, values) = a.arrays();
         let mut handle = null_mut();
         // SAFETY: the signatures are those of mkl_spblas.h. The arrays outlive the handle, their
@@ -61,7 +61,7 @@ impl Mkl {
 }
 
 impl Matrix<'_> {
-    pub fn multiply(&self, x: &[f64], y: &mut [f64]) {
+    pub(crate) fn multiply(&self, x: &[f64], y: &mut [f64]) {
         assert_eq!((y.len(), x.len()), self.shape);
         // SAFETY: the signature is that of mkl_spblas.h, and the vectors fit the matrix.
         unsafe {

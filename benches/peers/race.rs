@@ -8,24 +8,24 @@ type Sampler<'a> = Box<dyn Fn() -> (f64, Vec<f64>) + 'a>;
 
 /// Peers come first, and the first entrant's result is the reference.
 #[derive(Default)]
-pub struct Race<'a> {
+pub(crate) struct Race<'a> {
     entrants: Vec<(&'static str, Sampler<'a>)>,
     peers: usize,
 }
 
 impl<'a> Race<'a> {
-    pub fn peer(&mut self, name: &'static str, sample: impl Fn() -> (f64, Vec<f64>) + 'a) {
+    pub(crate) fn peer(&mut self, name: &'static str, sample: impl Fn() -> (f64, Vec<f64>) + 'a) {
         self.entrants.insert(self.peers, (name, Box::new(sample)));
         self.peers += 1;
     }
 
-    pub fn ours(&mut self, name: &'static str, sample: impl Fn() -> (f64, Vec<f64>) + 'a) {
+    pub(crate) fn ours(&mut self, name: &'static str, sample: impl Fn() -> (f64, Vec<f64>) + 'a) {
         self.entrants.push((name, Box::new(sample)));
     }
 
     /// Checks the results, which also warms up, then takes samples in the order ABC CBA ABC...
     /// It prints each median, and the median and range of the speed-ups within a round.
-    pub fn run(self, rounds: usize, tolerance: f64) -> Result<(), String> {
+    pub(crate) fn run(self, rounds: usize, tolerance: f64) -> Result<(), String> {
         self.check(tolerance)?;
         let mut seconds = vec![Vec::new(); self.entrants.len()];
         let mut order: Vec<_> = (0..self.entrants.len()).collect();
@@ -68,7 +68,7 @@ impl<'a> Race<'a> {
 }
 
 /// The mean seconds of some calls, and the result of the last.
-pub fn timed<T>(calls: u32, mut call: impl FnMut() -> T) -> (f64, T) {
+pub(crate) fn timed<T>(calls: u32, mut call: impl FnMut() -> T) -> (f64, T) {
     let start = Instant::now();
     for _ in 1..calls {
         black_box(call());

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::measure::{LOOPBOOK, cost, median};
 
 /// Without a `file`, it takes the C compiler inside GCC.
-pub fn beside_objdump(folder: &Path, file: Option<&String>) {
+pub(crate) fn beside_objdump(folder: &Path, file: Option<&String>) {
     let file = std::path::absolute(file.cloned().unwrap_or_else(cc1)).expect("the file has a path");
     let file = &*file.to_string_lossy();
     let rounds = [(); 5].map(|()| [cost(folder, &["objdump", "-d", file]), cost(folder, &[LOOPBOOK, "export", file])]);

@@ -25,7 +25,7 @@ const PAGE: &str = r#"<!doctype html>
 </main></body></html>
 "#;
 
-pub fn write_site(folder: &Path, functions: &[Function]) {
+pub(crate) fn write_site(folder: &Path, functions: &[Function]) {
     let rows = RUN_COLUMNS.iter().chain(&STATIC_COLUMNS).enumerate().map(|(index, column)| {
         let label = column.replace(" #", "");
         format!("<tr><th><a href=\"/glossary.html\">{label}</a></th><td>{{{{ index $cells {index} }}}}</td><td>What {label} means, in a few words.</td></tr>\n")

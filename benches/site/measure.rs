@@ -8,22 +8,22 @@ use std::time::Instant;
 use loopbook::support;
 use walkdir::{DirEntry, WalkDir};
 
-pub const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
-pub const BUILD: [&str; 4] = [LOOPBOOK, "build", "--no-kernels", "--quiet"];
+pub(crate) const LOOPBOOK: &str = env!("CARGO_BIN_EXE_loopbook");
+pub(crate) const BUILD: [&str; 4] = [LOOPBOOK, "build", "--no-kernels", "--quiet"];
 
 #[derive(Clone, Copy)]
-pub struct Cost {
+pub(crate) struct Cost {
     pub seconds: f64,
     pub mebibytes: f64,
 }
 
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().expect("files lie in folders")).expect("the folder can be made");
     fs::write(path, contents).expect("the file can be written");
 }
 
 /// Removes `folder`, and lets the disk settle so that the next build does not pay for the last.
-pub fn clear(folder: &Path) {
+pub(crate) fn clear(folder: &Path) {
     if folder.exists() {
         fs::remove_dir_all(folder).expect("the folder can be removed");
     }
@@ -31,7 +31,7 @@ pub fn clear(folder: &Path) {
 }
 
 /// Runs `command` in `folder`, under GNU time.
-pub fn cost(folder: &Path, command: &[&str]) -> Cost {
+pub(crate) fn cost(folder: &Path, command: &[&str]) -> Cost {
     let started = Instant::now();
     let mut timed = Command::new("time");
     let output = timed.args(["-f", "%M"]).args(command).current_dir(folder).stdout(Stdio::null()).output();
@@ -44,36 +44,36 @@ pub fn cost(folder: &Path, command: &[&str]) -> Cost {
 }
 
 /// The cost of a build into an empty folder.
-pub fn fresh(folder: &Path, command: &[&str]) -> Cost {
+pub(crate) fn fresh(folder: &Path, command: &[&str]) -> Cost {
     clear(&folder.join("book"));
     cost(folder, command)
 }
 
-pub fn median(costs: &[Cost]) -> Cost {
+pub(crate) fn median(costs: &[Cost]) -> Cost {
     Cost {
         seconds: middle(costs.iter().map(|cost| cost.seconds)),
         mebibytes: middle(costs.iter().map(|cost| cost.mebibytes)),
     }
 }
 
-pub fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
+pub(crate) fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
     support::median(values).expect("there are values")
 }
 
 /// In the order of their names.
-pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
 /// The size of each file below `folder` whose name ends so.
-pub fn sizes(folder: &Path, ending: &str) -> Vec<u64> {
+pub(crate) fn sizes(folder: &Path, ending: &str) -> Vec<u64> {
     let named = files_below(folder).filter(|file| file.to_string_lossy().ends_with(ending));
     named.map(|file| file.metadata().expect("the file is there").len()).collect()
 }
 
 /// How many pages a site has, and their mean size in kilobytes.
-pub fn pages(site: &Path) -> (usize, f64) {
+pub(crate) fn pages(site: &Path) -> (usize, f64) {
     let sizes = sizes(site, ".html");
     (sizes.len(), sizes.iter().sum::<u64>() as f64 / sizes.len() as f64 / 1000.0)
 }

@@ -3,13 +3,13 @@
 use loopbook::kernels::random::Random;
 
 const WALL_S: f64 = 75.0;
-pub const THREADS: usize = 128;
+pub(crate) const THREADS: usize = 128;
 const MODULES: [&str; 5] = ["app", "libgrid.so", "libsolve.so", "libflux.so", "libio.so"];
 const VERBS: [&str; 8] = ["smooth", "restrict", "prolong", "exchange", "limit", "pack", "assemble", "integrate"];
 const NESTS: [&[&str]; 3] = [&["Single"], &["Outermost", "Innermost"], &["Outermost", "InBetween", "Innermost"]];
 
 /// The columns of each run, with `#` for its name.
-pub const RUN_COLUMNS: [&str; 9] = [
+pub(crate) const RUN_COLUMNS: [&str; 9] = [
     "Exclusive coverage # (%)",
     "Inclusive coverage # (%)",
     "Max Exclusive Time Over Threads # (s)",
@@ -20,7 +20,7 @@ pub const RUN_COLUMNS: [&str; 9] = [
     "GFLOPS #",
     "Speedup If Perfect Load Balancing #",
 ];
-pub const STATIC_COLUMNS: [&str; 10] = [
+pub(crate) const STATIC_COLUMNS: [&str; 10] = [
     "Vectorization Ratio (%)",
     "Vector Length Use (%)",
     "Speedup If No Scalar Integer",
@@ -34,7 +34,7 @@ pub const STATIC_COLUMNS: [&str; 10] = [
 ];
 
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub(crate) struct Shape {
     pub loops: usize,
     /// Each function holds from one loop nest to so many.
     pub most_nests: usize,
@@ -45,19 +45,19 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn usual(loops: usize) -> Self {
+    pub(crate) fn usual(loops: usize) -> Self {
         Self { loops, most_nests: 4, name_length: 0, runs: 1, seed: 1 }
     }
 }
 
-pub struct Function {
+pub(crate) struct Function {
     pub name: String,
     pub module: &'static str,
     pub file: String,
     pub loops: Vec<Loop>,
 }
 
-pub struct Loop {
+pub(crate) struct Loop {
     pub id: usize,
     /// 0 for an outermost loop.
     pub depth: usize,
@@ -69,31 +69,31 @@ pub struct Loop {
 }
 
 /// Rows of cells, the header first.
-pub type Table = Vec<Vec<String>>;
+pub(crate) type Table = Vec<Vec<String>>;
 
 impl Function {
-    pub fn coverage(&self) -> f64 {
+    pub(crate) fn coverage(&self) -> f64 {
         self.loops.iter().map(Loop::coverage).sum()
     }
 }
 
 impl Loop {
-    pub fn coverage(&self) -> f64 {
+    pub(crate) fn coverage(&self) -> f64 {
         self.cells[0].parse().expect("the first cell is a number")
     }
 
     /// The cells of `STATIC_COLUMNS`.
-    pub fn analysis(&self) -> &[String] {
+    pub(crate) fn analysis(&self) -> &[String] {
         &self.cells[RUN_COLUMNS.len()..]
     }
 }
 
-pub fn seconds(coverage: f64) -> f64 {
+pub(crate) fn seconds(coverage: f64) -> f64 {
     coverage * WALL_S / 100.0
 }
 
 /// Coverage falls with rank, as in real profiles, and sums to 95 %.
-pub fn generate(shape: Shape) -> Vec<Function> {
+pub(crate) fn generate(shape: Shape) -> Vec<Function> {
     let mut random = Random::new(shape.seed);
     let harmonic: f64 = (1..=shape.loops).map(|rank| 1.0 / rank as f64).sum();
     let mut coverages: Vec<f64> = (1..=shape.loops).map(|rank| 95.0 / harmonic / rank as f64).collect();
@@ -152,12 +152,12 @@ fn cells(random: &mut Random, nest: &[f64]) -> Vec<String> {
 }
 
 /// Each loop with its function, and that function's number.
-pub fn loops_of(functions: &[Function]) -> impl Iterator<Item = (usize, &Function, &Loop)> {
+pub(crate) fn loops_of(functions: &[Function]) -> impl Iterator<Item = (usize, &Function, &Loop)> {
     (1..).zip(functions).flat_map(|(id, function)| function.loops.iter().map(move |code| (id, function, code)))
 }
 
 /// The loops index. Every run has the same figures.
-pub fn loops_table(functions: &[Function], runs: usize) -> Table {
+pub(crate) fn loops_table(functions: &[Function], runs: usize) -> Table {
     let mut header = ["Loop id", "Source Location", "Source Function", "Level"].map(String::from).to_vec();
     header
         .extend(RUN_COLUMNS.iter().flat_map(|column| (0..runs).map(|run| column.replace('#', &format!("run_{run}")))));
@@ -173,7 +173,7 @@ pub fn loops_table(functions: &[Function], runs: usize) -> Table {
 }
 
 /// The tree of functions and loops: a header, then each function with its loops below it.
-pub fn tree_table(functions: &[Function]) -> Table {
+pub(crate) fn tree_table(functions: &[Function]) -> Table {
     let header = ["Name", "Module", "Coverage run_0 (%)", "Time w.r.t. Wall Time run_0 (s)", "Nb Threads run_0"];
     let row = |name: String, module: &str, coverage: f64| {
         vec![name, module.into(), format!("{coverage:.5}"), format!("{:.5}", seconds(coverage)), THREADS.to_string()]

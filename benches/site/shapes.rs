@@ -9,7 +9,7 @@ use crate::wide::Input;
 
 type Writer = fn(&Path, Shape) -> PathBuf;
 
-pub fn inputs() -> impl Iterator<Item = Input> {
+pub(crate) fn inputs() -> impl Iterator<Item = Input> {
     let shapes: [(&str, Shape, Writer); 7] = [
         ("One function with 5,000 loops", Shape { most_nests: 5000, ..Shape::usual(5000) }, table),
         ("30 runs of 1,000 loops", Shape { runs: 30, ..Shape::usual(1000) }, table),
@@ -27,7 +27,7 @@ pub fn inputs() -> impl Iterator<Item = Input> {
     })
 }
 
-pub fn write_book(book: &Path, shape: Shape) {
+pub(crate) fn write_book(book: &Path, shape: Shape) {
     write(&book.join("book.toml"), "");
     table(&book.join("content"), shape);
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use crate::measure::{BUILD, LOOPBOOK, clear, cost, files_below, fresh, median, middle, pages, sizes, write};
 
-pub struct Input {
+pub(crate) struct Input {
     pub name: String,
     /// Fewer pages would mean that the report was misread, and that the timings are of less work.
     pub least_pages: usize,
@@ -21,7 +21,7 @@ pub struct Input {
 
 impl Input {
     /// Writes the book, and returns the path of one of its reports.
-    pub fn write(&self, book: &Path) -> PathBuf {
+    pub(crate) fn write(&self, book: &Path) -> PathBuf {
         write(&book.join("book.toml"), "");
         write(&book.join(CHAPTER), "# Notes\n");
         (self.write_reports)(&book.join("content"))
@@ -30,7 +30,7 @@ impl Input {
 
 const CHAPTER: &str = "content/notes.md";
 
-pub fn time(inputs: impl Iterator<Item = Input>, words: &str, book: &Path) {
+pub(crate) fn time(inputs: impl Iterator<Item = Input>, words: &str, book: &Path) {
     println!(
         "| Input | MB | Pages | `build` | MiB | `check` | `advise` | `export` | `diff` | `serve`: chapter, report |"
     );

@@ -8,7 +8,7 @@ use crate::profile::{FunctionId, Row};
 const SMALLEST_SLICE: f64 = 0.002;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Slice {
+pub(crate) struct Slice {
     pub spent: Spent,
     pub seconds: f64,
     /// Of the run.
@@ -16,7 +16,7 @@ pub struct Slice {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spent {
+pub(crate) enum Spent {
     /// The loops of a run on one thread, or of a report that does not count their threads.
     Loops,
     ParallelLoops,
@@ -29,7 +29,7 @@ pub enum Spent {
 }
 
 impl Spent {
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Loops => "Loops",
             Self::ParallelLoops => "Parallel loops",
@@ -42,7 +42,7 @@ impl Spent {
         }
     }
 
-    pub fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::Loops => "the loops that the report lists",
             Self::ParallelLoops => "loops that most threads run, for the average thread",

@@ -44,7 +44,7 @@ pub(super) struct RunContext<'a> {
 }
 
 impl RunFacts {
-    pub fn new(report: &Report, position: usize, bounds: &Bounds) -> Self {
+    pub(crate) fn new(report: &Report, position: usize, bounds: &Bounds) -> Self {
         let run = &report.runs[position];
         let coverage = |id: LoopId| report.row(run, id).coverage().unwrap_or(0.0);
         let source_loops = report.source_loops.iter();
@@ -86,142 +86,142 @@ fn inner_coverage(report: &Report, run: &Run) -> Vec<f64> {
 }
 
 impl<'a> RunContext<'a> {
-    pub fn new(report: &'a Report, facts: &'a RunFacts) -> Self {
+    pub(crate) fn new(report: &'a Report, facts: &'a RunFacts) -> Self {
         Self { report, run: &report.runs[facts.run], facts }
     }
 
-    pub fn row(self, subject: impl Into<Subject>) -> Row<'a> {
+    pub(crate) fn row(self, subject: impl Into<Subject>) -> Row<'a> {
         self.report.row(self.run, subject)
     }
 
-    pub fn wall_s(self) -> Option<f64> {
+    pub(crate) fn wall_s(self) -> Option<f64> {
         self.run.wall_s.filter(|wall_s| *wall_s > 0.0 && wall_s.is_finite())
     }
 
     /// How long the busiest thread ran.
-    pub fn profiled_s(self) -> Option<f64> {
+    pub(crate) fn profiled_s(self) -> Option<f64> {
         let wall_s = self.wall_s()?;
         Some(self.run.profiled_s.filter(|profiled_s| *profiled_s > 0.0).map_or(wall_s, |known| known.min(wall_s)))
     }
 
     /// How long the average thread ran.
-    pub fn active_s(self) -> Option<f64> {
+    pub(crate) fn active_s(self) -> Option<f64> {
         let profiled_s = self.profiled_s()?;
         let mean_s = self.run.sampled_s.zip(self.run.threads).map(|(sum_s, all)| sum_s / f64::from(all.max(1)));
         Some(mean_s.map_or(profiled_s, |mean_s| mean_s.min(profiled_s)))
     }
 
     /// How much less the average thread ran than the busiest.
-    pub fn asleep_s(self) -> f64 {
+    pub(crate) fn asleep_s(self) -> f64 {
         let times = self.profiled_s().zip(self.active_s()).filter(|_| self.has_threads(2));
         times.map_or(0.0, |(profiled_s, active_s)| profiled_s - active_s)
     }
 
-    pub fn is_mostly_sampled(self) -> bool {
+    pub(crate) fn is_mostly_sampled(self) -> bool {
         self.wall_s().zip(self.profiled_s()).is_none_or(|(wall_s, profiled_s)| profiled_s >= WELL_COVERED * wall_s)
     }
 
     /// A part of the time that work on the code can shorten; without seconds, more than any row takes.
-    pub fn part_of_run_s(self, part: f64) -> f64 {
+    pub(crate) fn part_of_run_s(self, part: f64) -> f64 {
         let run_s = if self.is_mostly_sampled() { self.wall_s() } else { self.profiled_s() };
         run_s.map_or(f64::INFINITY, |run_s| part * run_s)
     }
 
-    pub fn cut_off_s(self) -> f64 {
+    pub(crate) fn cut_off_s(self) -> f64 {
         self.part_of_run_s(CUT_OFF).max(CUT_OFF_S)
     }
 
-    pub fn ceiling_s(self) -> f64 {
+    pub(crate) fn ceiling_s(self) -> f64 {
         CEILING * self.profiled_s().unwrap_or(0.0)
     }
 
-    pub fn has_threads(self, at_least: u32) -> bool {
+    pub(crate) fn has_threads(self, at_least: u32) -> bool {
         self.run.threads.is_some_and(|threads| threads >= at_least)
     }
 
     /// Each of the run's threads is a process.
-    pub fn is_pure_mpi(self) -> bool {
+    pub(crate) fn is_pure_mpi(self) -> bool {
         self.has_threads(2) && self.run.processes >= self.run.threads
     }
 
-    pub fn workers(self) -> &'static str {
+    pub(crate) fn workers(self) -> &'static str {
         if self.is_pure_mpi() { "processes" } else { "threads" }
     }
 
     /// Threads share the memory of a process.
-    pub fn shares_memory(self) -> bool {
+    pub(crate) fn shares_memory(self) -> bool {
         self.has_threads(2) && !self.is_pure_mpi()
     }
 
-    pub fn library(self, subject: impl Into<Subject>) -> Option<Library> {
+    pub(crate) fn library(self, subject: impl Into<Subject>) -> Option<Library> {
         self.facts.libraries[self.report.function_of(subject.into()).0]
     }
 
     /// The name of whoever analysed a loop.
-    pub fn analyser(self, id: LoopId) -> Text {
+    pub(crate) fn analyser(self, id: LoopId) -> Text {
         self.report.analyser_of(self.report[id].trusted_analysis()).to_owned().into()
     }
 
-    pub fn inner_coverage(self, id: LoopId) -> f64 {
+    pub(crate) fn inner_coverage(self, id: LoopId) -> f64 {
         self.facts.inner_coverage[id.0]
     }
 
-    pub fn source_coverage(self, id: LoopId) -> f64 {
+    pub(crate) fn source_coverage(self, id: LoopId) -> f64 {
         self.facts.source_coverage[self.report[id].source_loop]
     }
 
     /// The loops that this run lists.
-    pub fn loops(self) -> impl Iterator<Item = Row<'a>> {
+    pub(crate) fn loops(self) -> impl Iterator<Item = Row<'a>> {
         self.report.loop_ids().map(move |id| self.row(id)).filter(|row| row.timing().is_some())
     }
 
-    pub fn has_loops(self) -> bool {
+    pub(crate) fn has_loops(self) -> bool {
         self.facts.has_loops
     }
 
     /// The functions that have a row of their own in this run.
-    pub fn functions(self) -> impl Iterator<Item = Row<'a>> {
+    pub(crate) fn functions(self) -> impl Iterator<Item = Row<'a>> {
         self.report.function_ids().filter(move |&id| self.is_listed(id)).map(move |id| self.row(id))
     }
 
-    pub fn is_listed(self, id: FunctionId) -> bool {
+    pub(crate) fn is_listed(self, id: FunctionId) -> bool {
         self.report[id].listed && self.run.timing(id).is_some()
     }
 
     /// The rows that add up to a function's time: its own, or else those of its loops.
-    pub fn rows_of(self, id: FunctionId) -> impl Iterator<Item = Row<'a>> {
+    pub(crate) fn rows_of(self, id: FunctionId) -> impl Iterator<Item = Row<'a>> {
         let loops = if self.is_listed(id) { &[][..] } else { &self.report[id].loops };
         let own = self.is_listed(id).then_some(Subject::from(id));
         own.into_iter().chain(loops.iter().map(|&id| id.into())).map(move |subject| self.row(subject))
     }
 
     /// The coverage of the loops that lie in some listed function, where the report does not say in which.
-    pub fn unplaced_coverage(self) -> f64 {
+    pub(crate) fn unplaced_coverage(self) -> f64 {
         let unknown = self.report.function_ids().filter(|&id| self.run.timing(id).is_none());
         total_coverage(unknown.filter(|&id| self.report[id].is_unresolved()).flat_map(|id| self.rows_of(id)))
     }
 
     /// It holds the other threads up, and is the program's own work.
-    pub fn is_bottleneck(self, row: Row) -> bool {
+    pub(crate) fn is_bottleneck(self, row: Row) -> bool {
         row.is_under_threaded()
             && !self.report[self.report.function_of(row.subject)].in_kernel
             && !self.library(row.subject).is_some_and(|library| library.is_idle() || library == Library::Interpreter)
     }
 
     /// A coverage as seconds of the average thread.
-    pub fn mean_s(self, coverage: f64) -> f64 {
+    pub(crate) fn mean_s(self, coverage: f64) -> f64 {
         coverage / 100.0 * self.active_s().unwrap_or(0.0)
     }
 
     /// The seconds that a row adds to the run. Unlike elapsed times, these add up over rows that few threads met.
-    pub fn cost_s(self, row: Row) -> f64 {
+    pub(crate) fn cost_s(self, row: Row) -> f64 {
         let cost_s = if self.is_bottleneck(row) { row.longest_s() } else { row.coverage().map(|c| self.mean_s(c)) };
         cost_s.unwrap_or(0.0)
     }
 }
 
 /// The hottest version of a loop stands for its source loop.
-pub fn source_of(report: &Report, subject: Subject) -> Subject {
+pub(crate) fn source_of(report: &Report, subject: Subject) -> Subject {
     subject.as_loop().map_or(subject, |id| report.versions(id)[0].into())
 }
 

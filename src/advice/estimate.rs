@@ -31,18 +31,18 @@ pub(super) enum Estimate {
 
 /// What a review has found to limit a loop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Bound {
+pub(crate) enum Bound {
     Core,
     Memory,
 }
 
 /// For the hottest version of a source loop, or for a function with all its loops.
-pub type Bounds = HashMap<Subject, Bound>;
+pub(crate) type Bounds = HashMap<Subject, Bound>;
 
 impl Bound {
-    pub const ALL: [Self; 2] = [Self::Core, Self::Memory];
+    pub(crate) const ALL: [Self; 2] = [Self::Core, Self::Memory];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["core-bound", "memory-bound"][self as usize]
     }
 }
@@ -59,7 +59,7 @@ pub(super) enum Limit {
 }
 
 impl Limit {
-    pub fn is_memory(self) -> bool {
+    pub(crate) fn is_memory(self) -> bool {
         matches!(self, Self::Noted(Bound::Memory) | Self::ManyThreads(_) | Self::IndirectAccess | Self::Streaming)
     }
 
@@ -100,17 +100,17 @@ fn sped_up(elapsed_s: f64, (low, high): (f64, f64)) -> Gain {
 }
 
 impl Estimate {
-    pub fn speedup((low, high): (f64, f64)) -> Self {
+    pub(crate) fn speedup((low, high): (f64, f64)) -> Self {
         Self::Speedup(low.min(high), high)
     }
 
     /// `None` for a change that is too small to count on.
-    pub fn of_change(change: Change) -> Option<Self> {
+    pub(crate) fn of_change(change: Change) -> Option<Self> {
         change.is_worthwhile().then_some(Self::Change(change))
     }
 
     /// The gain on a row that lasts `elapsed_s`.
-    pub fn gain(self, elapsed_s: Option<f64>) -> Option<Gain> {
+    pub(crate) fn gain(self, elapsed_s: Option<f64>) -> Option<Gain> {
         Some(match self {
             Self::Nothing => Gain::default(),
             Self::Speedup(low, high) => sped_up(elapsed_s?, (low, high)),
@@ -121,7 +121,7 @@ impl Estimate {
     }
 
     /// `analyser` names whoever worked out a static speedup.
-    pub fn arithmetic(self, elapsed_s: Option<f64>, analyser: Text) -> Text {
+    pub(crate) fn arithmetic(self, elapsed_s: Option<f64>, analyser: Text) -> Text {
         match self {
             Self::Nothing => Text::default(),
             Self::Speedup(low, high) => {

@@ -29,7 +29,7 @@ impl Example {
     }
 
     /// The language's name on a Markdown fence.
-    pub fn fence(&self) -> &'static str {
+    pub(crate) fn fence(&self) -> &'static str {
         match self.language {
             Language::C => "c",
             Language::Cpp => "cpp",

@@ -8,7 +8,7 @@ use crate::text::Text;
 
 /// One rule on one loop or function. [`Advice::explain`](super::Advice::explain) words it.
 #[derive(Debug, Clone, Copy)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub rule: &'static Rule,
     /// `None` for time that the report gives only for the whole run.
     pub subject: Option<Subject>,
@@ -29,7 +29,7 @@ impl Finding {
 
 /// A finding in words. A part with nothing to say is empty.
 #[derive(Debug, Clone, Default)]
-pub struct Explanation {
+pub(crate) struct Explanation {
     /// A few words, with no full stop.
     pub headline: Text,
     /// What is happening.
@@ -56,7 +56,7 @@ pub struct Explanation {
 
 /// The opening of a loop's or a function's page.
 #[derive(Debug, Clone, Default)]
-pub struct Overview {
+pub(crate) struct Overview {
     /// That of its verdict, or why it has none.
     pub headline: Text,
     /// Its place in the run.
@@ -67,7 +67,7 @@ pub struct Overview {
 
 /// Something to know before reading the plan.
 #[derive(Debug, Clone)]
-pub struct Notice {
+pub(crate) struct Notice {
     pub rule: &'static Rule,
     pub headline: Text,
     pub observation: Text,
@@ -76,7 +76,7 @@ pub struct Notice {
 
 /// All that one rule found in a run.
 #[derive(Debug, Clone)]
-pub struct RuleFindings {
+pub(crate) struct RuleFindings {
     pub rule: &'static Rule,
     /// What the rule alone would save, so these do not add up. `None` for a notice, and without seconds.
     pub gain: Option<Gain>,

@@ -1,7 +1,7 @@
 //! A change that advice proposes, as data that a program can act on.
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fix {
+pub(crate) struct Fix {
     pub kind: FixKind,
     /// The arguments to add to the compiler's command line. Empty where the compiler is not known.
     pub flags: Vec<String>,

@@ -8,7 +8,7 @@ use crate::text::{self, Text};
 
 /// Seconds of wall time that a change may save.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Gain {
+pub(crate) struct Gain {
     pub low_s: f64,
     pub high_s: f64,
 }
@@ -28,27 +28,27 @@ impl Gain {
         Self::new(self.low_s, self.high_s.min(limit_s))
     }
 
-    pub fn is_nothing(self) -> bool {
+    pub(crate) fn is_nothing(self) -> bool {
         self.high_s == 0.0
     }
 
     /// What rankings go by.
-    pub fn middle_s(self) -> f64 {
+    pub(crate) fn middle_s(self) -> f64 {
         self.low_s.midpoint(self.high_s)
     }
 
     /// The order of a ranking: the larger gain comes first.
-    pub fn rank(self, other: Self) -> Ordering {
+    pub(crate) fn rank(self, other: Self) -> Ordering {
         other.middle_s().total_cmp(&self.middle_s())
     }
 
     /// `3.1 to 6.2 s`.
-    pub fn text(self) -> Text {
+    pub(crate) fn text(self) -> Text {
         text::estimate(self.low_s, self.high_s)
     }
 
     /// `8.2 to 16.3 %` of a run.
-    pub fn share_of(self, wall_s: f64) -> Text {
+    pub(crate) fn share_of(self, wall_s: f64) -> Text {
         let range = text::number::range(100.0 * self.low_s / wall_s, 100.0 * self.high_s / wall_s, "%");
         Text::Figure(text::Basis::Estimated, range)
     }
@@ -69,7 +69,7 @@ impl Sum for Gain {
 
 /// How sure the diagnosis is. It says nothing of the gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Confidence {
+pub(crate) enum Confidence {
     /// Inferred from missing or indirect evidence.
     Low,
     /// Read from the machine code.
@@ -79,7 +79,7 @@ pub enum Confidence {
 }
 
 impl Confidence {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Low => "low",
             Self::Medium => "medium",

@@ -35,7 +35,7 @@ impl Gap {
 
 impl<'a> Gaps<'a> {
     /// Compares `other` with `base`, whose times are first multiplied by `scale`.
-    pub fn between(report: &'a Report, base: &Run, other: &Run, scale: f64) -> Self {
+    pub(crate) fn between(report: &'a Report, base: &Run, other: &Run, scale: f64) -> Self {
         let [old, new] = [base, other].map(|run| Outline::of_run(report, run));
         let time_s = |run, copies: &[Subject]| {
             copies.iter().filter_map(|&copy| report.row(run, copy).elapsed_s()).reduce(|a, b| a + b)
@@ -55,7 +55,7 @@ impl<'a> Gaps<'a> {
     }
 
     /// The function that makes up more than half of the difference.
-    pub fn main_loss(&self) -> Option<Text> {
+    pub(crate) fn main_loss(&self) -> Option<Text> {
         let gap = self.functions.first().filter(|gap| gap.lost_s() > self.whole_s / 2.0)?;
         // A function of one run alone that outweighs the whole difference goes by another name in the other.
         if gap.base_s.is_none() && gap.lost_s() > self.whole_s {
@@ -71,12 +71,12 @@ impl<'a> Gaps<'a> {
         Some(text!("{}{}", mention(self.report, gap.function), ratios))
     }
 
-    pub fn losses(&self) -> Option<Text> {
+    pub(crate) fn losses(&self) -> Option<Text> {
         self.list(self.functions.iter().filter(|gap| gap.lost_s() >= self.smallest_s()))
     }
 
     /// A function that a run does not list is not thereby faster: it may be inlined or renamed.
-    pub fn wins(&self) -> Option<Text> {
+    pub(crate) fn wins(&self) -> Option<Text> {
         self.list(self.functions.iter().rev().filter(|gap| gap.other_s.is_some() && -gap.lost_s() >= self.smallest_s()))
     }
 

@@ -38,80 +38,80 @@ pub(super) struct RuleInput<'a> {
 }
 
 impl<'a> RuleInput<'a> {
-    pub fn new(context: RunContext<'a>, subject: Subject) -> Self {
+    pub(crate) fn new(context: RunContext<'a>, subject: Subject) -> Self {
         let row = context.row(subject);
         let analysis = subject.as_loop().map_or(&*NOT_ANALYSED, |id| context.report[id].trusted_analysis());
         let toolchain = context.facts.toolchains.of(subject);
         Self { context, row, analysis, verdict: None, is_named: false, toolchain }
     }
 
-    pub fn loop_id(&self) -> Option<LoopId> {
+    pub(crate) fn loop_id(&self) -> Option<LoopId> {
         self.row.subject.as_loop()
     }
 
-    pub fn code(&self) -> Option<&'a Loop> {
+    pub(crate) fn code(&self) -> Option<&'a Loop> {
         self.loop_id().map(|id| &self.context.report[id])
     }
 
     /// The same source lines in another report, where this one has no strides.
-    pub fn borrowed(&self) -> Option<&'a BorrowedAnalysis> {
+    pub(crate) fn borrowed(&self) -> Option<&'a BorrowedAnalysis> {
         let borrowed = self.code()?.borrowed.as_deref()?;
         (self.analysis.strides.is_none() && borrowed.analysis.strides.is_some()).then_some(borrowed)
     }
 
-    pub fn strides(&self) -> Option<Strides> {
+    pub(crate) fn strides(&self) -> Option<Strides> {
         self.analysis.strides.or_else(|| self.borrowed()?.analysis.strides)
     }
 
-    pub fn compiler_verdict(&self) -> Option<remarks::CompilerVerdict> {
+    pub(crate) fn compiler_verdict(&self) -> Option<remarks::CompilerVerdict> {
         remarks::verdict(&self.code()?.compiler_remarks, self.toolchain)
     }
 
     /// The compiler's remark on a loop whose verdict does not rest on it.
-    pub fn compiler_said(&self) -> Text {
+    pub(crate) fn compiler_said(&self) -> Text {
         let Some(verdict) = self.compiler_verdict() else { return Text::default() };
         let doubt = "Either a scalar version of it ran, or the remarks are from another build.";
         Text::join([verdict.said, (verdict.vectorized && self.is_scalar()).then(|| doubt.into()).into()], " ")
     }
 
     /// Warns against a large speedup for vectorization that the loop will not reach.
-    pub fn out_of_reach(&self, reason: &'static str) -> Option<FutileIdea> {
+    pub(crate) fn out_of_reach(&self, reason: &'static str) -> Option<FutileIdea> {
         let bound = self.analysis.fully_vectorized_speedup.filter(|&bound| bound >= 2.0)?;
         let idea =
             text!("Vectorizing {} for the {} that {} shows", self.mention(), text::factor(bound), self.analyser());
         Some(FutileIdea { idea, reason: reason.into() })
     }
 
-    pub fn is_scalar(&self) -> bool {
+    pub(crate) fn is_scalar(&self) -> bool {
         self.analysis.vectorization_ratio.is_some_and(|ratio| ratio < SCALAR_BELOW)
     }
 
-    pub fn is_vectorized(&self) -> bool {
+    pub(crate) fn is_vectorized(&self) -> bool {
         self.analysis.vectorization_ratio.is_some_and(|ratio| ratio >= VECTORIZED_FROM)
     }
 
     /// Every address that moves, moves to the next element.
-    pub fn is_contiguous(&self) -> bool {
+    pub(crate) fn is_contiguous(&self) -> bool {
         self.strides().is_some_and(|strides| strides.unit > 0.0 && moving(strides) == strides.unit)
     }
 
     /// Strides are means over the paths, so a fraction proves a branch.
-    pub fn is_branchy(&self) -> bool {
+    pub(crate) fn is_branchy(&self) -> bool {
         let has_fraction =
             |s: Strides| [s.constant, s.unit, s.fixed, s.unknown, s.indirect].map(f64::fract) != [0.0; 5];
         self.analysis.paths.is_some_and(|paths| paths >= 2.0) || self.strides().is_some_and(has_fraction)
     }
 
-    pub fn is_fortran(&self) -> bool {
+    pub(crate) fn is_fortran(&self) -> bool {
         self.toolchain.language == Some(Language::Fortran)
     }
 
-    pub fn gflops(&self) -> Option<f64> {
+    pub(crate) fn gflops(&self) -> Option<f64> {
         self.row.timing()?.gflops
     }
 
     /// There is a sign of floating-point work.
-    pub fn computes(&self) -> bool {
+    pub(crate) fn computes(&self) -> bool {
         let shows_it = |analysis: &Analysis| match analysis.flop {
             Some(flop) => flop > 0.0,
             None => analysis.fp_vectorized_speedup.is_some_and(|speedup| speedup > NO_SPEEDUP),
@@ -123,15 +123,15 @@ impl<'a> RuleInput<'a> {
     }
 
     /// Its source is known to span no more lines than this.
-    pub fn fits_in_lines(&self, lines: u32) -> bool {
+    pub(crate) fn fits_in_lines(&self, lines: u32) -> bool {
         self.context.report.place(self.row.subject).is_some_and(|place| place.last.saturating_sub(place.first) < lines)
     }
 
-    pub fn has_verdict(&self, rule_ids: &[&str]) -> bool {
+    pub(crate) fn has_verdict(&self, rule_ids: &[&str]) -> bool {
         self.verdict.is_some_and(|verdict| rule_ids.contains(&verdict))
     }
 
-    pub fn limit(&self) -> Limit {
+    pub(crate) fn limit(&self) -> Limit {
         let (report, subject) = (self.context.report, self.row.subject);
         let noted = [source_of(report, subject), report.function_of(subject).into()];
         if let Some(&bound) = noted.iter().find_map(|subject| self.context.facts.bounds.get(subject)) {
@@ -147,13 +147,13 @@ impl<'a> RuleInput<'a> {
     }
 
     /// What is left of the static speedup for full vectorization.
-    pub fn if_vectorized(&self) -> Estimate {
+    pub(crate) fn if_vectorized(&self) -> Estimate {
         let bound = self.analysis.fully_vectorized_speedup;
         bound.map_or(Estimate::Nothing, |bound| Estimate::Discounted(bound, self.limit()))
     }
 
     /// The subject of a sentence: `This loop`, or `Loop 220` with a link.
-    pub fn it(&self) -> Text {
+    pub(crate) fn it(&self) -> Text {
         match (self.code(), self.is_named) {
             (Some(code), true) => text!("Loop {}", code.id).linked(Target::Subject(self.row.subject)),
             (None, true) => self.mention(),
@@ -163,16 +163,16 @@ impl<'a> RuleInput<'a> {
     }
 
     /// The name of whoever analysed its machine code.
-    pub fn analyser(&self) -> Text {
+    pub(crate) fn analyser(&self) -> Text {
         self.loop_id().map(|id| self.context.analyser(id)).into()
     }
 
-    pub fn mention(&self) -> Text {
+    pub(crate) fn mention(&self) -> Text {
         mention(self.context.report, self.row.subject)
     }
 
     /// `2 contiguous streams and 1 indirect stream`.
-    pub fn streams(&self) -> Text {
+    pub(crate) fn streams(&self) -> Text {
         self.strides().map(streams).into()
     }
 }

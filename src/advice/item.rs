@@ -15,7 +15,7 @@ use crate::text::{Target, Text, counted, mention};
 const MOST_MEMBERS_SHOWN: usize = 12;
 
 impl Planner<'_> {
-    pub fn item(self, id: String, scope: Scope, batch: Batch) -> WorkItem {
+    pub(crate) fn item(self, id: String, scope: Scope, batch: Batch) -> WorkItem {
         let counted = &self.gains.counted;
         let mut by_rule: Vec<Batch> = self.split_by_rule(batch.iter().copied()).into_values().collect();
         by_rule.iter_mut().for_each(|batch| batch.sort_by(|&a, &b| counted[a].rank(counted[b])));
@@ -115,7 +115,7 @@ impl Planner<'_> {
     }
 
     /// The versions of a source loop make one member.
-    pub fn members(self, batch: &[usize], gains: &[Gain]) -> Members {
+    pub(crate) fn members(self, batch: &[usize], gains: &[Gain]) -> Members {
         let elapsed_s = |subject: Subject| self.context.row(subject).elapsed_s().unwrap_or(0.0);
         let placed = batch.iter().filter_map(|&index| Some((self.finding(index).subject?, index)));
         let mut parts: Vec<(Member, f64)> = placed

@@ -9,7 +9,7 @@ use crate::text::{Text, counted, number};
 
 /// Source loops and functions, the largest gain first.
 #[derive(Debug, Clone, Default)]
-pub struct Members {
+pub(crate) struct Members {
     pub all: Vec<Member>,
     /// One for each finding on each binary version. A plan lists these, since each has its gain on a page.
     pub parts: Vec<Member>,
@@ -19,7 +19,7 @@ pub struct Members {
 
 /// A function, or a source loop with all its binary versions.
 #[derive(Debug, Clone, Copy)]
-pub struct Member {
+pub(crate) struct Member {
     /// Of a source loop, the version with the largest gain.
     pub subject: Subject,
     pub rule: &'static Rule,
@@ -29,17 +29,17 @@ pub struct Member {
 }
 
 impl Members {
-    pub fn shown(&self) -> &[Member] {
+    pub(crate) fn shown(&self) -> &[Member] {
         &self.parts[..self.listed]
     }
 
     /// `and 41 smaller loops (up to 0.9 s)`; empty when all are shown.
-    pub fn folded(&self) -> Text {
+    pub(crate) fn folded(&self) -> Text {
         self.folded_after(self.listed)
     }
 
     /// The same, where there is room for no more than `most` members.
-    pub fn folded_after(&self, most: usize) -> Text {
+    pub(crate) fn folded_after(&self, most: usize) -> Text {
         let folded = &self.parts[self.listed.min(most)..];
         let gain: Gain = folded.iter().map(|member| member.gain).sum();
         let places = self.parts.iter().map(|part| part.subject).collect::<HashSet<_>>().len();
@@ -53,7 +53,7 @@ impl Members {
     }
 
     /// `3 loops`, `1 function`.
-    pub fn count(&self) -> String {
+    pub(crate) fn count(&self) -> String {
         counted(self.all.len(), noun(&self.all))
     }
 }

@@ -13,7 +13,7 @@ mod finding;
 mod fix;
 #[cfg(test)]
 mod fixtures;
-pub mod flags;
+pub(crate) mod flags;
 mod gain;
 mod gaps;
 mod grouping;
@@ -31,7 +31,7 @@ mod plan_closing;
 mod planner;
 mod proposal;
 mod reach;
-pub mod remarks;
+pub(crate) mod remarks;
 mod results;
 mod rule;
 mod rules;
@@ -45,32 +45,34 @@ mod wording;
 
 use rayon::prelude::*;
 
-pub use self::breakdown::{Slice, Spent};
-pub use self::context::source_of;
+pub(crate) use self::breakdown::{Slice, Spent};
+pub(crate) use self::context::source_of;
 use self::context::{RunContext, RunFacts};
-pub use self::estimate::{Bound, Bounds};
-pub use self::example::Example;
-pub use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings};
-pub use self::fix::{Fix, FixKind};
-pub use self::gain::{Confidence, Gain};
-pub use self::members::{Member, Members};
-pub use self::names::Identity;
+pub(crate) use self::estimate::{Bound, Bounds};
+pub(crate) use self::example::Example;
+pub(crate) use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings};
+pub(crate) use self::fix::Fix;
+pub use self::fix::FixKind;
+pub(crate) use self::gain::{Confidence, Gain};
+pub(crate) use self::members::{Member, Members};
+pub(crate) use self::names::Identity;
 use self::overlap::FindingGains;
-pub use self::plan::{Alternative, Plan, PlannedFix, Step, WorkItem};
+pub(crate) use self::plan::{Alternative, Plan, PlannedFix, WorkItem};
 use self::planner::Planner;
 use self::results::RuleResults;
-pub use self::rule::{Group, Rule};
+pub use self::rule::Group;
+pub(crate) use self::rule::Rule;
 pub use self::rules::RULES;
-pub use self::settings::Settings;
-pub use self::verdict::Verdict;
-pub use self::wording::FutileIdea;
-pub use crate::profile::library::is_waiting;
+pub(crate) use self::settings::Settings;
+pub(crate) use self::verdict::Verdict;
+pub(crate) use self::wording::FutileIdea;
+pub(crate) use crate::profile::library::is_waiting;
 use crate::profile::{Report, Subject};
 use crate::text::Text;
 
 /// The advice on one run. Its methods take the report that it was made from.
 #[derive(Debug)]
-pub struct Advice {
+pub(crate) struct Advice {
     /// Three sentences: where the time goes, what to do first, and what the whole plan is worth.
     pub summary: [Text; 3],
     pub notices: Vec<Notice>,
@@ -90,12 +92,12 @@ pub struct Advice {
 }
 
 /// One [`Advice`] for each of the report's runs.
-pub fn advise(report: &Report, settings: &Settings) -> Vec<Advice> {
+pub(crate) fn advise(report: &Report, settings: &Settings) -> Vec<Advice> {
     advise_within(report, settings, &Bounds::new())
 }
 
 /// The same, where a review has found what limits some loops.
-pub fn advise_within(report: &Report, settings: &Settings, bounds: &Bounds) -> Vec<Advice> {
+pub(crate) fn advise_within(report: &Report, settings: &Settings, bounds: &Bounds) -> Vec<Advice> {
     (0..report.runs.len()).into_par_iter().map(|run| Advice::new(report, run, settings, bounds)).collect()
 }
 
@@ -128,17 +130,17 @@ impl Advice {
     }
 
     /// What the rules found on a loop or on a function itself, whatever the plan makes of it. May be empty.
-    pub fn findings(&self, subject: impl Into<Subject>) -> &[Finding] {
+    pub(crate) fn findings(&self, subject: impl Into<Subject>) -> &[Finding] {
         self.results.on(subject)
     }
 
     /// What can be said of any loop or function, with or without findings.
-    pub fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
+    pub(crate) fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
         explain::overview(RunContext::new(report, &self.facts), self, subject.into())
     }
 
     /// Puts a finding into words.
-    pub fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
+    pub(crate) fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
         let verdicts = finding.subject.map(|subject| self.verdicts(subject)).unwrap_or_default();
         let gain = verdicts.iter().find(|it| it.finding.rule == finding.rule).map_or(finding.gain, Verdict::gain);
         explain::explain(RunContext::new(report, &self.facts), &self.results, finding, gain)

@@ -25,7 +25,7 @@ const NOUNS: &str = "\
 
 /// What stays the same about a piece of work from one build to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Identity(u64);
+pub(crate) struct Identity(u64);
 
 impl Identity {
     pub(super) fn of(words: &str) -> Self {
@@ -48,7 +48,7 @@ impl Identity {
     }
 
     /// The id of its item, unless another has taken that.
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         format!("{}-{}", pick(ADJECTIVES, self.0), pick(NOUNS, self.0 >> 8))
     }
 }
@@ -59,7 +59,7 @@ pub(super) struct Names(HashSet<String>);
 
 impl Names {
     /// In the rare case that an id is taken, further words tell the two apart.
-    pub fn give(&mut self, identity: Identity) -> String {
+    pub(crate) fn give(&mut self, identity: Identity) -> String {
         let mut name = identity.name();
         while !self.0.insert(name.clone()) {
             name = format!("{name}-{}", pick(NOUNS, xxh3_64(name.as_bytes()) ^ (identity.0 >> 16)));

@@ -35,7 +35,7 @@ struct Room {
 const ALL_ROOM: Room = Room { for_threads: true, for_code: 1.0 };
 
 impl FindingGains {
-    pub fn new(context: RunContext, results: &RuleResults, rebuild: Rebuild) -> Self {
+    pub(crate) fn new(context: RunContext, results: &RuleResults, rebuild: Rebuild) -> Self {
         let is_of_cores = |finding: &Finding| *finding.rule == idle_cores::RULE;
         let unplaced =
             |it: &Finding| if it.subject.is_none() && !is_of_cores(it) { it.worth() } else { Gain::default() };

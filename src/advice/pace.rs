@@ -30,7 +30,7 @@ impl Storage {
     const ALL: [Self; 4] = [Self::L1, Self::L2, Self::LastCache, Self::Memory];
 
     /// The nearest that holds the bytes. Each thread has an L1 and an L2 cache of its own.
-    pub fn holding(bytes: u64, threads: u32, caches: CacheSizes) -> Self {
+    pub(crate) fn holding(bytes: u64, threads: u32, caches: CacheSizes) -> Self {
         let each = bytes / u64::from(threads.max(1));
         match () {
             () if Some(each) <= caches.l1_bytes => Self::L1,
@@ -82,7 +82,7 @@ pub(super) struct Change {
 impl Change {
     /// The high end is the best case. The low end is the square root of the worst, since compilers and processors
     /// seldom deliver all that a count of cycles promises.
-    pub fn speedups(self) -> (f64, f64) {
+    pub(crate) fn speedups(self) -> (f64, f64) {
         let Residence { nearest, farthest, is_crowded } = self.residence;
         let in_storage = |storage: Storage| {
             let cycles = move |it: Cost, rate: f64| it.cycles.max(it.bytes / rate + it.jumps * storage.jump_cycles());
@@ -93,12 +93,12 @@ impl Change {
         (cases.clone().fold(f64::INFINITY, f64::min).sqrt(), cases.fold(1.0, f64::max))
     }
 
-    pub fn is_worthwhile(self) -> bool {
+    pub(crate) fn is_worthwhile(self) -> bool {
         self.speedups().1 >= WORTHWHILE
     }
 
     /// The figures that the speedups come from, as sentences.
-    pub fn grounds(self) -> Text {
+    pub(crate) fn grounds(self) -> Text {
         let figure = |value| Text::Figure(Basis::Estimated, number::rough(value));
         let cost = |it: Cost| {
             let jumps = (it.jumps > 0.0).then(|| text!(" with {} out of the prefetcher's reach", accesses(it.jumps)));

@@ -11,7 +11,7 @@ pub(super) const REBUILD_WEIGHT: f64 = 2.0;
 
 /// No second is in two items, so their gains add up.
 #[derive(Debug, Clone, Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// The most gain for the effort first.
     pub items: Vec<WorkItem>,
     /// What a review has closed. It is no part of the total.
@@ -24,7 +24,7 @@ pub struct Plan {
 
 /// Work that one person can own: a function, or one change across the program.
 #[derive(Debug, Clone)]
-pub struct WorkItem {
+pub(crate) struct WorkItem {
     /// Two words, such as `amber-otter`, that stay the same in the next profile.
     pub id: String,
     pub title: Text,
@@ -72,7 +72,7 @@ pub(super) enum Scope {
 }
 
 impl Scope {
-    pub fn identity(self) -> Identity {
+    pub(crate) fn identity(self) -> Identity {
         match self {
             Self::Function(identity) => identity,
             Self::Rule(id) => Identity::of(id),
@@ -84,7 +84,7 @@ impl Scope {
 pub(super) type Batch = Vec<usize>;
 
 #[derive(Debug, Clone)]
-pub struct Alternative {
+pub(crate) struct Alternative {
     /// The largest of its rule's findings.
     pub lead: Finding,
     /// What it would save alone.
@@ -94,7 +94,7 @@ pub struct Alternative {
 }
 
 #[derive(Debug, Clone)]
-pub struct PlannedFix {
+pub(crate) struct PlannedFix {
     pub fix: Fix,
     /// The finding whose words propose it.
     pub finding: Finding,
@@ -104,24 +104,24 @@ pub struct PlannedFix {
 
 /// The length of the run once the plan is carried out up to some item.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Step {
+pub(crate) struct Step {
     pub best_s: f64,
     pub worst_s: f64,
 }
 
 impl Plan {
     /// The open items, then the closed ones.
-    pub fn all_items(&self) -> impl Iterator<Item = &WorkItem> + Clone {
+    pub(crate) fn all_items(&self) -> impl Iterator<Item = &WorkItem> + Clone {
         self.items.iter().chain(&self.closed)
     }
 
     /// What the whole plan saves; `None` for a report without seconds.
-    pub fn total(&self) -> Option<Gain> {
+    pub(crate) fn total(&self) -> Option<Gain> {
         self.wall_s.map(|_| self.items.iter().map(|item| item.gain).sum::<Gain>() + self.rest)
     }
 
     /// The run as it is, then after each item in turn. Empty for a report without seconds.
-    pub fn what_if(&self) -> Vec<Step> {
+    pub(crate) fn what_if(&self) -> Vec<Step> {
         let Some(wall_s) = self.wall_s else { return Vec::new() };
         let mut steps = vec![Step { best_s: wall_s, worst_s: wall_s }];
         for WorkItem { gain, .. } in &self.items {

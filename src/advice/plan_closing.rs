@@ -9,7 +9,7 @@ use crate::profile::Report;
 
 impl Advice {
     /// Moves closed items to [`Plan::closed`](super::Plan::closed), and words the others anew without their closed members.
-    pub fn close(
+    pub(crate) fn close(
         &mut self,
         report: &Report,
         is_closed: impl Fn(&WorkItem) -> bool,

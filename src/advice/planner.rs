@@ -21,22 +21,22 @@ pub(super) fn sum(gains: &[Gain], batch: &[usize]) -> Gain {
 }
 
 impl<'a> Planner<'a> {
-    pub fn finding(self, index: usize) -> &'a Finding {
+    pub(crate) fn finding(self, index: usize) -> &'a Finding {
         &self.results.findings[index]
     }
 
-    pub fn function(self, index: usize) -> Option<FunctionId> {
+    pub(crate) fn function(self, index: usize) -> Option<FunctionId> {
         self.finding(index).subject.map(|subject| self.context.report.function_of(subject))
     }
 
-    pub fn count_functions(self, batch: &[usize]) -> usize {
+    pub(crate) fn count_functions(self, batch: &[usize]) -> usize {
         let mut functions: Vec<FunctionId> = batch.iter().filter_map(|&index| self.function(index)).collect();
         functions.sort_unstable();
         functions.dedup();
         functions.len()
     }
 
-    pub fn split_by_rule(self, indices: impl IntoIterator<Item = usize>) -> BTreeMap<&'static str, Batch> {
+    pub(crate) fn split_by_rule(self, indices: impl IntoIterator<Item = usize>) -> BTreeMap<&'static str, Batch> {
         let mut batches: BTreeMap<_, Batch> = BTreeMap::new();
         indices.into_iter().for_each(|index| batches.entry(self.finding(index).rule.id).or_default().push(index));
         batches

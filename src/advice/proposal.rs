@@ -7,7 +7,7 @@ use crate::text::Text;
 
 /// A fix gets in only with its sentence, and a flag only with its caveat, so pages and exports cannot disagree.
 #[derive(Debug, Clone, Default)]
-pub struct Proposal {
+pub(crate) struct Proposal {
     text: Text,
     fixes: Vec<Fix>,
     caveats: Text,
@@ -44,25 +44,25 @@ impl Toolchain {
 }
 
 impl Proposal {
-    pub fn text(&self) -> Text {
+    pub(crate) fn text(&self) -> Text {
         self.text.clone()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.text.is_empty()
     }
 
-    pub fn fixes(&self) -> &[Fix] {
+    pub(crate) fn fixes(&self) -> &[Fix] {
         &self.fixes
     }
 
     /// What its flags and directives risk.
-    pub fn caveats(&self) -> Text {
+    pub(crate) fn caveats(&self) -> Text {
         self.caveats.clone()
     }
 
     /// All that it says is one change, of this kind.
-    pub fn into_one(self, kind: FixKind) -> Self {
+    pub(crate) fn into_one(self, kind: FixKind) -> Self {
         let parts = self.fixes.into_iter().map(|fix| Fix { kind, ..fix });
         Self { fixes: merged([kind.into()].into_iter().chain(parts)), ..self }
     }

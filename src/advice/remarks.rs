@@ -9,7 +9,7 @@ use crate::text;
 use crate::text::{Text, code};
 
 #[derive(Debug, Clone)]
-pub struct CompilerVerdict {
+pub(crate) struct CompilerVerdict {
     pub vectorized: bool,
     /// As in [`CompilerRemark::cause`].
     pub cause: Option<Cause>,
@@ -20,7 +20,7 @@ pub struct CompilerVerdict {
 }
 
 /// A success outweighs misses, since compilers try several ways and report each that fails.
-pub fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<CompilerVerdict> {
+pub(crate) fn verdict(remarks: &[CompilerRemark], toolchain: Toolchain) -> Option<CompilerVerdict> {
     let rank = |remark: &&CompilerRemark| (!remark.vectorized, remark.cause.is_none(), remark.cause);
     let remark = remarks.iter().min_by_key(rank)?;
     let outcome = match (remark.vectorized, remark.cause) {

@@ -25,7 +25,7 @@ pub(super) struct RuleResults {
 }
 
 impl RuleResults {
-    pub fn new(report: &Report, facts: &mut RunFacts, settings: &Settings) -> Self {
+    pub(crate) fn new(report: &Report, facts: &mut RunFacts, settings: &Settings) -> Self {
         let mut findings = Vec::with_capacity(2 * report.loops.len());
         for function in report.function_ids() {
             facts.thread_gain_s += apply_to_function(RunContext::new(report, facts), function, &mut findings);
@@ -58,7 +58,7 @@ impl RuleResults {
     }
 
     /// Its position among the functions and then the loops.
-    pub fn slot(&self, subject: Subject) -> usize {
+    pub(crate) fn slot(&self, subject: Subject) -> usize {
         match subject {
             Subject::Function(id) => id.0,
             Subject::Loop(id) => self.functions + id.0,
@@ -66,16 +66,16 @@ impl RuleResults {
     }
 
     /// Where a subject's findings lie in `findings`.
-    pub fn span(&self, subject: impl Into<Subject>) -> Range<usize> {
+    pub(crate) fn span(&self, subject: impl Into<Subject>) -> Range<usize> {
         let slot = self.slot(subject.into());
         self.starts[slot]..self.starts[slot + 1]
     }
 
-    pub fn on(&self, subject: impl Into<Subject>) -> &[Finding] {
+    pub(crate) fn on(&self, subject: impl Into<Subject>) -> &[Finding] {
         &self.findings[self.span(subject)]
     }
 
-    pub fn diagnosis(&self, rule: &Rule) -> Option<&Diagnosis> {
+    pub(crate) fn diagnosis(&self, rule: &Rule) -> Option<&Diagnosis> {
         self.diagnoses.iter().find(|(other, _)| *other == rule).map(|(_, diagnosis)| diagnosis)
     }
 }

@@ -21,7 +21,7 @@ pub struct Rule {
     pub summary: &'static str,
     pub examples: &'static [Example],
     /// The speedup of a loop that the gain model assumes at least and at most, where it has such bounds.
-    pub speedup: Option<(f64, f64)>,
+    pub(crate) speedup: Option<(f64, f64)>,
     pub(super) guide: Guide,
     pub(super) logic: Logic,
 }
@@ -44,10 +44,11 @@ pub(super) struct Guide {
 }
 
 impl Guide {
-    pub const EMPTY: Self = Self { remedy: "", when: "", why: "", fix: "", flags: &[], gain: "", risk: "", check: "" };
+    pub(crate) const EMPTY: Self =
+        Self { remedy: "", when: "", why: "", fix: "", flags: &[], gain: "", risk: "", check: "" };
 
     /// The remedy, for the middle of a sentence.
-    pub fn clause(&self) -> String {
+    pub(crate) fn clause(&self) -> String {
         let mut clause = self.remedy.to_owned();
         clause.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
         clause
@@ -74,7 +75,7 @@ pub(super) struct RowLogic {
 }
 
 impl RowLogic {
-    pub fn uses_strides(&self) -> bool {
+    pub(crate) fn uses_strides(&self) -> bool {
         self.columns.iter().any(|column| column.id.starts_with("stride"))
     }
 }
@@ -108,14 +109,14 @@ pub(super) struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub fn notice(wording: Wording) -> Option<Self> {
+    pub(crate) fn notice(wording: Wording) -> Option<Self> {
         Some(Self { wording, confidence: Confidence::High, parts: Vec::new() })
     }
 }
 
 impl Rule {
     /// When it fires, why it matters, what to do, the gain and the risk: Markdown with headings of level 2.
-    pub fn explanation(&self) -> String {
+    pub(crate) fn explanation(&self) -> String {
         let Guide { when, why, fix, flags, gain, risk, check, .. } = self.guide;
         let toolchain = Toolchain::default();
         let flags = flags.iter().filter_map(|&action| {

@@ -6,7 +6,7 @@ use super::Rule;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Settings {
+pub(crate) struct Settings {
     /// The rules that are switched off.
     pub disable: Vec<&'static Rule>,
 }

@@ -28,7 +28,7 @@ pub(super) struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     /// `category` is that under which the report sums the library for the whole run. `None` if it is not used.
-    pub fn of(context: RunContext<'a>, library: Library, category: Option<CategoryKind>) -> Option<Self> {
+    pub(crate) fn of(context: RunContext<'a>, library: Library, category: Option<CategoryKind>) -> Option<Self> {
         let rows_in = |library| {
             let functions = context.report.function_ids().filter(move |&id| context.library(id) == Some(library));
             functions.flat_map(move |id| context.rows_of(id))
@@ -50,12 +50,12 @@ impl<'a> Usage<'a> {
     }
 
     /// The calls that the leading loop makes, the largest first.
-    pub fn leading_calls(&self) -> impl Iterator<Item = &'a CallTime> {
+    pub(crate) fn leading_calls(&self) -> impl Iterator<Item = &'a CallTime> {
         self.callers.first().into_iter().flat_map(|&(row, _)| calls(self.context, row, self.library))
     }
 
     /// `loop 7 in kick`, for the loop that calls it most.
-    pub fn leading_caller(&self) -> Option<Text> {
+    pub(crate) fn leading_caller(&self) -> Option<Text> {
         let (report, subject) = (self.context.report, self.callers.first()?.0.subject);
         let place = report.place(subject).map(|place| text!(" ({})", place.to_string()));
         Some(text!("{}{} in {}", mention(report, subject), place, mention(report, report.function_of(subject))))
@@ -76,7 +76,7 @@ impl<'a> Usage<'a> {
     }
 
     /// `MPI takes 12 s, 30 % of the run, led by poll (8 s).`
-    pub fn sentence(&self, opening: &'static str) -> Text {
+    pub(crate) fn sentence(&self, opening: &'static str) -> Text {
         let large = self.rows.iter().take(MOST_NAMED).filter(|(_, cost_s)| *cost_s >= self.seconds / 10.0);
         let named =
             large.map(|&(row, cost_s)| text!("{} ({})", mention(self.context.report, row.subject), seconds(cost_s)));
@@ -87,14 +87,14 @@ impl<'a> Usage<'a> {
     }
 
     /// The same parts of each row's time.
-    pub fn parts(&self, low: f64, high: f64, what: &'static str) -> Vec<(Option<Subject>, Estimate)> {
+    pub(crate) fn parts(&self, low: f64, high: f64, what: &'static str) -> Vec<(Option<Subject>, Estimate)> {
         let rows = self.rows.iter().map(|&(row, cost_s)| (Some(row.subject), cost_s));
         let unlisted = (self.unlisted_s > 0.0).then_some((None, self.unlisted_s));
         rows.chain(unlisted).map(|(subject, of_s)| (subject, Estimate::Part { of_s, low, high, what })).collect()
     }
 
     /// What `of_caller` makes of each calling loop and its seconds, then those parts of the time that is left.
-    pub fn parts_by_caller(
+    pub(crate) fn parts_by_caller(
         &self,
         (low, high): (f64, f64),
         what: &'static str,

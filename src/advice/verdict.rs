@@ -7,7 +7,7 @@ use crate::profile::{FunctionId, Report, Subject};
 
 /// A finding, with its place in the plan.
 #[derive(Debug, Clone, Copy)]
-pub struct Verdict<'a> {
+pub(crate) struct Verdict<'a> {
     pub finding: &'a Finding,
     /// The work item that lists it.
     pub item: Option<&'a WorkItem>,
@@ -17,7 +17,7 @@ pub struct Verdict<'a> {
 
 impl Verdict<'_> {
     /// What the plan counts for it or, if another change takes its place there, what it would save instead.
-    pub fn gain(&self) -> Option<Gain> {
+    pub(crate) fn gain(&self) -> Option<Gain> {
         if self.counted.is_nothing() { self.finding.gain } else { Some(self.counted) }
     }
 
@@ -43,19 +43,19 @@ impl Advice {
     }
 
     /// The one that a row of a table shows, and that a page opens with.
-    pub fn verdict(&self, subject: impl Into<Subject>) -> Option<Verdict<'_>> {
+    pub(crate) fn verdict(&self, subject: impl Into<Subject>) -> Option<Verdict<'_>> {
         self.unranked(subject.into()).filter(Verdict::is_telling).min_by(Verdict::rank)
     }
 
     /// All that applies to a loop or to a function itself, in the order of its page.
-    pub fn verdicts(&self, subject: impl Into<Subject>) -> Vec<Verdict<'_>> {
+    pub(crate) fn verdicts(&self, subject: impl Into<Subject>) -> Vec<Verdict<'_>> {
         let mut verdicts: Vec<_> = self.unranked(subject.into()).collect();
         verdicts.sort_by(Verdict::rank);
         verdicts
     }
 
     /// Those with a gain on a function and on its loops: what the plan counts, then the rest, the largest first.
-    pub fn verdicts_within(&self, report: &Report, function: FunctionId) -> Vec<Verdict<'_>> {
+    pub(crate) fn verdicts_within(&self, report: &Report, function: FunctionId) -> Vec<Verdict<'_>> {
         let subjects = [function.into()].into_iter().chain(report[function].loops.iter().map(|&id| id.into()));
         let all = subjects.flat_map(|subject| self.unranked(subject));
         let mut verdicts: Vec<_> = all.filter(|it| !it.finding.worth().is_nothing()).collect();
@@ -65,7 +65,7 @@ impl Advice {
 
     /// The piece of the plan that a loop or a function belongs to: its verdict's, or else that of the code around
     /// or inside it.
-    pub fn item_of(&self, subject: impl Into<Subject>) -> Option<&WorkItem> {
+    pub(crate) fn item_of(&self, subject: impl Into<Subject>) -> Option<&WorkItem> {
         let subject = subject.into();
         let around = || self.plan.all_items().nth(self.items[self.results.slot(subject)]?);
         self.verdict(subject).and_then(|verdict| verdict.item).or_else(around)

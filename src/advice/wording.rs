@@ -24,14 +24,14 @@ pub(super) struct Wording {
 
 impl Wording {
     /// `action` and then `next`.
-    pub fn proposal(&self) -> Proposal {
+    pub(crate) fn proposal(&self) -> Proposal {
         in_order([self.action.clone(), self.next.clone()])
     }
 }
 
 /// A figure that invites work which would not pay.
 #[derive(Debug, Clone)]
-pub struct FutileIdea {
+pub(crate) struct FutileIdea {
     pub idea: Text,
     pub reason: Text,
 }

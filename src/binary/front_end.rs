@@ -32,7 +32,7 @@ impl Elf {
 }
 
 /// The loops in the assembly text of a report. `None` for other architectures.
-pub fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<Vec<LoopFacts>> {
+pub(crate) fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<Vec<LoopFacts>> {
     // AT&T's syntax marks every register.
     let is_x86 = lines.iter().any(|(_, text)| text.contains('%'));
     let cpu = Cpu::nearest(if is_x86 { Architecture::X86_64 } else { Architecture::Aarch64 }, processor);

@@ -4,67 +4,67 @@ use super::register::{Register, Registers};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Instruction {
-    pub address: u64,
+    pub(crate) address: u64,
     /// In bytes.
-    pub length: u8,
-    pub flow: Flow,
-    pub operation: Operation,
-    pub data: Data,
+    pub(crate) length: u8,
+    pub(crate) flow: Flow,
+    pub(crate) operation: Operation,
+    pub(crate) data: Data,
     /// The registers whose values it uses, flags and masks included, but not those that only form its address.
     /// An idiom such as `xor eax, eax` reads nothing.
-    pub reads: Registers,
+    pub(crate) reads: Registers,
     /// For a call, every register that the callee may change.
-    pub writes: Registers,
-    pub memory: Option<Access>,
+    pub(crate) writes: Registers,
+    pub(crate) memory: Option<Access>,
     /// What it computes, where that can matter to an address. All effects read the registers as they were before the
     /// instruction. A written register that no effect names gets some function of `reads` and of what was loaded.
-    pub effects: [Option<Effect>; 3],
+    pub(crate) effects: [Option<Effect>; 3],
     /// The operand that a multiply-add adds.
-    pub addend: Option<Target>,
-    pub divisor: Option<Target>,
+    pub(crate) addend: Option<Target>,
+    pub(crate) divisor: Option<Target>,
     /// It extends the sign of a narrower integer, as the entries of a jump table may need.
-    pub extends_sign: bool,
+    pub(crate) extends_sign: bool,
     /// Locked, exclusive or otherwise atomic.
-    pub atomic: bool,
+    pub(crate) atomic: bool,
 }
 
 impl Instruction {
-    pub fn end(&self) -> u64 {
+    pub(crate) fn end(&self) -> u64 {
         self.address.wrapping_add(self.length.into())
     }
 
-    pub fn effects(&self) -> impl Iterator<Item = Effect> {
+    pub(crate) fn effects(&self) -> impl Iterator<Item = Effect> {
         self.effects.into_iter().flatten()
     }
 
-    pub fn loads(&self) -> bool {
+    pub(crate) fn loads(&self) -> bool {
         self.memory.is_some_and(|access| access.loads)
     }
 
-    pub fn stores(&self) -> bool {
+    pub(crate) fn stores(&self) -> bool {
         self.memory.is_some_and(|access| access.stores)
     }
 
     /// What a call names: a function, or the slot of the GOT that it goes through.
-    pub fn callee(&self) -> Option<u64> {
+    pub(crate) fn callee(&self) -> Option<u64> {
         let Flow::Call(target) = self.flow else { return None };
         target.or(self.memory.filter(Access::is_absolute).map(|slot| slot.offset as u64))
     }
 
     /// Whether it works on floating point or on a vector register.
-    pub fn is_vector(&self) -> bool {
+    pub(crate) fn is_vector(&self) -> bool {
         self.operation != Operation::Control
             && (self.data.float || (self.reads | self.writes).overlaps(Registers::VECTOR))
     }
 
-    pub fn address_registers(&self) -> Registers {
+    pub(crate) fn address_registers(&self) -> Registers {
         self.memory.iter().flat_map(|access| [access.base, access.index]).flatten().collect()
     }
 }
 
 /// Where control goes next.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Flow {
+pub(crate) enum Flow {
     #[default]
     Next,
     Jump(u64),
@@ -81,7 +81,7 @@ pub enum Flow {
 
 /// When a branch is taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Condition {
+pub(crate) enum Condition {
     Equal,
     NotEqual,
     Other,
@@ -89,7 +89,7 @@ pub enum Condition {
 
 /// The kind of work, as finely as counts and costs need it. [`Data`] says on what.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Operation {
+pub(crate) enum Operation {
     /// Padding, hints and prefetches.
     Nothing,
     /// A copy, a load, a store, a gather, a scatter, or a broadcast from memory.
@@ -126,7 +126,7 @@ pub enum Operation {
 
 /// What an instruction works on. A conversion gives its source, and an insert or extract the part that moves.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Data {
+pub(crate) struct Data {
     pub float: bool,
     /// The bytes of one element.
     pub element: u8,
@@ -135,11 +135,11 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn bytes(self) -> u32 {
+    pub(crate) fn bytes(self) -> u32 {
         u32::from(self.element) * u32::from(self.lanes)
     }
 
-    pub fn is_packed(self) -> bool {
+    pub(crate) fn is_packed(self) -> bool {
         self.lanes > 1
     }
 }
@@ -149,7 +149,7 @@ impl Data {
 /// An address relative to the program counter is given as an absolute `offset`. An access that also moves its base
 /// gives the address in terms of the old base, and the move as an [`Effect`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Access {
+pub(crate) struct Access {
     pub base: Option<Register>,
     /// A vector register in a gather or a scatter.
     pub index: Option<Register>,
@@ -166,11 +166,11 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn is_absolute(&self) -> bool {
+    pub(crate) fn is_absolute(&self) -> bool {
         self.base.is_none() && self.index.is_none()
     }
 
-    pub fn is_gather(&self) -> bool {
+    pub(crate) fn is_gather(&self) -> bool {
         self.index.is_some_and(Register::is_vector)
     }
 }
@@ -178,7 +178,7 @@ impl Access {
 /// Arithmetic on whole numbers that never overflow, so that widening one is a copy.
 /// For a vector register it describes the first lane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub(crate) enum Effect {
     /// `to = left * right + plus + offset`. Copies, sums, differences, shifts to the left and `lea` are all of this form.
     Set { to: Target, left: Source, right: Source, plus: Source, offset: i64 },
     /// `to = from >> bits`.
@@ -188,33 +188,33 @@ pub enum Effect {
 }
 
 impl Effect {
-    pub fn copy(to: Target, from: Source) -> Self {
+    pub(crate) fn copy(to: Target, from: Source) -> Self {
         Self::add(to, from, 0)
     }
 
-    pub fn add(to: Target, from: Source, offset: i64) -> Self {
+    pub(crate) fn add(to: Target, from: Source, offset: i64) -> Self {
         Self::Set { to, left: Source::ZERO, right: Source::ZERO, plus: from, offset }
     }
 
     /// `to = plus + scaled * factor`.
-    pub fn add_scaled(to: Target, plus: Source, scaled: Source, factor: i64) -> Self {
+    pub(crate) fn add_scaled(to: Target, plus: Source, scaled: Source, factor: i64) -> Self {
         Self::Set { to, left: scaled, right: Source::Constant(factor), plus, offset: 0 }
     }
 
-    pub fn multiply(to: Target, left: Source, right: Source) -> Self {
+    pub(crate) fn multiply(to: Target, left: Source, right: Source) -> Self {
         Self::Set { to, left, right, plus: Source::ZERO, offset: 0 }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub(crate) enum Target {
     Register(Register),
     /// This many bytes into the instruction's access: 0, but for the second of a pair.
     Memory(u8),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub(crate) enum Source {
     Constant(i64),
     Register(Register),
     /// As in [`Target::Memory`].
@@ -222,5 +222,5 @@ pub enum Source {
 }
 
 impl Source {
-    pub const ZERO: Self = Self::Constant(0);
+    pub(crate) const ZERO: Self = Self::Constant(0);
 }

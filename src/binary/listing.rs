@@ -11,7 +11,7 @@ use crate::profile::facts::LoopFacts;
 use crate::profile::symbol::source_name;
 
 /// The loops of a listing, parents first. `code` is what a front end made of `lines`, one instruction for each.
-pub fn analyse_listing(lines: &[(u64, &str)], code: &[Instruction], cpu: &Cpu) -> Vec<LoopFacts> {
+pub(crate) fn analyse_listing(lines: &[(u64, &str)], code: &[Instruction], cpu: &Cpu) -> Vec<LoopFacts> {
     let callee = |((_, text), it): (&(u64, &str), &Instruction)| Some((it.callee()?, callee_name(text)?));
     let callees = Callees(lines.iter().zip(code).filter_map(callee).collect());
     analyse(code, &callees, cpu).unwrap_or_default()

@@ -3,24 +3,23 @@
 //! A front end lowers bytes or text to [`instruction`]s. `flow` finds their blocks and loops, `values` what the
 //! registers hold, and `cost` the cycles. `loops` puts these together as [`facts`](crate::profile::facts).
 
-pub mod aarch64;
+pub(crate) mod aarch64;
 mod cost;
 pub mod elf;
 mod flow;
 mod front_end;
-pub mod image;
-pub mod instruction;
+pub(crate) mod image;
+pub(crate) mod instruction;
 #[cfg(test)]
 mod known_strides;
 mod listing;
 mod loops;
-pub mod register;
+pub(crate) mod register;
 mod values;
-pub mod x86;
+pub(crate) mod x86;
 
 pub use cost::Cpu;
-pub use front_end::analyse_text;
-pub use listing::analyse_listing;
+pub(crate) use front_end::analyse_text;
 pub use loops::analyse;
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 
 use super::elf::Architecture;
 use super::image::Image;
-use super::{Cpu, analyse, analyse_listing, x86};
+use super::listing::analyse_listing;
+use super::{Cpu, analyse, x86};
 use crate::profile::facts::*;
 use crate::support::testing::{damaged, seeded};
 
@@ -140,7 +141,7 @@ fn a_walk_down_columns_names_the_outer_loop_and_where_its_step_is_kept() {
     );
     let slot = Location::Stack { base: 31, offset: 8, bytes: 8 };
     assert_eq!(looped.streams[0].step, Step::RunTime(Some(Held { location: slot, factor: 1, offset: 0 })));
-    assert_eq!((looped.parent, looped.streams[0].contiguous_outer_loop(), looped.reloads), (Some(0), Some(1), 1));
+    assert_eq!((looped.parent, looped.streams[0].outer_steps[0], looped.reloads), (Some(0), Step::Bytes(8), 1));
     let counter = looped.counter.unwrap();
     assert_eq!((counter.location, counter.start), (Location::Register(1), Some(Quantity::Constant(0))));
     assert_eq!(counter.bound, Some(Quantity::Held(Held { location: Location::Register(2), factor: 1, offset: 0 })));

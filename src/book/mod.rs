@@ -1,21 +1,21 @@
 //! A book: its reports, chapters and notes as they are read, and the [`results`] that are worked out from them.
 
 pub mod address;
-pub mod chapters;
-pub mod comparisons;
-pub mod config;
-pub mod export;
+pub(crate) mod chapters;
+pub(crate) mod comparisons;
+pub(crate) mod config;
+pub(crate) mod export;
 mod line_starts;
-pub mod measurements;
+pub(crate) mod measurements;
 pub mod notes;
-pub mod pattern;
+pub(crate) mod pattern;
 mod project;
-pub mod public;
-pub mod relations;
+pub(crate) mod public;
+pub(crate) mod relations;
 mod reports;
-pub mod results;
-pub mod selection;
-pub mod site_url;
+pub(crate) mod results;
+pub(crate) mod selection;
+pub(crate) mod site_url;
 mod source_root;
 mod typed;
 
@@ -25,7 +25,7 @@ use self::chapters::Chapters;
 pub use self::config::Config;
 use self::line_starts::LineStarts;
 use self::notes::Notes;
-pub use self::project::{Project, TEMPLATES};
+pub(crate) use self::project::{Project, TEMPLATES};
 use self::relations::Relations;
 use self::typed::parse_typed;
 use crate::profile::Report;
@@ -34,16 +34,16 @@ use crate::support::error::Result;
 
 #[derive(Debug, Default)]
 pub struct Book {
-    pub project: Project,
+    pub(crate) project: Project,
     pub reports: Vec<Report>,
     /// The files in `src` that are not reports: chapters, images, compiler remarks.
-    pub others: Vec<PathBuf>,
-    pub chapters: Chapters,
-    pub notes: Notes,
-    pub relations: Relations,
+    pub(crate) others: Vec<PathBuf>,
+    pub(crate) chapters: Chapters,
+    pub(crate) notes: Notes,
+    pub(crate) relations: Relations,
     /// It has been through [`public::redact`].
-    pub is_public: bool,
-    pub warnings: Vec<String>,
+    pub(crate) is_public: bool,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Book {
@@ -65,7 +65,7 @@ impl Book {
     }
 
     /// Reads the chapters and the review notes, for the first time or again.
-    pub fn read_prose(&mut self) -> Result<()> {
+    pub(crate) fn read_prose(&mut self) -> Result<()> {
         // Markdown that merely lies beside a report was not written for the site.
         if self.project.is_configured() {
             self.chapters = Chapters::find(&self.project, &self.others, &self.reports)?;

@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 
 /// In the order of their paths.
-pub fn expand(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub(crate) fn expand(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let mut paths = vec![root.to_owned()];
     let mut parts = Path::new(pattern).iter().map(files::name).peekable();
     while let Some(part) = parts.next() {

@@ -9,10 +9,10 @@ use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
 /// The folder beside book.toml that holds a book's own templates and assets.
-pub const TEMPLATES: &str = "templates";
+pub(crate) const TEMPLATES: &str = "templates";
 
 #[derive(Debug, Default)]
-pub struct Project {
+pub(crate) struct Project {
     /// The folder of book.toml, from which its paths start. Empty for reports given without a book.
     pub root: PathBuf,
     /// Where chapters and reports are found.
@@ -24,7 +24,7 @@ pub struct Project {
 
 impl Project {
     /// Reads the book.toml at `path` or in it. Without one, `path` is where the reports are.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let root = if path.ends_with(config::FILE_NAME) { path.parent().unwrap_or(path) } else { path };
         let file = root.join(config::FILE_NAME);
         if !file.is_file() {
@@ -35,26 +35,26 @@ impl Project {
         Ok(Self { root: root.to_owned(), src: root.join(&config.book.src), config, config_text: Some(text) })
     }
 
-    pub fn is_configured(&self) -> bool {
+    pub(crate) fn is_configured(&self) -> bool {
         self.config_text.is_some()
     }
 
-    pub fn build_dir(&self) -> PathBuf {
+    pub(crate) fn build_dir(&self) -> PathBuf {
         self.root.join(&self.config.build.build_dir)
     }
 
-    pub fn templates(&self) -> PathBuf {
+    pub(crate) fn templates(&self) -> PathBuf {
         self.root.join(TEMPLATES)
     }
 
     /// Points an error at the part of book.toml that a `Spanned` value came from.
-    pub fn blame(&self, error: Error, span: Range<usize>) -> Error {
+    pub(crate) fn blame(&self, error: Error, span: Range<usize>) -> Error {
         let text = self.config_text.as_deref().unwrap_or_default();
         error.in_file(self.root.join(config::FILE_NAME)).at_offset(text, span.start)
     }
 
     /// Keeps a symbolic link from publishing a file from elsewhere.
-    pub fn refuse_outside(&self, file: &Path) -> Result<()> {
+    pub(crate) fn refuse_outside(&self, file: &Path) -> Result<()> {
         let real = file.canonicalize()?;
         let holds_it = |folder: &PathBuf| folder.join(".").canonicalize().is_ok_and(|folder| real.starts_with(folder));
         if holds_it(&self.root) || holds_it(&self.src) {

@@ -7,7 +7,7 @@ use crate::profile::{Remark, Report};
 
 /// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,
 /// which stays so that the plans' totals do.
-pub fn redact(book: &mut Book) {
+pub(crate) fn redact(book: &mut Book) {
     book.is_public = true;
     redact_notes(&mut book.notes);
     book.reports.iter_mut().for_each(redact_report);

@@ -8,7 +8,7 @@ use super::notes::{self, Review};
 use crate::advice::{self, Advice};
 use crate::text::Target;
 
-pub struct BookResults<'a> {
+pub(crate) struct BookResults<'a> {
     pub book: &'a Book,
     /// For each report, the advice on each of its runs, without the work that the review has closed.
     pub advice: Vec<Vec<Advice>>,
@@ -18,7 +18,7 @@ pub struct BookResults<'a> {
 }
 
 impl<'a> BookResults<'a> {
-    pub fn new(book: &'a Book) -> Self {
+    pub(crate) fn new(book: &'a Book) -> Self {
         let Book { project, reports, notes, relations, .. } = book;
         let advise = |(position, report)| {
             advice::advise_within(report, &project.config.advice, &notes::bounds(&notes.all, reports, position))
@@ -36,7 +36,7 @@ impl<'a> BookResults<'a> {
     }
 
     /// The page that a link leads to, from a sentence about the run and the report at these positions.
-    pub fn address_of(&self, report: usize, run: usize, target: Target) -> String {
+    pub(crate) fn address_of(&self, report: usize, run: usize, target: Target) -> String {
         let page = |report: usize, run, subject| self.addresses[report].in_run(run, subject).into_owned();
         match target {
             Target::Subject(subject) => page(report, run, subject),

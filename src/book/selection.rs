@@ -6,21 +6,21 @@ use crate::profile::{Lookup, Report};
 use crate::support::error::{Error, Result};
 
 /// The names in each report of a book, indexed when they are first asked for.
-pub struct Lookups<'a>(Vec<(&'a Report, OnceLock<Lookup<'a>>)>);
+pub(crate) struct Lookups<'a>(Vec<(&'a Report, OnceLock<Lookup<'a>>)>);
 
 impl<'a> Lookups<'a> {
-    pub fn new(reports: &'a [Report]) -> Self {
+    pub(crate) fn new(reports: &'a [Report]) -> Self {
         Self(reports.iter().map(|report| (report, OnceLock::new())).collect())
     }
 
-    pub fn of(&self, position: usize) -> &Lookup<'a> {
+    pub(crate) fn of(&self, position: usize) -> &Lookup<'a> {
         let (report, lookup) = &self.0[position];
         lookup.get_or_init(|| Lookup::new(report))
     }
 }
 
 /// The positions of the reports that a report's name, a series' name or a pattern stands for. The latest is last.
-pub fn select(reports: &[Report], name: &str) -> Result<Vec<usize>> {
+pub(crate) fn select(reports: &[Report], name: &str) -> Result<Vec<usize>> {
     let names = || reports.iter().map(|report| report.name.as_str());
     if let Some(position) = names().position(|known| known == name) {
         return Ok(vec![position]);
@@ -35,7 +35,7 @@ pub fn select(reports: &[Report], name: &str) -> Result<Vec<usize>> {
 }
 
 /// The position of the newest report, where there is no doubt which that is.
-pub fn latest(reports: &[Report]) -> Result<usize> {
+pub(crate) fn latest(reports: &[Report]) -> Result<usize> {
     let all = select(reports, "*").map_err(|_| Error::new("the book has no report"))?;
     let date = |position: usize| reports[position].date.as_ref();
     match all[..] {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, de};
 
 /// Refuses what a browser would take as relative to each page.
-pub fn checked(url: &str) -> Result<String, &'static str> {
+pub(crate) fn checked(url: &str) -> Result<String, &'static str> {
     let has_root = ["https://", "http://", "/"].iter().any(|start| url.starts_with(start));
     if !has_root || url.contains(|c: char| c.is_control() || "?#<>\\".contains(c)) {
         return Err("expected the site's folder, as in https://example.org/solver/ or /solver/");
@@ -11,16 +11,16 @@ pub fn checked(url: &str) -> Result<String, &'static str> {
     Ok(url.to_owned())
 }
 
-pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     checked(&String::deserialize(deserializer)?).map(Some).map_err(de::Error::custom)
 }
 
 /// What goes before a page's address in a link that works at any depth of the site.
-pub fn root(url: Option<&str>) -> String {
+pub(crate) fn root(url: Option<&str>) -> String {
     format!("{}/", url.unwrap_or_default().trim_end_matches('/'))
 }
 
 /// A link to a page from outside the site, which takes a whole address.
-pub fn absolute(url: Option<&str>, page: &str) -> Option<String> {
+pub(crate) fn absolute(url: Option<&str>, page: &str) -> Option<String> {
     url?.contains("://").then(|| root(url) + page)
 }

@@ -40,7 +40,7 @@ enum Format {
 }
 
 impl Advise {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let mut book = self.input.open(console)?;
         self.publication.apply(&mut book);
         let results = BookResults::new(&book);

@@ -54,7 +54,7 @@ fn budget(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Bench {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let kernels = self.chosen()?;
         if self.list {
             console.output(|out| list(out, &kernels, self.format))?;

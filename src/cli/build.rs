@@ -53,13 +53,13 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn builder(&self, console: Console) -> SiteBuilder {
+    pub(crate) fn builder(&self, console: Console) -> SiteBuilder {
         SiteBuilder::new(!self.no_kernels, bench::progress(console, "Pass --no-kernels to skip this."))
     }
 }
 
 impl Build {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let started = Instant::now();
         let archive = self.archive.as_deref().map(Archive::new).transpose()?;
         let mut book = self.options.input.open(console)?;

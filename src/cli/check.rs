@@ -18,7 +18,7 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let book = self.input.open(console)?;
         let faults = pipeline::check(&book, &mut |warning| console.warn(warning))?;
         if !faults.is_empty() {

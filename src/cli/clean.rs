@@ -30,7 +30,7 @@ pub(super) struct Clean {
 }
 
 impl Clean {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         // A mistyped book would pass for reports without one, and cost this folder its site.
         fs::metadata(&self.input.path).in_file(&self.input.path)?;
         let project = Project::open(&self.input.path)?;

@@ -23,7 +23,7 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         // Given a closed pipe, the generator would panic.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "loopbook", &mut script);

@@ -12,7 +12,7 @@ pub(super) struct Console {
 
 impl Console {
     /// Writes a result. A reader that has seen enough and closes the pipe is no error.
-    pub fn output(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn output(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {error}"))),
@@ -21,17 +21,17 @@ impl Console {
     }
 
     /// Progress, which `--quiet` hides.
-    pub fn say(self, message: impl Display) {
+    pub(crate) fn say(self, message: impl Display) {
         if !self.quiet {
             diagnose(message);
         }
     }
 
-    pub fn warn(self, message: impl Display) {
+    pub(crate) fn warn(self, message: impl Display) {
         diagnose(format_args!("warning: {message}"));
     }
 
-    pub fn error(self, error: &Error) {
+    pub(crate) fn error(self, error: &Error) {
         diagnose(format_args!("error: {error}"));
     }
 }

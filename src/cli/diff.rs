@@ -53,7 +53,7 @@ fn amount(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Diff {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let gate = self.fail_above.map(|percent| Gate { percent });
         let inputs = match (&self.old, &self.new) {
             (Some(old), Some(new)) => Inputs::read(old, new, console)?,

@@ -17,7 +17,7 @@ pub(super) struct Explain {
 }
 
 impl Explain {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let page = match self.rule {
             Some(id) => page(Rule::named(&id)?),
             None => Group::ALL.map(list).join("\n"),

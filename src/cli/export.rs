@@ -41,7 +41,7 @@ fn date(text: &str) -> Result<String, &'static str> {
 }
 
 impl Export {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let mut book = self.input.open(console)?;
         for report in &mut book.reports {
             report.date = self.date.clone().or(report.date.take());

@@ -43,7 +43,7 @@ enum Service {
 }
 
 impl Init {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         let create = |file: &NewFile| -> Result<()> {
             let is_new = file.create()?;
             let (verb, reason) = if is_new { ("Wrote", "") } else { ("Kept", ", which exists") };

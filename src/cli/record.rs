@@ -53,7 +53,7 @@ enum SamplerName {
 }
 
 impl Record {
-    pub fn run(mut self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(mut self, console: Console) -> Result<ExitCode> {
         self.threads.sort_unstable();
         self.threads.dedup();
         let rank = record::own_rank();

@@ -42,7 +42,7 @@ struct Reporter {
 }
 
 impl Serve {
-    pub fn run(self, console: Console) -> Result<ExitCode> {
+    pub(crate) fn run(self, console: Console) -> Result<ExitCode> {
         if self.dest_dir.is_some() {
             console.warn("--dest-dir has no effect, since a preview writes no site; `loopbook build` does");
         }

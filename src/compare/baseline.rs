@@ -11,7 +11,7 @@ use crate::text::Text;
 /// Older runs say little about today's code.
 const MOST_RUNS: usize = 31;
 
-pub struct Baseline<'a> {
+pub(crate) struct Baseline<'a> {
     /// The latest last. Empty only if there is no old run at all.
     pub runs: Vec<Side<'a>>,
     /// What was left out or guessed.
@@ -21,7 +21,7 @@ pub struct Baseline<'a> {
 impl<'a> Baseline<'a> {
     /// Those of `olds` that repeat the run most like `new`.
     /// With `by_name`, for an input of several reports, a namesake counts for more than anything else.
-    pub fn new(olds: &[Side<'a>], new: &Side<'_>, by_name: bool) -> Self {
+    pub(crate) fn new(olds: &[Side<'a>], new: &Side<'_>, by_name: bool) -> Self {
         let mut runs = olds.to_vec();
         prefer(&mut runs, |old| by_name && old.report.title == new.report.title);
         prefer(&mut runs, |old| old.report.runs.len() > 1 && old.run.name == new.run.name);

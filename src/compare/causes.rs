@@ -13,7 +13,7 @@ const LEAST_POINTS: f64 = 15.0;
 const IMBALANCE: (f64, f64) = (0.15, 0.1);
 
 /// Short phrases, such as `vectorized 0 → 100 %`. They compare the hottest copy on each side.
-pub fn what_changed(comparison: &Comparison<'_>, change: &Change) -> Vec<String> {
+pub(crate) fn what_changed(comparison: &Comparison<'_>, change: &Change) -> Vec<String> {
     let (Some(&old), Some(&new)) = (change.pair.old.first(), change.pair.new.first()) else { return Vec::new() };
     let (old, new) = (comparison.old.row(old), comparison.new.row(new));
     let column = |metric: &Metric, label: &str| {

@@ -12,14 +12,14 @@ use crate::profile::{Name, Subject};
 
 /// A part of the gap in wall time.
 #[derive(Debug, Clone, Copy)]
-pub struct Step<'c> {
+pub(crate) struct Step<'c> {
     pub change: &'c Change,
     pub seconds: f64,
     /// It stands for a function without its loops, which have steps of their own.
     pub is_rest: bool,
 }
 
-pub struct Comparison<'a> {
+pub(crate) struct Comparison<'a> {
     /// Of several old runs, the latest that is no outlier.
     pub old: Side<'a>,
     pub new: Side<'a>,
@@ -41,7 +41,7 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// `olds` are repetitions of one run, the latest last; there must be one. `amend` sees the matching with `old`.
-    pub fn new(olds: &[Side<'a>], new: Side<'a>, floor_s: f64, amend: impl FnOnce(&mut Matching)) -> Self {
+    pub(crate) fn new(olds: &[Side<'a>], new: Side<'a>, floor_s: f64, amend: impl FnOnce(&mut Matching)) -> Self {
         let clock = Clock::shared_by(&olds[olds.len() - 1], &new);
         let (timed, walls): (Vec<usize>, Vec<Reading>) =
             olds.iter().enumerate().filter_map(|(at, old)| Some((at, clock.read(old)?))).unzip();
@@ -76,7 +76,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The side that shows a change, and its hottest copy there.
-    pub fn locate(&self, change: &Change) -> (Side<'a>, Subject) {
+    pub(crate) fn locate(&self, change: &Change) -> (Side<'a>, Subject) {
         self.better_named([&change.pair.old, &change.pair.new].map(|copies| copies.first().copied()))
     }
 
@@ -91,13 +91,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// Threads spend it waiting for others, so its seconds are already in the code that they wait for.
-    pub fn is_waiting(&self, change: &Change) -> bool {
+    pub(crate) fn is_waiting(&self, change: &Change) -> bool {
         let (side, subject) = self.locate(change);
         advice::is_waiting(&side.row(subject))
     }
 
     /// Parts of the gap in wall time that do not overlap, the largest first. Waiting is not among them.
-    pub fn steps(&self) -> Vec<Step<'_>> {
+    pub(crate) fn steps(&self) -> Vec<Step<'_>> {
         let working = self.functions.iter().filter(|function| function.is_timed() && !self.is_waiting(&function.own));
         let steps = working.flat_map(|function| {
             let rest = Step { change: &function.own, seconds: function.rest_s, is_rest: !function.loops.is_empty() };

@@ -13,14 +13,14 @@ use crate::text::{Text, code};
 const MOST_LISTED: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Difference {
+pub(crate) struct Difference {
     pub what: &'static str,
     pub old: String,
     pub new: String,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Conditions {
+pub(crate) struct Conditions {
     pub machine: Option<Difference>,
     /// Both runs name their CPU.
     pub machines_are_known: bool,
@@ -57,12 +57,12 @@ impl Conditions {
     }
 
     /// The times may differ for other reasons than a change to the code or its build.
-    pub fn are_unlike(&self) -> bool {
+    pub(crate) fn are_unlike(&self) -> bool {
         self.machine.is_some() || self.threads.is_some() || self.arguments_differ || !self.is_related
     }
 
     /// Sentences on what makes the runs unlike.
-    pub fn warnings(&self) -> Vec<Text> {
+    pub(crate) fn warnings(&self) -> Vec<Text> {
         let machine = self.machine.as_ref().map(|it| {
             text!(
                 "The machines differ ({} against {}), so the gap is no gain or loss of the code.",
@@ -82,7 +82,7 @@ impl Conditions {
     }
 
     /// A sentence on how the builds differ, if they are known to.
-    pub fn build_note(&self) -> Option<Text> {
+    pub(crate) fn build_note(&self) -> Option<Text> {
         let parts = self.build.iter().map(|it| match (it.old.is_empty(), it.new.is_empty()) {
             (true, _) => text!("{} {} added", it.what, code(&it.new)),
             (_, true) => text!("{} {} dropped", it.what, code(&it.old)),

@@ -13,7 +13,7 @@ const LEAST_SHARE: f64 = 0.01;
 const MOST_UNLISTED_SHARE: f64 = 0.05;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Gate {
+pub(crate) struct Gate {
     pub percent: f64,
 }
 
@@ -25,19 +25,19 @@ pub(super) struct Blame {
 }
 
 impl Blame {
-    pub fn falls_on(&self, change: &Change) -> bool {
+    pub(crate) fn falls_on(&self, change: &Change) -> bool {
         change.pair.new.first().is_some_and(|row| self.rows.contains(row))
     }
 }
 
 impl Gate {
     /// Judges the wall time or, where that is unknown, the sum of the rows.
-    pub fn fails_whole(self, comparison: &Comparison<'_>) -> bool {
+    pub(crate) fn fails_whole(self, comparison: &Comparison<'_>) -> bool {
         self.excess_s(&comparison.whole, comparison.whole.delta_s()) > 0.0
     }
 
     /// The loops and functions to blame. A function is blamed only for what its blamed loops do not explain.
-    pub fn culprits<'c>(self, comparison: &'c Comparison<'_>) -> Vec<&'c Change> {
+    pub(crate) fn culprits<'c>(self, comparison: &'c Comparison<'_>) -> Vec<&'c Change> {
         let unmatched = comparison.functions.iter().filter(|it| is_unmatched(&it.own));
         let added_s: f64 = unmatched.map(FunctionChange::net_s).sum();
         // The time in new functions that was neither in functions now gone nor split off from others.

@@ -22,7 +22,7 @@ struct Couple<'a> {
 }
 
 impl Section<'_> {
-    pub fn of_timings(old: &Timings, new: &Timings, gate: Option<Gate>) -> Self {
+    pub(crate) fn of_timings(old: &Timings, new: &Timings, gate: Option<Gate>) -> Self {
         let couples = couples(old, new);
         let fails = |couple: &Couple<'_>| gate.is_some_and(|gate| couple.fails(gate));
         let count = |status| couples.iter().filter(|couple| couple.status() == status).count();
@@ -86,7 +86,7 @@ fn objections(old: &Timings, new: &Timings) -> Vec<Text> {
 
 impl KernelTiming {
     /// Whether the two timed the same work.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         let versions_agree = self.version.zip(other.version).is_none_or(|(own, other)| own == other);
         (&self.name, self.size, self.threads) == (&other.name, other.size, other.threads) && versions_agree
     }

@@ -25,7 +25,7 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     /// `matching` is that of `olds[at]` with `new`, whose `outlines` these are.
-    pub fn new(
+    pub(crate) fn new(
         (olds, at): (&[Side<'a>], usize),
         new: Side<'a>,
         (outlines, matching): (&[Outline<'_>; 2], &Matching),
@@ -38,7 +38,7 @@ impl<'a> Meter<'a> {
         Self { old: olds[at], new, sums_loops, floor_s, of_kept: histories(&outlines[1]), of_gone }
     }
 
-    pub fn measure(&self, pairs: Vec<Pair>) -> Vec<Change> {
+    pub(crate) fn measure(&self, pairs: Vec<Pair>) -> Vec<Change> {
         let measure = |pair: Pair| {
             let (old, new) = self.readings(&pair);
             Change { figures: Reading::compare(old, new, self.floor_s), pair }
@@ -47,7 +47,7 @@ impl<'a> Meter<'a> {
     }
 
     /// The pairs that both sides timed, added up.
-    pub fn total(&self, pairs: &[Pair]) -> Figures {
+    pub(crate) fn total(&self, pairs: &[Pair]) -> Figures {
         let both = pairs.iter().map(|pair| self.readings(pair)).filter_map(|(old, new)| old.zip(new));
         let (old, new) = both.reduce(|sum, more| (sum.0 + more.0, sum.1 + more.1)).unzip();
         Reading::compare(old, new, self.floor_s)

@@ -10,7 +10,7 @@ use crate::profile::{Spread, Subject};
 use crate::support::median;
 
 /// No smaller difference counts, unless the user says so.
-pub const FLOOR_S: f64 = 0.1;
+pub(crate) const FLOOR_S: f64 = 0.1;
 
 const STANDARD_ERRORS: f64 = 3.0;
 /// The next run may lie somewhat further out than any so far.
@@ -21,7 +21,7 @@ const OUTLIER_FACTOR: f64 = 4.0;
 
 /// Seconds before and after. A side that does not list the row has `None`, which is not 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Figures {
+pub(crate) struct Figures {
     pub old_s: Option<f64>,
     pub new_s: Option<f64>,
     /// A difference up to this may be chance.
@@ -30,7 +30,7 @@ pub struct Figures {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub(crate) enum Status {
     Slower,
     Faster,
     /// Within noise.
@@ -41,19 +41,19 @@ pub enum Status {
 
 impl Figures {
     /// Of a row that is new or gone: all the seconds that it brings or takes away.
-    pub fn delta_s(&self) -> f64 {
+    pub(crate) fn delta_s(&self) -> f64 {
         self.new_s.unwrap_or(0.0) - self.old_s.unwrap_or(0.0)
     }
 
-    pub fn ratio(&self) -> Option<f64> {
+    pub(crate) fn ratio(&self) -> Option<f64> {
         Some(self.new_s? / self.old_s.filter(|&old_s| old_s > 0.0)?)
     }
 
-    pub fn is_significant(&self) -> bool {
+    pub(crate) fn is_significant(&self) -> bool {
         self.delta_s().abs() > self.noise_s
     }
 
-    pub fn status(&self) -> Status {
+    pub(crate) fn status(&self) -> Status {
         match (self.old_s, self.new_s) {
             (None, Some(_)) => Status::New,
             (Some(_), None) => Status::Gone,
@@ -77,7 +77,7 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn of_rows(side: &Side<'_>, copies: &[Subject]) -> Option<Self> {
+    pub(crate) fn of_rows(side: &Side<'_>, copies: &[Subject]) -> Option<Self> {
         let seconds = side.seconds(copies)?;
         let rows = || copies.iter().map(|&copy| side.row(copy));
         // The count of samples is binomial, and the time is a mean over the threads that ran the row.
@@ -89,12 +89,12 @@ impl Reading {
         Some(Self { seconds, variance, reach_s, rounding_s: 0.0 })
     }
 
-    pub fn of_clock(seconds: f64, reach_s: f64, rounding_s: f64) -> Self {
+    pub(crate) fn of_clock(seconds: f64, reach_s: f64, rounding_s: f64) -> Self {
         Self { seconds, variance: 0.0, reach_s, rounding_s }
     }
 
     /// The median of the latest level of several runs, with their spread; and the positions of that level's runs.
-    pub fn of_runs(readings: &[Self]) -> Option<(Self, Vec<usize>)> {
+    pub(crate) fn of_runs(readings: &[Self]) -> Option<(Self, Vec<usize>)> {
         let level = Level::latest(&readings.iter().map(|reading| reading.seconds).collect::<Vec<_>>())?;
         let typical = |figure: fn(&Self) -> f64| median(level.runs.iter().map(|&at| figure(&readings[at])));
         let variance = typical(|reading| reading.variance)? / level.runs.len() as f64;
@@ -103,7 +103,7 @@ impl Reading {
         Some((Self { seconds: level.median_s, variance, reach_s, rounding_s }, level.runs))
     }
 
-    pub fn compare(old: Option<Self>, new: Option<Self>, floor_s: f64) -> Figures {
+    pub(crate) fn compare(old: Option<Self>, new: Option<Self>, floor_s: f64) -> Figures {
         let both = || old.iter().chain(&new);
         let sampling_s = STANDARD_ERRORS * both().map(|reading| reading.variance).sum::<f64>().sqrt();
         let rounding_s = both().map(|reading| reading.rounding_s).sum();

@@ -10,7 +10,7 @@ use crate::profile::{Name, Subject};
 const LEAST_SHARE: f64 = 0.005;
 
 /// A finding that only one of the runs has.
-pub struct FindingChange<'a> {
+pub(crate) struct FindingChange<'a> {
     pub is_new: bool,
     pub rule: &'static Rule,
     pub side: Side<'a>,
@@ -20,7 +20,7 @@ pub struct FindingChange<'a> {
 }
 
 /// A work item of the old run, with what the new run gained on it.
-pub struct Outcome<'a> {
+pub(crate) struct Outcome<'a> {
     pub item: &'a WorkItem,
     /// `None` if some of its code has no counterpart.
     pub gained_s: Option<f64>,
@@ -30,7 +30,7 @@ pub struct Outcome<'a> {
 
 /// What the gain was read from, the most direct first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Credit {
+pub(crate) enum Credit {
     SameCode,
     /// Loops were fused, split or deleted.
     Function,
@@ -38,7 +38,7 @@ pub enum Credit {
 }
 
 /// The largest gain first. Findings are followed by function, since a fix may move one from loop to loop.
-pub fn changed_findings<'a>(comparison: &Comparison<'a>, old: &Advice, new: &Advice) -> Vec<FindingChange<'a>> {
+pub(crate) fn changed_findings<'a>(comparison: &Comparison<'a>, old: &Advice, new: &Advice) -> Vec<FindingChange<'a>> {
     let sides = [(comparison.old, old), (comparison.new, new)];
     let mut changed = Vec::new();
     for function in &comparison.functions {
@@ -98,7 +98,7 @@ fn one_sided<'a>(comparison: &Comparison<'a>, found: [Found; 2]) -> Vec<FindingC
 }
 
 /// One for each work item of `old`.
-pub fn outcomes<'a>(comparison: &Comparison<'_>, old: &'a Advice) -> Vec<Outcome<'a>> {
+pub(crate) fn outcomes<'a>(comparison: &Comparison<'_>, old: &'a Advice) -> Vec<Outcome<'a>> {
     let mut homes: HashMap<Subject, (usize, &Change)> = HashMap::new();
     for (at, function) in comparison.functions.iter().enumerate() {
         homes.extend(function.changes().flat_map(|it| it.pair.old.iter().map(move |&row| (row, (at, it)))));

@@ -11,7 +11,7 @@ use crate::text::{Text, number};
 
 impl<'a> Section<'a> {
     /// One for each timed run of `new`, against the runs of `old` that are most like it.
-    pub fn of_reports(old: &'a [Report], new: &'a [Report], gate: Option<Gate>, floor_s: f64) -> Vec<Self> {
+    pub(crate) fn of_reports(old: &'a [Report], new: &'a [Report], gate: Option<Gate>, floor_s: f64) -> Vec<Self> {
         let olds = Side::all(old);
         let section = |side: Side<'a>| {
             let Baseline { runs, notices } = Baseline::new(&olds, &side, new.len() > 1);
@@ -21,7 +21,7 @@ impl<'a> Section<'a> {
     }
 
     /// `on_baseline` are the notices on how the old runs were chosen.
-    pub fn of_runs(comparison: Comparison<'a>, on_baseline: Vec<Text>, gate: Option<Gate>) -> Self {
+    pub(crate) fn of_runs(comparison: Comparison<'a>, on_baseline: Vec<Text>, gate: Option<Gate>) -> Self {
         let culprits = gate.map(|gate| gate.culprits(&comparison)).unwrap_or_default();
         let blame = Blame {
             whole: gate.is_some_and(|gate| gate.fails_whole(&comparison)),

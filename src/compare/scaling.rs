@@ -9,30 +9,30 @@ const LEAST_SPEEDUP: f64 = 1.1;
 
 /// A run with a known size and length.
 #[derive(Debug, Clone, Copy)]
-pub struct Size<'a> {
+pub(crate) struct Size<'a> {
     pub side: Side<'a>,
     pub threads: u32,
     pub wall_s: f64,
 }
 
 impl Size<'_> {
-    pub fn speedup_over(&self, base: &Size<'_>) -> f64 {
+    pub(crate) fn speedup_over(&self, base: &Size<'_>) -> f64 {
         base.wall_s / self.wall_s
     }
 
     /// The speed-up that its threads would give if nothing were lost.
-    pub fn ideal_over(&self, base: &Size<'_>) -> f64 {
+    pub(crate) fn ideal_over(&self, base: &Size<'_>) -> f64 {
         f64::from(self.threads) / f64::from(base.threads)
     }
 
     /// In percent.
-    pub fn efficiency_over(&self, base: &Size<'_>) -> f64 {
+    pub(crate) fn efficiency_over(&self, base: &Size<'_>) -> f64 {
         100.0 * self.speedup_over(base) / self.ideal_over(base)
     }
 }
 
 /// The runs of a scaling study, the smallest first; `None` for any other report.
-pub fn sizes(reports: &[Report], position: usize) -> Option<Vec<Size<'_>>> {
+pub(crate) fn sizes(reports: &[Report], position: usize) -> Option<Vec<Size<'_>>> {
     let report = &reports[position];
     let size = |run: usize| {
         let side = Side::new(reports, position, run);
@@ -49,7 +49,7 @@ pub fn sizes(reports: &[Report], position: usize) -> Option<Vec<Size<'_>>> {
 
 /// The stretches over which more threads gain next to nothing, each as its first and last threads and seconds.
 /// Of runs of one size, the fastest counts.
-pub fn stalls(times: impl IntoIterator<Item = (u32, f64)>) -> Vec<[(u32, f64); 2]> {
+pub(crate) fn stalls(times: impl IntoIterator<Item = (u32, f64)>) -> Vec<[(u32, f64); 2]> {
     let mut times: Vec<(u32, f64)> = times.into_iter().collect();
     times.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     times.dedup_by_key(|&mut (threads, _)| threads);
@@ -65,7 +65,7 @@ pub fn stalls(times: impl IntoIterator<Item = (u32, f64)>) -> Vec<[(u32, f64); 2
 
 /// The loops, and the functions that their loops do not account for, which in the new run take longer than
 /// `ideal` times the old run's speed would have them. The most seconds lost come first.
-pub fn laggards<'c>(comparison: &'c Comparison<'_>, ideal: f64) -> Vec<(&'c Change, f64)> {
+pub(crate) fn laggards<'c>(comparison: &'c Comparison<'_>, ideal: f64) -> Vec<(&'c Change, f64)> {
     let lost_s = |it: &Change| Some(it.figures.new_s? - it.figures.old_s.unwrap_or(0.0) / ideal);
     let mut lagging = Vec::new();
     for function in &comparison.functions {

@@ -14,13 +14,13 @@ use crate::text::{Text, counted, number};
 pub(super) const MOST_ROWS: usize = 25;
 const MOST_SECTIONS: usize = 40;
 
-pub struct Summary<'a> {
+pub(crate) struct Summary<'a> {
     pub gate: Option<Gate>,
     pub sections: Vec<Section<'a>>,
 }
 
 /// One new run against its old ones, or one timing file against another.
-pub struct Section<'a> {
+pub(crate) struct Section<'a> {
     pub sentences: Vec<Text>,
     pub notices: Vec<Text>,
     /// What makes the two sides unlike.
@@ -42,7 +42,7 @@ pub(super) enum Data<'a> {
     Kernels(Vec<Value>),
 }
 
-pub struct Line {
+pub(crate) struct Line {
     pub fails: bool,
     /// Before, after, the difference, and the difference against before.
     pub figures: [String; 4],
@@ -53,7 +53,7 @@ pub struct Line {
 const HEADINGS: [&str; 4] = ["Old", "New", "Change", ""];
 
 impl Summary<'_> {
-    pub fn fails(&self) -> bool {
+    pub(crate) fn fails(&self) -> bool {
         self.sections.iter().any(|section| !section.failures.is_empty())
     }
 
@@ -68,7 +68,7 @@ impl Summary<'_> {
         })
     }
 
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let mut paragraphs: Vec<String> = self.verdict().iter().map(Text::to_string).collect();
         for section in &self.sections {
             let notices = section.notices.iter().map(|notice| format!("Note: {notice}"));
@@ -81,7 +81,7 @@ impl Summary<'_> {
         paragraphs.join("\n\n") + "\n"
     }
 
-    pub fn markdown(&self) -> String {
+    pub(crate) fn markdown(&self) -> String {
         let line = |text| document::markdown(&[Block::Paragraph(text)], &|_| None).trim_end().to_owned();
         let mut paragraphs: Vec<String> = self.verdict().iter().map(|it| format!("**{}**", line(it.clone()))).collect();
         let mut sections: Vec<&Section<'_>> = self.sections.iter().collect();

@@ -10,7 +10,7 @@ use crate::profile::{Share, WallSource};
 const ROUNDING: f64 = 0.005;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Clock {
+pub(crate) enum Clock {
     /// Both reports state the elapsed time.
     Elapsed,
     /// A table shows only how long its busiest thread ran, which is a lower bound of the elapsed time.

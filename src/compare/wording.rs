@@ -13,12 +13,12 @@ const LEADING_SHARE: f64 = 0.4;
 const STANDS_OUT: f64 = 1.3;
 
 /// `+1.20 s`, `−0.35 s`.
-pub fn signed_seconds(delta_s: f64) -> String {
+pub(crate) fn signed_seconds(delta_s: f64) -> String {
     format!("{} s", signed(number::seconds(delta_s.abs()).trim_end_matches(" s"), delta_s))
 }
 
 /// The size of a change with its sign, unless it shows as nothing.
-pub fn signed(size: &str, delta: f64) -> String {
+pub(crate) fn signed(size: &str, delta: f64) -> String {
     match size {
         _ if size.starts_with('<') || !size.contains(|c| ('1'..='9').contains(&c)) => "0".to_owned(),
         _ => format!("{}{size}", if delta > 0.0 { '+' } else { '−' }),
@@ -26,14 +26,14 @@ pub fn signed(size: &str, delta: f64) -> String {
 }
 
 /// `+20 %` for a ratio of 1.2, `3.1×` from double on.
-pub fn relative(ratio: f64) -> String {
+pub(crate) fn relative(ratio: f64) -> String {
     let percent = 100.0 * (ratio - 1.0);
     let size = number::fixed(percent.abs(), usize::from(percent.abs() < 9.95 || percent < -99.0));
     if ratio >= 2.0 { number::factor(ratio) } else { format!("{} %", signed(&size, percent)) }
 }
 
 /// `+20 %`, `new` or `gone`.
-pub fn standing(figures: &Figures) -> String {
+pub(crate) fn standing(figures: &Figures) -> String {
     match figures.status() {
         Status::New => "new".to_owned(),
         Status::Gone => "gone".to_owned(),
@@ -43,20 +43,20 @@ pub fn standing(figures: &Figures) -> String {
 
 impl Comparison<'_> {
     /// What the old run and the new one are called.
-    pub fn labels(&self) -> [String; 2] {
+    pub(crate) fn labels(&self) -> [String; 2] {
         match [self.old.label(&self.new), self.new.label(&self.old)] {
             [old, new] if old == new => ["the old run".to_owned(), "the new run".to_owned()],
             labels => labels,
         }
     }
 
-    pub fn mention(&self, change: &Change) -> Text {
+    pub(crate) fn mention(&self, change: &Change) -> Text {
         let (side, subject) = self.locate(change);
         side.mention(subject)
     }
 
     /// The gap in wall time, in one sentence.
-    pub fn headline(&self) -> Text {
+    pub(crate) fn headline(&self) -> Text {
         let [old, new] = self.labels();
         let old = match self.old_runs {
             1 if self.old.report.kind == Kind::Stability => format!("the median of {old}"),
@@ -77,7 +77,7 @@ impl Comparison<'_> {
     }
 
     /// Sentences on the functions that make up the gap, and on those that go the other way.
-    pub fn account(&self) -> Vec<Text> {
+    pub(crate) fn account(&self) -> Vec<Text> {
         let gap_s = self.wall.delta_s();
         let mut moved: Vec<&FunctionChange> =
             self.working().filter(|it| it.net_s().abs() > it.own.figures.noise_s).collect();
@@ -116,7 +116,7 @@ impl Comparison<'_> {
     }
 
     /// What a reader must know before trusting the figures.
-    pub fn notices(&self) -> Vec<Text> {
+    pub(crate) fn notices(&self) -> Vec<Text> {
         let mut notices = self.conditions.warnings();
         notices.extend(self.conditions.build_note());
         notices.extend((self.old.states_wall() != self.new.states_wall() && self.wall.ratio().is_some()).then(|| {
@@ -213,7 +213,7 @@ impl Comparison<'_> {
     }
 
     /// A loop with its function, or a function with its lines: enough to find it in an editor.
-    pub fn describe(&self, change: &Change) -> Text {
+    pub(crate) fn describe(&self, change: &Change) -> Text {
         let (side, subject) = self.locate(change);
         match (subject.as_loop(), side.report.place(subject)) {
             (Some(_), _) => {

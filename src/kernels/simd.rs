@@ -3,7 +3,7 @@
 //! A kernel takes a [`Level`] and calls [`dispatch!`] *inside* each rayon closure, with everything
 //! below it `#[inline(always)]`: a closure does not inherit CPU features from a dispatch around it.
 
-pub use fearless_simd::{Level, dispatch};
+pub(crate) use fearless_simd::{Level, dispatch};
 
 /// The widest instruction set of this CPU.
 pub fn best() -> Level {
@@ -11,8 +11,8 @@ pub fn best() -> Level {
 }
 
 /// Every instruction set of this CPU, narrowest first.
-#[cfg(target_arch = "x86_64")]
-pub fn levels() -> Vec<Level> {
+#[cfg(all(test, target_arch = "x86_64"))]
+pub(crate) fn levels() -> Vec<Level> {
     let best = best();
     let levels = [
         best.as_sse2().map(Level::Sse2),
@@ -24,8 +24,8 @@ pub fn levels() -> Vec<Level> {
 }
 
 /// Every instruction set of this CPU, narrowest first.
-#[cfg(not(target_arch = "x86_64"))]
-pub fn levels() -> Vec<Level> {
+#[cfg(all(test, not(target_arch = "x86_64")))]
+pub(crate) fn levels() -> Vec<Level> {
     vec![best()]
 }
 

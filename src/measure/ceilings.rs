@@ -8,7 +8,7 @@ use super::machine::Ceiling;
 use super::timings::{KernelTiming, VariantTiming};
 use crate::kernels::simd::{Level, dispatch};
 
-pub const TRIAD: Kernel = Kernel {
+pub(crate) const TRIAD: Kernel = Kernel {
     name: "triad",
     title: "Memory bandwidth",
     computes: "a = b + 3c, counted as 24 bytes an element, as STREAM does.",
@@ -19,7 +19,7 @@ pub const TRIAD: Kernel = Kernel {
     prepare: prepare_triad,
 };
 
-pub const PEAK: Kernel = Kernel {
+pub(crate) const PEAK: Kernel = Kernel {
     name: "peak",
     title: "Peak flop rate",
     computes: "Independent multiply-adds in registers.",
@@ -37,7 +37,7 @@ const CHAIN_LENGTH: usize = 1024;
 const BLOCK: usize = 8 * CHAINS;
 
 /// Takes these two kernels out of `timings`, and gives the ceilings at each number of threads that both ran on.
-pub fn extract(timings: &mut Vec<KernelTiming>) -> Vec<Ceiling> {
+pub(crate) fn extract(timings: &mut Vec<KernelTiming>) -> Vec<Ceiling> {
     let own: Vec<_> =
         timings.extract_if(.., |timing| [TRIAD.name, PEAK.name].contains(&timing.name.as_str())).collect();
     let [triad, peak] = &own[..] else { return Vec::new() };

@@ -29,7 +29,7 @@ const SECOND: Version = Version {
 };
 
 /// The bytes left in the fullest group that holds the process. `membership` is its `/proc/self/cgroup`.
-pub fn room(membership: &str, root: &Path) -> Option<f64> {
+pub(crate) fn room(membership: &str, root: &Path) -> Option<f64> {
     let groups = membership.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
         [_, "", group] => Some((&SECOND, group)),
         [_, controllers, group] if controllers.split(',').any(|name| name == "memory") => Some((&FIRST, group)),

@@ -26,7 +26,7 @@ const JOB_CORES: [(&str, &str); 6] = [
 ];
 
 /// This machine, today, with its ceilings still to be measured.
-pub fn testbed() -> Testbed {
+pub(crate) fn testbed() -> Testbed {
     Testbed {
         cpu: Some(cpu_name().unwrap_or_else(|| format!("{} CPU", std::env::consts::ARCH))),
         simd: Some(simd::name(simd::best()).to_owned()),
@@ -39,12 +39,12 @@ pub fn testbed() -> Testbed {
 }
 
 /// The hardware threads that affinity and cgroup quotas leave to this process.
-pub fn cores() -> usize {
+pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// How many threads to time on.
-pub fn threads(asked: Option<NonZeroUsize>) -> usize {
+pub(crate) fn threads(asked: Option<NonZeroUsize>) -> usize {
     choose_threads(asked, cores(), |name| std::env::var(name).ok())
 }
 
@@ -54,24 +54,24 @@ fn choose_threads(asked: Option<NonZeroUsize>, cores: usize, variable: impl Fn(&
 }
 
 /// The bytes that a workload may take unasked: under the limit, and at most half of what is free.
-pub fn memory_allowance() -> f64 {
+pub(crate) fn memory_allowance() -> f64 {
     free_memory().map_or(MEMORY_LIMIT, |free| MEMORY_LIMIT.min(free / 2.0))
 }
 
 /// The least of the available memory, the room in this process's cgroups, and `ulimit -v`.
-pub fn free_memory() -> Option<f64> {
+pub(crate) fn free_memory() -> Option<f64> {
     let available = field(&read("/proc/meminfo"), "MemAvailable:").and_then(first_number).map(|kib| kib * 1024.0);
     let address_space = field(&read("/proc/self/limits"), "Max address space").and_then(first_number);
     let in_cgroups = cgroup::room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
     [available, in_cgroups, address_space].into_iter().flatten().min_by(f64::total_cmp)
 }
 
-pub fn cpu_name() -> Option<String> {
+pub(crate) fn cpu_name() -> Option<String> {
     parse_cpu_name(&read("/proc/cpuinfo"))
 }
 
 /// The vendor, the family and the model of an x86 processor.
-pub fn cpu_numbers() -> Option<[String; 3]> {
+pub(crate) fn cpu_numbers() -> Option<[String; 3]> {
     let cpuinfo = read("/proc/cpuinfo");
     let value = |key| Some(field(&cpuinfo, key)?.split_once(':')?.1.trim().to_owned());
     Some([value("vendor_id")?, value("cpu family")?, value("model\t")?])
@@ -92,7 +92,7 @@ fn parse_cpu_name(cpuinfo: &str) -> Option<String> {
 }
 
 /// The numbers of the CPUs that this process may run on.
-pub fn allowed_cpus() -> BTreeSet<usize> {
+pub(crate) fn allowed_cpus() -> BTreeSet<usize> {
     parse_cpu_list(field(&read("/proc/self/status"), "Cpus_allowed_list:").unwrap_or_default())
 }
 
@@ -105,12 +105,12 @@ fn parse_cpu_list(list: &str) -> BTreeSet<usize> {
     list.trim().split(',').filter_map(range).flatten().collect()
 }
 
-pub fn caches() -> Option<Caches> {
+pub(crate) fn caches() -> Option<Caches> {
     read_caches(Path::new("/sys/devices/system/cpu"), &allowed_cpus())
 }
 
 /// The data cache of one core, which Linux lists first.
-pub fn l1_bytes() -> Option<u64> {
+pub(crate) fn l1_bytes() -> Option<u64> {
     cache_bytes(&read(format!("/sys/devices/system/cpu/cpu{}/cache/index0/size", allowed_cpus().first()?)))
 }
 
@@ -134,7 +134,7 @@ fn read_caches(root: &Path, cpus: &BTreeSet<usize>) -> Option<Caches> {
 pub(super) mod tests {
     use super::*;
 
-    pub fn tree(files: impl IntoIterator<Item = (String, String)>) -> tempfile::TempDir {
+    pub(crate) fn tree(files: impl IntoIterator<Item = (String, String)>) -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
         for (path, text) in files {
             let path = root.path().join(path);

@@ -60,7 +60,7 @@ impl Links {
     }
 
     /// The rows that a port stands for, hottest first: its loops, or its functions where the report has none.
-    pub fn rows_of(&self, report: &Report, kernel: &Kernel) -> Vec<Subject> {
+    pub(crate) fn rows_of(&self, report: &Report, kernel: &Kernel) -> Vec<Subject> {
         let linked = self.0.iter().filter(|(_, port)| port.name == kernel.name).map(|(&subject, _)| subject);
         let is_leaf = |subject: &Subject| !matches!(subject, &Subject::Function(id) if !report[id].loops.is_empty());
         let mut rows: Vec<Subject> = linked.filter(is_leaf).collect();
@@ -70,7 +70,7 @@ impl Links {
 }
 
 /// The percentage of a run that these rows hold together, in the run where it is largest. `None` without rows.
-pub fn share_of(report: &Report, rows: &[Subject]) -> Option<f64> {
+pub(crate) fn share_of(report: &Report, rows: &[Subject]) -> Option<f64> {
     let in_run = |run| rows.iter().map(|&row| report.row(run, row).coverage().unwrap_or(0.0)).reduce(|sum, c| sum + c);
     report.runs.iter().filter_map(in_run).max_by(f64::total_cmp)
 }

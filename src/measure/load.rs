@@ -11,7 +11,7 @@ const ROUNDING_TICKS: f64 = 3.0;
 
 /// The system's clock ticks so far.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Load {
+pub(crate) struct Load {
     /// Others on the whole machine compete for its memory.
     machine: Ticks,
     /// Others on this process's CPUs compete for those too.
@@ -26,7 +26,7 @@ struct Ticks {
 }
 
 impl Load {
-    pub fn now() -> Self {
+    pub(crate) fn now() -> Self {
         Self::parse(&system_files::read("/proc/stat"), &system_files::read("/proc/self/stat"), &host::allowed_cpus())
     }
 
@@ -46,7 +46,7 @@ impl Load {
     }
 
     /// False where the system does not tell.
-    pub fn was_busy_since(&self, start: &Self) -> bool {
+    pub(crate) fn was_busy_since(&self, start: &Self) -> bool {
         let is_busy = |now: Ticks, then: Ticks| {
             let others = (now.working - then.working) - (self.own - start.own);
             others > ROUNDING_TICKS.max(BUSY_SHARE * (now.total - then.total))

@@ -8,7 +8,7 @@ use super::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Testbed {
+pub(crate) struct Testbed {
     pub cpu: Option<String>,
     pub simd: Option<String>,
     /// The hardware threads that the process could use.
@@ -23,7 +23,7 @@ pub struct Testbed {
 
 /// The most that the machine did on so many threads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ceiling {
+pub(crate) struct Ceiling {
     pub threads: usize,
     pub triad_gb_s: f64,
     /// Where the triad's arrays were: a very large cache may hold all that the limits allow.
@@ -33,7 +33,7 @@ pub struct Ceiling {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Caches {
+pub(crate) struct Caches {
     /// Of one core.
     pub l2_bytes: u64,
     /// Of one of the last-level caches.
@@ -44,20 +44,20 @@ pub struct Caches {
 
 impl Caches {
     /// Sizes are chosen for these where the system does not tell.
-    pub const TYPICAL: Self = Self { l2_bytes: 1 << 20, last_bytes: 32 << 20, last_count: 1 };
+    pub(crate) const TYPICAL: Self = Self { l2_bytes: 1 << 20, last_bytes: 32 << 20, last_count: 1 };
 
     /// The largest working set that counts as in cache.
-    pub fn cache_limit(&self, threads: usize) -> f64 {
+    pub(crate) fn cache_limit(&self, threads: usize) -> f64 {
         self.l2_bytes as f64 * threads as f64 / 2.0
     }
 
     /// The least working set that counts as in memory.
-    pub fn memory_threshold(&self, threads: usize) -> f64 {
+    pub(crate) fn memory_threshold(&self, threads: usize) -> f64 {
         let last = self.last_bytes as f64 * self.last_count.min(threads) as f64;
         4.0 * last.max(self.l2_bytes as f64 * threads as f64)
     }
 
-    pub fn regime(&self, working_set: f64, threads: usize) -> Regime {
+    pub(crate) fn regime(&self, working_set: f64, threads: usize) -> Regime {
         if working_set <= self.cache_limit(threads) {
             Regime::Cache
         } else if working_set >= self.memory_threshold(threads) {
@@ -68,7 +68,7 @@ impl Caches {
     }
 
     /// `1 MiB of L2 a core, 12 × 32 MiB of last-level cache`
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let count = if self.last_count > 1 { format!("{} × ", self.last_count) } else { String::new() };
         let (l2, last) = (words::bytes(self.l2_bytes as f64), words::bytes(self.last_bytes as f64));
         format!("{l2} of L2 a core, {count}{last} of last-level cache")
@@ -76,12 +76,12 @@ impl Caches {
 }
 
 impl Testbed {
-    pub fn ceiling(&self, threads: usize) -> Option<Ceiling> {
+    pub(crate) fn ceiling(&self, threads: usize) -> Option<Ceiling> {
         self.ceilings.iter().copied().find(|ceiling| ceiling.threads == threads)
     }
 
     /// `AMD EPYC 9654, AVX-512, 2027-01-02`
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let cpu = self.cpu.as_deref().unwrap_or("an unnamed machine");
         let parts = [Some(cpu), self.simd.as_deref(), self.date.as_deref()];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -90,7 +90,7 @@ impl Testbed {
 
 impl Ceiling {
     /// `triad 40.1 GB/s (in memory), peak 130 GFLOP/s`
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let regime = self.triad_regime.map(|regime| format!(" ({})", words::regime(regime))).unwrap_or_default();
         let (triad, peak) = (words::figure(self.triad_gb_s), words::figure(self.peak_gflop_s));
         let doubt = if self.unreliable.is_some() { "; unreliable" } else { "" };

@@ -6,25 +6,26 @@
 pub mod catalog;
 mod ceilings;
 mod cgroup;
-pub mod host;
-pub mod import;
-pub mod link;
+pub(crate) mod host;
+pub(crate) mod import;
+pub(crate) mod link;
 mod load;
-pub mod machine;
+pub(crate) mod machine;
 mod plan;
-pub mod run;
-pub mod settings;
-pub mod stats;
+pub(crate) mod run;
+pub(crate) mod settings;
+pub(crate) mod stats;
 mod system_files;
 mod timer;
-pub mod timings;
-pub mod words;
-pub mod workload;
+pub(crate) mod timings;
+pub(crate) mod words;
+pub(crate) mod workload;
 
-pub use import::timings as parse_timings;
-pub use link::{Links, share_of};
-pub use run::{Event, Request, run};
-pub use settings::{Measurement, Settings, checked_budget};
+pub(crate) use import::timings as parse_timings;
+pub use link::Links;
+pub(crate) use link::share_of;
+pub(crate) use run::{Event, Request, run};
+pub(crate) use settings::{Measurement, Settings, checked_budget};
 
 /// Unoptimized code would give ratios that mean nothing.
-pub const DEBUG_BUILD: &str = "a debug build cannot time kernels; build loopbook with `--release`";
+pub(crate) const DEBUG_BUILD: &str = "a debug build cannot time kernels; build loopbook with `--release`";

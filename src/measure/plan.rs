@@ -11,7 +11,7 @@ const MOST_POINTS: f64 = 7.9e7;
 
 /// A kernel to time once, with its thread scaling.
 #[derive(Clone, Debug)]
-pub struct Task {
+pub(crate) struct Task {
     pub kernel: &'static Kernel,
     pub size: Size,
     pub threads: usize,
@@ -22,7 +22,7 @@ pub struct Task {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Size {
+pub(crate) enum Size {
     /// As near to this regime as the budget allows.
     Toward(Regime),
     /// Whatever it costs.
@@ -31,7 +31,7 @@ pub enum Size {
 
 /// What the tasks may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Room {
+pub(crate) struct Room {
     pub seconds: f64,
     /// For each task in turn.
     pub bytes: f64,
@@ -40,7 +40,7 @@ pub struct Room {
 
 /// How a task is to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Job {
+pub(crate) struct Job {
     pub size: usize,
     pub samples: usize,
     pub with_scaling: bool,
@@ -50,7 +50,7 @@ pub struct Job {
 
 impl Task {
     /// The timings that a kernel's page needs, or only the one at `size`.
-    pub fn for_kernel(kernel: &'static Kernel, weight: f64, threads: usize, size: Option<usize>) -> Vec<Self> {
+    pub(crate) fn for_kernel(kernel: &'static Kernel, weight: f64, threads: usize, size: Option<usize>) -> Vec<Self> {
         let (regimes, threads, scales) = match kernel.kind {
             Kind::Pattern { regimes, threaded, .. } => (regimes, if threaded { threads } else { 1 }, false),
             _ => (&[Regime::Memory][..], threads, size.is_none()),
@@ -64,7 +64,7 @@ impl Task {
     }
 
     /// The memory that it takes at a size that was asked for.
-    pub fn fixed_bytes(&self) -> Option<f64> {
+    pub(crate) fn fixed_bytes(&self) -> Option<f64> {
         let Size::Exactly(size) = self.size else { return None };
         Some(peak_bytes(&self.kernel.scale, size))
     }
@@ -116,7 +116,7 @@ impl Task {
 }
 
 /// One thread, and a quarter and a half of them.
-pub fn fewer_threads(threads: usize) -> Vec<usize> {
+pub(crate) fn fewer_threads(threads: usize) -> Vec<usize> {
     let mut counts = vec![1, threads / 4, threads / 2];
     counts.retain(|count| (1..threads).contains(count));
     counts.dedup();
@@ -124,12 +124,12 @@ pub fn fewer_threads(threads: usize) -> Vec<usize> {
 }
 
 /// The workload, and the copies of its output that the check compares.
-pub fn peak_bytes(scale: &Scale, size: usize) -> f64 {
+pub(crate) fn peak_bytes(scale: &Scale, size: usize) -> f64 {
     (scale.memory + scale.working_set) * scale.points(size)
 }
 
 /// The largest size that fits, or else the smallest. Sizes are odd, since strides of a power of two crowd a cache's sets.
-pub fn largest_size(scale: &Scale, fits: impl Fn(usize) -> bool) -> usize {
+pub(crate) fn largest_size(scale: &Scale, fits: impl Fn(usize) -> bool) -> usize {
     let mut size = scale.smallest();
     for step in (1..30).rev().map(|power| 1 << power) {
         if scale.points(size + step) <= MOST_POINTS && fits(size + step) {
@@ -141,7 +141,7 @@ pub fn largest_size(scale: &Scale, fits: impl Fn(usize) -> bool) -> usize {
 
 /// A job for each of the first tasks. Time is shared by weight, and what one task cannot use goes to the others.
 /// A budget too short for even the smallest sizes loses the thread scaling, and then the last tasks.
-pub fn plan(tasks: &[Task], room: &Room) -> Vec<Job> {
+pub(crate) fn plan(tasks: &[Task], room: &Room) -> Vec<Job> {
     let wanted: Vec<usize> = tasks.iter().map(|task| task.wanted_size(room)).collect();
     let jobs_at = |seconds_per_weight: f64, with_scaling| -> Vec<Job> {
         let job = |(task, &wanted): (&Task, _)| task.job_within(seconds_per_weight * task.weight, wanted, with_scaling);

@@ -24,7 +24,7 @@ const TOLERATED_OVERRUN: f64 = 3.0;
 
 /// What to time, and within which limits.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub(crate) struct Request {
     /// Each with its claim on the budget, where 1 is ordinary.
     pub kernels: Vec<(&'static Kernel, f64)>,
     pub budget_seconds: f64,
@@ -36,7 +36,7 @@ pub struct Request {
 
 /// What is going on, for whoever waits.
 #[derive(Clone, Copy, Debug)]
-pub enum Event<'a> {
+pub(crate) enum Event<'a> {
     /// A size that was asked for has no limit in `seconds`.
     Starting {
         kernels: &'a [&'static str],
@@ -59,7 +59,7 @@ pub enum Event<'a> {
 }
 
 /// Checks and times the kernels, after measuring the machine's ceilings.
-pub fn run(request: &Request, progress: &mut dyn FnMut(Event)) -> Result<Timings> {
+pub(crate) fn run(request: &Request, progress: &mut dyn FnMut(Event)) -> Result<Timings> {
     let start = Instant::now();
     let mut machine = host::testbed();
     let threads = host::threads(request.threads);

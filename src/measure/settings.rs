@@ -9,7 +9,7 @@ use toml::Spanned;
 /// The `[kernels]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Settings {
+pub(crate) struct Settings {
     /// Whether a build times the kernels that its pages cite.
     pub run: bool,
     #[serde(deserialize_with = "budget")]
@@ -27,7 +27,7 @@ impl Default for Settings {
 }
 
 /// Accepts a budget of more than no time, and of a day at most.
-pub fn checked_budget(seconds: f64) -> Result<f64, &'static str> {
+pub(crate) fn checked_budget(seconds: f64) -> Result<f64, &'static str> {
     let is_sensible = seconds > 0.0 && seconds <= 86_400.0;
     is_sensible.then_some(seconds).ok_or("the budget must be above 0 and at most 86400 seconds")
 }
@@ -39,7 +39,7 @@ fn budget<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
 /// A `[[measurement]]` table: the user's own timings of a loop or a function.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Measurement {
+pub(crate) struct Measurement {
     /// JSON from loopbook, Google Benchmark or hyperfine, relative to the book.
     pub path: Spanned<PathBuf>,
     /// The report's name; needed when the book has several.
@@ -57,7 +57,7 @@ pub struct Measurement {
 /// A loop's number, or a text such as `libseq_mv.so:120` or `ams.c:3672`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(untagged, expecting = "a loop's number, or a text such as \"ams.c:3672\"")]
-pub enum LoopName {
+pub(crate) enum LoopName {
     Number(u64),
     Text(String),
 }

@@ -9,7 +9,7 @@ use crate::support::median;
 
 /// A median, within an interval that holds the true one at least 95 times in 100.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Median {
+pub(crate) struct Median {
     pub median: f64,
     pub low: f64,
     pub high: f64,
@@ -17,7 +17,7 @@ pub struct Median {
 
 impl Median {
     /// Uses order statistics, which assume no distribution. Under six samples, the interval is their range.
-    pub fn of(samples: &[f64]) -> Option<Self> {
+    pub(crate) fn of(samples: &[f64]) -> Option<Self> {
         let mut sorted = samples.to_vec();
         sorted.sort_by(f64::total_cmp);
         let last = sorted.len().checked_sub(1)?;
@@ -27,18 +27,18 @@ impl Median {
     }
 
     /// The interval of a median of seconds: `4.21 to 4.40 ms`.
-    pub fn time_interval(self) -> String {
+    pub(crate) fn time_interval(self) -> String {
         let (unit, scale) = words::time_unit(self.median);
         format!("{} to {} {unit}", words::figure(self.low * scale), words::figure(self.high * scale))
     }
 
     /// The speed-up from samples that were taken in pairs.
-    pub fn of_ratios(before: &[f64], after: &[f64]) -> Option<Self> {
+    pub(crate) fn of_ratios(before: &[f64], after: &[f64]) -> Option<Self> {
         Self::of(&before.iter().zip(after).map(|(before, after)| before / after).collect::<Vec<_>>())
     }
 
     /// The speed-up from times that were not taken in pairs: the widest that both intervals allow.
-    pub fn over(self, after: Self) -> Self {
+    pub(crate) fn over(self, after: Self) -> Self {
         Self { median: self.median / after.median, low: self.low / after.high, high: self.high / after.low }
     }
 }
@@ -46,13 +46,13 @@ impl Median {
 /// Why a timing is not to be quoted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Doubt {
+pub(crate) enum Doubt {
     Busy,
     Unsteady,
 }
 
 impl Doubt {
-    pub fn sentence(self) -> &'static str {
+    pub(crate) fn sentence(self) -> &'static str {
         match self {
             Self::Busy => "Unreliable: other programs kept the machine busy.",
             Self::Unsteady => "Unreliable: the samples lie far apart.",
@@ -76,7 +76,7 @@ fn samples_outside(count: usize) -> usize {
 
 /// How a variant's time compares with the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
+pub(crate) enum Change {
     Faster(f64),
     Slower(f64),
     None,
@@ -86,7 +86,7 @@ impl Change {
     /// Where the code happens to lie in memory moves a time by as much as this.
     const NOISE: f64 = 1.02;
 
-    pub fn of(speedup: Median) -> Self {
+    pub(crate) fn of(speedup: Median) -> Self {
         if speedup.low > 1.0 && speedup.median >= Self::NOISE {
             Self::Faster(speedup.median)
         } else if speedup.high < 1.0 && speedup.median.recip() >= Self::NOISE {

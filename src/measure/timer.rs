@@ -7,17 +7,17 @@ use super::timings::VariantTiming;
 use super::workload::Workload;
 
 /// The fewest samples of each variant.
-pub const LEAST_SAMPLES: usize = 11;
+pub(crate) const LEAST_SAMPLES: usize = 11;
 /// A variant runs at least this long, and at least twice, before it is timed.
-pub const WARM_UP_S: f64 = 0.02;
+pub(crate) const WARM_UP_S: f64 = 0.02;
 /// A sample repeats the call until it lasts this long.
 const LEAST_SAMPLE_S: f64 = 0.001;
 /// What a repeated sample aims at, to stay above the least.
-pub const SAMPLE_S: f64 = 1.25 * LEAST_SAMPLE_S;
+pub(crate) const SAMPLE_S: f64 = 1.25 * LEAST_SAMPLE_S;
 
 /// A variant that is ready to be sampled.
 #[derive(Clone, Copy, Debug)]
-pub struct Warm {
+pub(crate) struct Warm {
     variant: usize,
     calls: u32,
     /// What one sample takes, restoring included.
@@ -25,7 +25,7 @@ pub struct Warm {
 }
 
 /// Warms up a variant that has been called `called` times on these threads, and finds how many calls make a sample.
-pub fn warm_up(workload: &mut Workload, variant: usize, mut called: u32) -> Warm {
+pub(crate) fn warm_up(workload: &mut Workload, variant: usize, mut called: u32) -> Warm {
     let start = Instant::now();
     let mut calls = 1u32;
     loop {
@@ -41,7 +41,7 @@ pub fn warm_up(workload: &mut Workload, variant: usize, mut called: u32) -> Warm
 }
 
 /// Times the variants forwards, then backwards, and so on, so that a drift in the machine's speed falls on all alike.
-pub fn interleaved(workload: &mut Workload, variants: &[Warm], samples: usize) -> Vec<VariantTiming> {
+pub(crate) fn interleaved(workload: &mut Workload, variants: &[Warm], samples: usize) -> Vec<VariantTiming> {
     let mut seconds = vec![Vec::with_capacity(samples); variants.len()];
     let mut order: Vec<usize> = (0..variants.len()).collect();
     for _ in 0..samples {

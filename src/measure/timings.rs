@@ -10,11 +10,11 @@ use crate::text::counted;
 use crate::text::number::grouped;
 
 /// Changes only when a field is removed or changes meaning.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// One session of timing on one machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Timings {
+pub(crate) struct Timings {
     pub format: u32,
     #[serde(default)]
     pub machine: Testbed,
@@ -27,7 +27,7 @@ pub struct Timings {
 
 /// A kernel's variants at one size.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct KernelTiming {
+pub(crate) struct KernelTiming {
     pub name: String,
     pub version: Option<u32>,
     pub size: usize,
@@ -47,14 +47,14 @@ pub struct KernelTiming {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ScalingPoint {
+pub(crate) struct ScalingPoint {
     pub threads: usize,
     pub variants: Vec<VariantTiming>,
 }
 
 /// The time of one call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct VariantTiming {
+pub(crate) struct VariantTiming {
     pub name: String,
     pub median_s: f64,
     pub low_s: Option<f64>,
@@ -67,32 +67,32 @@ pub struct VariantTiming {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
+pub(crate) struct Skipped {
     pub name: String,
     pub reason: String,
 }
 
 impl Skipped {
-    pub fn new(kernel: &Kernel, reason: &str) -> Self {
+    pub(crate) fn new(kernel: &Kernel, reason: &str) -> Self {
         Self { name: kernel.name.to_owned(), reason: reason.to_owned() }
     }
 }
 
 impl Timings {
     /// The timings of this version of a kernel.
-    pub fn of(&self, kernel: &Kernel) -> impl Iterator<Item = &KernelTiming> {
+    pub(crate) fn of(&self, kernel: &Kernel) -> impl Iterator<Item = &KernelTiming> {
         self.kernels.iter().filter(|timing| timing.name == kernel.name && timing.version == Some(kernel.version))
     }
 
     /// The timings of its other versions, which measured other code.
-    pub fn of_other_versions(&self, kernel: &Kernel) -> impl Iterator<Item = &KernelTiming> {
+    pub(crate) fn of_other_versions(&self, kernel: &Kernel) -> impl Iterator<Item = &KernelTiming> {
         self.kernels.iter().filter(|timing| timing.name == kernel.name && timing.version != Some(kernel.version))
     }
 }
 
 impl KernelTiming {
     /// `75³ points, 2 threads, 141 MiB (in memory)`
-    pub fn conditions(&self) -> String {
+    pub(crate) fn conditions(&self) -> String {
         let size = match self.dimensions {
             Some(2) => format!("{}² points", self.size),
             Some(3) => format!("{}³ points", self.size),
@@ -105,7 +105,7 @@ impl KernelTiming {
     }
 
     /// The variants' times on each number of threads, the fewest first.
-    pub fn by_threads(&self) -> impl Iterator<Item = (usize, &[VariantTiming])> {
+    pub(crate) fn by_threads(&self) -> impl Iterator<Item = (usize, &[VariantTiming])> {
         let fewer = self.scaling.iter().map(|point| (point.threads, &point.variants[..]));
         fewer.chain([(self.threads, &self.variants[..])])
     }
@@ -113,51 +113,51 @@ impl KernelTiming {
 
 impl VariantTiming {
     /// From the times of single calls. One sample gives no interval.
-    pub fn from_samples(name: &str, seconds: &[f64]) -> Option<Self> {
+    pub(crate) fn from_samples(name: &str, seconds: &[f64]) -> Option<Self> {
         let time = Median::of(seconds)?;
         let (low_s, high_s) = (seconds.len() > 1).then_some((time.low, time.high)).unzip();
         Some(Self { name: name.to_owned(), median_s: time.median, low_s, high_s, ..Self::default() })
     }
 
-    pub fn interval(&self) -> Option<Median> {
+    pub(crate) fn interval(&self) -> Option<Median> {
         Some(Median { median: self.median_s, low: self.low_s?, high: self.high_s? })
     }
 
     /// `None` when either time has no interval.
-    pub fn speedup_over(&self, baseline: &Self) -> Option<Median> {
+    pub(crate) fn speedup_over(&self, baseline: &Self) -> Option<Median> {
         self.speedup.or_else(|| Some(baseline.interval()?.over(self.interval()?)))
     }
 
-    pub fn change_from(&self, baseline: &Self) -> Change {
+    pub(crate) fn change_from(&self, baseline: &Self) -> Change {
         let ratio = baseline.median_s / self.median_s;
         Change::of(self.speedup_over(baseline).unwrap_or(Median { median: ratio, low: ratio, high: ratio }))
     }
 
     /// The interval of the factor that [`Self::change_from`] gives: `1.38 to 1.44×`.
-    pub fn change_interval(&self, baseline: &Self) -> Option<String> {
+    pub(crate) fn change_interval(&self, baseline: &Self) -> Option<String> {
         let Median { low, high, .. } = self.speedup_over(baseline)?;
         let is_slower = matches!(self.change_from(baseline), Change::Slower(_));
         let (low, high) = if is_slower { (high.recip(), low.recip()) } else { (low, high) };
         Some(format!("{} to {}×", words::figure(low), words::figure(high)))
     }
 
-    pub fn gigabytes_per_second(&self) -> Option<f64> {
+    pub(crate) fn gigabytes_per_second(&self) -> Option<f64> {
         self.bytes.map(|bytes| bytes / self.median_s / 1e9)
     }
 
-    pub fn gigaflops(&self) -> Option<f64> {
+    pub(crate) fn gigaflops(&self) -> Option<f64> {
         self.flops.map(|flops| flops / self.median_s / 1e9)
     }
 
     /// A sentence on the cost of converting the inputs, if this variant does.
-    pub fn conversion(&self, baseline: &Self) -> Option<String> {
+    pub(crate) fn conversion(&self, baseline: &Self) -> Option<String> {
         let is_faster = matches!(self.change_from(baseline), Change::Faster(_));
         let saved = Some(baseline.median_s - self.median_s).filter(|&saved| is_faster && saved > 0.0);
         self.conversion_s.map(|seconds| words::conversion(seconds, saved))
     }
 
     /// Whether every figure is one that a clock could give, with each median inside its interval.
-    pub fn is_plausible(&self) -> bool {
+    pub(crate) fn is_plausible(&self) -> bool {
         let is_positive = |value: f64| (1e-18..1e18).contains(&value);
         let is_ordered =
             |e: Median| is_positive(e.low) && e.low <= e.median && e.median <= e.high && is_positive(e.high);

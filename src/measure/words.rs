@@ -4,7 +4,7 @@ use super::catalog::{Kind, Regime, Role};
 use crate::text::counted;
 
 /// Three significant digits.
-pub fn figure(value: f64) -> String {
+pub(crate) fn figure(value: f64) -> String {
     format!("{value:.*}", decimals(value))
 }
 
@@ -13,26 +13,26 @@ fn decimals(value: f64) -> usize {
 }
 
 /// The unit that suits a time, and how many of it make a second.
-pub fn time_unit(seconds: f64) -> (&'static str, f64) {
+pub(crate) fn time_unit(seconds: f64) -> (&'static str, f64) {
     let units = [("s", 1.0), ("ms", 1e3), ("µs", 1e6)];
     units.into_iter().find(|(_, scale)| seconds * scale >= 0.9995).unwrap_or(("ns", 1e9))
 }
 
 /// `4.27 ms`
-pub fn time(seconds: f64) -> String {
+pub(crate) fn time(seconds: f64) -> String {
     let (unit, scale) = time_unit(seconds);
     format!("{} {unit}", figure(seconds * scale))
 }
 
 /// `384 KiB`
-pub fn bytes(count: f64) -> String {
+pub(crate) fn bytes(count: f64) -> String {
     let units = [("GiB", 30), ("MiB", 20), ("KiB", 10)];
     let (unit, shift) = units.into_iter().find(|(_, shift)| count >= 2f64.powi(*shift)).unwrap_or(("B", 0));
     let value = count / 2f64.powi(shift);
     if value.fract() == 0.0 { format!("{value} {unit}") } else { format!("{} {unit}", figure(value)) }
 }
 
-pub fn regime(regime: Regime) -> &'static str {
+pub(crate) fn regime(regime: Regime) -> &'static str {
     match regime {
         Regime::Cache => "in cache",
         Regime::PartlyCached => "partly cached",
@@ -40,7 +40,7 @@ pub fn regime(regime: Regime) -> &'static str {
     }
 }
 
-pub fn kind(kind: &Kind) -> &'static str {
+pub(crate) fn kind(kind: &Kind) -> &'static str {
     match kind {
         Kind::Port(_) => "port",
         Kind::Program(_) => "program",
@@ -48,7 +48,7 @@ pub fn kind(kind: &Kind) -> &'static str {
     }
 }
 
-pub fn role(role: Role) -> &'static str {
+pub(crate) fn role(role: Role) -> &'static str {
     match role {
         Role::Profiled => "as profiled",
         Role::Advised => "one change",
@@ -57,7 +57,7 @@ pub fn role(role: Role) -> &'static str {
 }
 
 /// What a change of format costs, and when the time that each call saves has repaid it.
-pub fn conversion(seconds: f64, saved_per_call: Option<f64>) -> String {
+pub(crate) fn conversion(seconds: f64, saved_per_call: Option<f64>) -> String {
     let repaid = match saved_per_call {
         Some(saved) => format!("repaid after {}", counted((seconds / saved).ceil() as usize, "call")),
         None => "never repaid".to_owned(),

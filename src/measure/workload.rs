@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 /// What one call does. Bytes are the least that must move; either is 0 where it is not counted.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
+pub(crate) struct Work {
     pub bytes: f64,
     pub flops: f64,
 }
 
 /// How close a variant's output must be to that of the first variant.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Agreement {
+pub(crate) enum Agreement {
     Bits,
     /// Within so many units in the last place.
     Ulps(u64),
@@ -37,7 +37,7 @@ impl Agreement {
 
 /// What is known of a prepared variant.
 #[derive(Clone, Debug)]
-pub struct PreparedVariant {
+pub(crate) struct PreparedVariant {
     pub name: &'static str,
     pub work: Work,
     /// The time that it took to convert the inputs to this variant's format.
@@ -49,7 +49,7 @@ pub struct PreparedVariant {
 
 /// A kernel's variants with their data. Start one with [`Workload::on`].
 #[derive(Default)]
-pub struct Workload {
+pub(crate) struct Workload {
     prepared_variants: Vec<PreparedVariant>,
     data: Vec<Box<dyn Callable>>,
 }
@@ -60,7 +60,7 @@ impl Workload {
     /// `restore` runs, untimed, before each sample. It puts back the inputs that calls change and
     /// clears the outputs, so that no variant passes its check on another's result.
     /// `output` lists the results of a call, for that check.
-    pub fn on<S: Send + 'static>(
+    pub(crate) fn on<S: Send + 'static>(
         state: S,
         restore: impl Fn(&mut S) + Send + 'static,
         output: impl Fn(&S) -> Vec<f64> + Send + 'static,
@@ -68,18 +68,18 @@ impl Workload {
         Builder::new(Self::default(), state, restore, output)
     }
 
-    pub fn prepared_variants(&self) -> &[PreparedVariant] {
+    pub(crate) fn prepared_variants(&self) -> &[PreparedVariant] {
         &self.prepared_variants
     }
 
     /// Restores the inputs, then times `calls` calls of a variant.
-    pub fn time(&mut self, variant: usize, calls: u32) -> Duration {
+    pub(crate) fn time(&mut self, variant: usize, calls: u32) -> Duration {
         let (data, call) = self.prepared_variants[variant].place;
         self.data[data].time(call, calls)
     }
 
     /// Calls each variant once and compares its output with that of the first.
-    pub fn check(&mut self) -> Result<(), String> {
+    pub(crate) fn check(&mut self) -> Result<(), String> {
         let (mut expected, mut restored) = (None, Vec::new());
         for prepared in &self.prepared_variants {
             let (data, call) = (&mut self.data[prepared.place.0], prepared.place.1);
@@ -111,7 +111,7 @@ fn compare(expected: &[f64], found: &[f64], agreement: Agreement) -> Result<(), 
 }
 
 /// Adds variants to a [`Workload`], in the order of the kernel's description.
-pub struct Builder<S> {
+pub(crate) struct Builder<S> {
     workload: Workload,
     data: Data<S>,
 }
@@ -135,7 +135,7 @@ impl<S: Send + 'static> Builder<S> {
     }
 
     /// Adds a variant, which must give the same bits as the first unless [`Self::within`] follows.
-    pub fn variant(mut self, name: &'static str, work: Work, call: impl FnMut(&mut S) + Send + 'static) -> Self {
+    pub(crate) fn variant(mut self, name: &'static str, work: Work, call: impl FnMut(&mut S) + Send + 'static) -> Self {
         let place = (self.workload.data.len(), self.data.calls.len());
         let prepared = PreparedVariant { name, work, conversion: None, agreement: Agreement::Bits, place };
         self.workload.prepared_variants.push(prepared);
@@ -144,7 +144,7 @@ impl<S: Send + 'static> Builder<S> {
     }
 
     /// Adds a variant that runs on another format. The conversion is timed apart, once.
-    pub fn converted<F: Send + 'static>(
+    pub(crate) fn converted<F: Send + 'static>(
         self,
         name: &'static str,
         work: Work,
@@ -159,31 +159,31 @@ impl<S: Send + 'static> Builder<S> {
     }
 
     /// Lets the last variant differ from the first by a stated bound.
-    pub fn within(self, agreement: Agreement) -> Self {
+    pub(crate) fn within(self, agreement: Agreement) -> Self {
         self.amend(|prepared| prepared.agreement = agreement)
     }
 
     /// Changes the last variant, as when its [`Work`] is known only after its conversion.
-    pub fn amend(mut self, change: impl FnOnce(&mut PreparedVariant)) -> Self {
+    pub(crate) fn amend(mut self, change: impl FnOnce(&mut PreparedVariant)) -> Self {
         change(self.workload.prepared_variants.last_mut().expect("a variant comes first"));
         self
     }
 
     /// Restores the state before every call, for kernels that cannot run on their own output.
-    pub fn restore_each_call(mut self) -> Self {
+    pub(crate) fn restore_each_call(mut self) -> Self {
         self.data.restores_each_call = true;
         self
     }
 
     /// Checks the state after each variant against reference values. The error completes the
     /// sentence "variant `x` ...".
-    pub fn verify(mut self, verify: impl Fn(&S) -> Result<(), String> + Send + 'static) -> Self {
+    pub(crate) fn verify(mut self, verify: impl Fn(&S) -> Result<(), String> + Send + 'static) -> Self {
         self.data.verify = Box::new(verify);
         self
     }
 
     /// Gives the next variants a state of their own, as [`Workload::on`] does.
-    pub fn then_on<T: Send + 'static>(
+    pub(crate) fn then_on<T: Send + 'static>(
         self,
         state: T,
         restore: impl Fn(&mut T) + Send + 'static,
@@ -192,7 +192,7 @@ impl<S: Send + 'static> Builder<S> {
         Builder::new(self.finish(), state, restore, output)
     }
 
-    pub fn finish(mut self) -> Workload {
+    pub(crate) fn finish(mut self) -> Workload {
         self.workload.data.push(Box::new(self.data));
         self.workload
     }

@@ -33,7 +33,7 @@ pub struct Analysis {
 
 impl Analysis {
     /// FLOP per byte loaded or stored.
-    pub fn intensity(&self) -> Option<f64> {
+    pub(crate) fn intensity(&self) -> Option<f64> {
         let bytes = self.bytes_loaded? + self.bytes_stored?;
         (bytes > 0.0).then_some(self.flop? / bytes)
     }
@@ -64,7 +64,7 @@ pub enum Role {
 
 impl Role {
     /// It runs the iterations that the main version leaves over.
-    pub fn is_leftover(self) -> bool {
+    pub(crate) fn is_leftover(self) -> bool {
         self != Self::Main
     }
 }

@@ -9,7 +9,7 @@ pub struct ArgumentsHash(String);
 
 impl ArgumentsHash {
     /// Of the words that follow the program's name.
-    pub fn of<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn of<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Self {
         let parts = arguments.into_iter().flat_map(|word| word.split(['=', ',']));
         let parts: Vec<&str> = parts.map(|part| without_folders(part.trim_matches(['"', '\'']))).collect();
         Self(format!("{:08x}", xxh3_64(parts.join(" ").as_bytes()) as u32))

@@ -30,11 +30,11 @@ pub struct Function {
 }
 
 impl Function {
-    pub fn is_unresolved(&self) -> bool {
+    pub(crate) fn is_unresolved(&self) -> bool {
         self.kind == FunctionKind::Unresolved
     }
 
-    pub fn is_stub(&self) -> bool {
+    pub(crate) fn is_stub(&self) -> bool {
         self.kind == FunctionKind::Stub
     }
 }
@@ -90,7 +90,7 @@ pub struct Loop {
 }
 
 impl Loop {
-    pub fn has_inner_loops(&self) -> bool {
+    pub(crate) fn has_inner_loops(&self) -> bool {
         !self.children.is_empty() || matches!(self.level, Some(Level::Outermost | Level::InBetween))
     }
 }
@@ -105,7 +105,7 @@ pub enum Level {
 }
 
 impl Level {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Single => "single",
             Self::Innermost => "innermost",
@@ -126,7 +126,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub fn of_file(file: &str) -> Option<Self> {
+    pub(crate) fn of_file(file: &str) -> Option<Self> {
         let (_, extension) = file.rsplit_once('.')?;
         match extension.to_ascii_lowercase().as_str() {
             "c" if extension == "C" => Some(Self::Cpp),

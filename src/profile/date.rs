@@ -9,24 +9,24 @@ use jiff::tz::Offset;
 use super::Report;
 
 /// An ISO 8601 date, with or without a time of day and an offset.
-pub fn moment(date: &str) -> Option<Timestamp> {
+pub(crate) fn moment(date: &str) -> Option<Timestamp> {
     date.parse().ok().or_else(|| Offset::UTC.to_timestamp(date.parse::<DateTime>().ok()?).ok())
 }
 
 impl Report {
-    pub fn moment(&self) -> Option<Timestamp> {
+    pub(crate) fn moment(&self) -> Option<Timestamp> {
         moment(self.date.as_deref()?)
     }
 
-    pub fn dated_file(&self) -> DatedFile<'_> {
+    pub(crate) fn dated_file(&self) -> DatedFile<'_> {
         (self.moment(), &self.origin)
     }
 }
 
-pub type DatedFile<'a> = (Option<Timestamp>, &'a Path);
+pub(crate) type DatedFile<'a> = (Option<Timestamp>, &'a Path);
 
 /// The oldest first. Names decide within a date, and throughout if one date is missing; `run-2` precedes `run-10`.
-pub fn sort_by_date<T>(history: &mut [T], dated_file: impl Fn(&T) -> DatedFile<'_>) {
+pub(crate) fn sort_by_date<T>(history: &mut [T], dated_file: impl Fn(&T) -> DatedFile<'_>) {
     // Without its extension, `night` comes before `night-2`.
     let name = |item: &T| {
         let path = dated_file(item).1;
@@ -40,7 +40,7 @@ pub fn sort_by_date<T>(history: &mut [T], dated_file: impl Fn(&T) -> DatedFile<'
 }
 
 /// Where names stood in for dates in a sorted history, as words that follow "the runs are".
-pub fn doubt_of_order<'a>(history: impl Iterator<Item = DatedFile<'a>>) -> Option<String> {
+pub(crate) fn doubt_of_order<'a>(history: impl Iterator<Item = DatedFile<'a>>) -> Option<String> {
     let mut files: Vec<DatedFile<'a>> = history.collect();
     files.dedup_by_key(|file| file.1);
     let name = |file: &DatedFile<'_>| file.1.file_name().unwrap_or_default().display().to_string();

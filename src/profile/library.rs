@@ -3,7 +3,7 @@
 use super::{CategoryKind, Function, Row, Subject, Timing};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Library {
+pub(crate) enum Library {
     Atomic,
     Mpi,
     Waiting,
@@ -19,7 +19,8 @@ pub enum Library {
     System,
 }
 
-pub const MISNAMED: &str = "Names in a library without symbols are those of the nearest export, and can be wrong.";
+pub(crate) const MISNAMED: &str =
+    "Names in a library without symbols are those of the nearest export, and can be wrong.";
 
 const ATOMIC_NAMES: [&str; 4] = ["kmpc_atomic", "kmpc_critical", "gomp_atomic", "gomp_critical"];
 const MPI_MODULES: [&str; 3] = ["libmpi", "mca_", "libopen-"];
@@ -42,7 +43,7 @@ const FORTRAN_NAMES: [&str; 5] = ["_gfortran", "_FortranA", "Fortran::runtime::"
 
 impl Library {
     /// The first class that fits. Stripped libraries show wrong names, so modules and categories count for more.
-    pub fn of(function: &Function, timing: Option<&Timing>) -> Option<Self> {
+    pub(crate) fn of(function: &Function, timing: Option<&Timing>) -> Option<Self> {
         let module = function.module.as_deref().and_then(Self::of_module);
         let in_category = |kind: CategoryKind| {
             let mut categories = timing.iter().flat_map(|timing| &timing.categories);
@@ -93,38 +94,38 @@ impl Library {
         classes.into_iter().find_map(|(library, fits)| fits.then_some(library))
     }
 
-    pub fn has_rule(self) -> bool {
+    pub(crate) fn has_rule(self) -> bool {
         !matches!(self, Self::Copy | Self::Tuned | Self::System)
     }
 
     /// Its threads do none of the program's work.
-    pub fn is_idle(self) -> bool {
+    pub(crate) fn is_idle(self) -> bool {
         matches!(self, Self::Mpi | Self::Waiting)
     }
 }
 
 /// The module belongs to the system or to a runtime, which any two programs may share.
 /// A network's library or a vendor's math library is a choice, and tells one build from another.
-pub fn is_runtime(module: &str) -> bool {
+pub(crate) fn is_runtime(module: &str) -> bool {
     MPI_MODULES.iter().chain(&OPENMP_MODULES).any(|prefix| module.starts_with(prefix))
         || SYSTEM_MODULES.contains(&stem(module))
         || stem(module) == "libm"
 }
 
 /// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
-pub fn is_nameless(row: Row) -> bool {
+pub(crate) fn is_nameless(row: Row) -> bool {
     matches!(row.subject, Subject::Function(id) if row.report[id].is_unresolved() || row.report[id].is_stub())
 }
 
 /// `memcpy` or `memmove` in any of its builds, whoever calls it.
-pub fn is_copy(function: &Function) -> bool {
+pub(crate) fn is_copy(function: &Function) -> bool {
     let name = without_decoration(&function.name);
     let name = ["intel_fast_", "intel_avx_rep_", "intel_"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
     name.starts_with("memcpy") || name.starts_with("memmove")
 }
 
 /// The row is time that threads spend waiting for each other.
-pub fn is_waiting(row: &Row) -> bool {
+pub(crate) fn is_waiting(row: &Row) -> bool {
     let function = row.report.function_of(row.subject);
     Library::of(&row.report[function], row.run.timing(function)) == Some(Library::Waiting)
 }

@@ -52,9 +52,9 @@ pub enum InstructionClass {
 }
 
 impl InstructionClass {
-    pub const ALL: [Self; 4] = [Self::Scalar, Self::Vector, Self::Gather, Self::Divide];
+    pub(crate) const ALL: [Self; 4] = [Self::Scalar, Self::Vector, Self::Gather, Self::Divide];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             Self::Vector => "vector",

@@ -7,14 +7,14 @@ use super::{FunctionId, LoopId, Report, Subject};
 use crate::support::error::{Error, Result};
 
 /// The names of one report. Build it once for many questions.
-pub struct Lookup<'a> {
+pub(crate) struct Lookup<'a> {
     report: &'a Report,
     loops: BTreeMap<String, Vec<LoopId>>,
     functions: BTreeMap<String, Vec<FunctionId>>,
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub(crate) fn new(report: &'a Report) -> Self {
         let mut lookup = Self { report, loops: BTreeMap::new(), functions: BTreeMap::new() };
         for id in report.loop_ids() {
             let code = &report[id];
@@ -36,7 +36,7 @@ impl<'a> Lookup<'a> {
 
     /// By number (`220`), module and number (`libseq_mv.so:120`) or first line (`ams.c:3672`).
     /// Of the loops that start on one line of one file, it gives the hottest.
-    pub fn find_loop(&self, name: &str) -> Result<LoopId> {
+    pub(crate) fn find_loop(&self, name: &str) -> Result<LoopId> {
         let found = self.candidates(&self.loops, "loop", name)?;
         let start = |id: LoopId| self.report[id].place.as_ref().map(|place| (&place.file, place.first));
         let is_one_loop = found.iter().all(|&id| start(id).is_some() && start(id) == start(found[0]));
@@ -48,7 +48,7 @@ impl<'a> Lookup<'a> {
 
     /// By its full name, its title, or its name without arguments.
     /// Of a function's parallel regions, clones and overloads, it gives the hottest.
-    pub fn find_function(&self, name: &str) -> Result<FunctionId> {
+    pub(crate) fn find_function(&self, name: &str) -> Result<FunctionId> {
         let name = &source_name(name.trim());
         let found = self.candidates(&self.functions, "function", name)?;
         if found.len() > 1 && self.report[found[0]].name.starts_with('.') {

@@ -3,10 +3,10 @@
 use super::Row;
 
 /// A loop with a lower vectorization ratio is scalar in practice.
-pub const SCALAR_BELOW: f64 = 30.0;
+pub(crate) const SCALAR_BELOW: f64 = 30.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub(crate) enum Unit {
     Seconds,
     Percent,
     Factor,
@@ -14,7 +14,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Seconds => "s",
             Self::Percent => "%",
@@ -25,7 +25,7 @@ impl Unit {
 }
 
 #[derive(Debug)]
-pub struct Metric {
+pub(crate) struct Metric {
     /// Its anchor in the glossary.
     pub id: &'static str,
     pub label: &'static str,
@@ -47,7 +47,7 @@ impl PartialEq for Metric {
 }
 
 /// Measured while the program ran.
-pub static PROFILED: [&Metric; 11] = [
+pub(crate) static PROFILED: [&Metric; 11] = [
     &ELAPSED,
     &COVERAGE,
     &LONGEST,
@@ -62,7 +62,7 @@ pub static PROFILED: [&Metric; 11] = [
 ];
 
 /// Read from the machine code.
-pub static ANALYSED: [&Metric; 22] = [
+pub(crate) static ANALYSED: [&Metric; 22] = [
     &VECTORIZATION,
     &VECTOR_WIDTH,
     &FULLY_VECTORIZED,
@@ -87,11 +87,11 @@ pub static ANALYSED: [&Metric; 22] = [
     &INTENSITY,
 ];
 
-pub fn all() -> impl Iterator<Item = &'static Metric> + Clone {
+pub(crate) fn all() -> impl Iterator<Item = &'static Metric> + Clone {
     PROFILED.into_iter().chain(ANALYSED)
 }
 
-pub static ELAPSED: Metric = Metric {
+pub(crate) static ELAPSED: Metric = Metric {
     id: "elapsed",
     label: "Elapsed",
     unit: Unit::Seconds,
@@ -104,7 +104,7 @@ pub static ELAPSED: Metric = Metric {
     read: |row| row.elapsed_s(),
 };
 
-pub static COVERAGE: Metric = Metric {
+pub(crate) static COVERAGE: Metric = Metric {
     id: "coverage",
     label: "Coverage",
     unit: Unit::Percent,
@@ -116,7 +116,7 @@ pub static COVERAGE: Metric = Metric {
     read: |row| row.coverage(),
 };
 
-pub static LONGEST: Metric = Metric {
+pub(crate) static LONGEST: Metric = Metric {
     id: "slowest-thread",
     label: "Slowest thread",
     unit: Unit::Seconds,
@@ -127,7 +127,7 @@ pub static LONGEST: Metric = Metric {
     read: |row| row.share().max_s,
 };
 
-pub static THREADS: Metric = Metric {
+pub(crate) static THREADS: Metric = Metric {
     id: "threads",
     label: "Threads",
     unit: Unit::Count,
@@ -138,7 +138,7 @@ pub static THREADS: Metric = Metric {
     read: |row| row.timing()?.threads.map(f64::from),
 };
 
-pub static BALANCE: Metric = Metric {
+pub(crate) static BALANCE: Metric = Metric {
     id: "imbalance",
     label: "Imbalance",
     unit: Unit::Factor,
@@ -150,7 +150,7 @@ pub static BALANCE: Metric = Metric {
     read: |row| row.timing()?.load_balance_speedup,
 };
 
-pub static GFLOPS: Metric = Metric {
+pub(crate) static GFLOPS: Metric = Metric {
     id: "gflops",
     label: "GFLOP/s",
     unit: Unit::Count,
@@ -161,7 +161,7 @@ pub static GFLOPS: Metric = Metric {
     read: |row| row.timing()?.gflops,
 };
 
-pub static INCLUSIVE_COVERAGE: Metric = Metric {
+pub(crate) static INCLUSIVE_COVERAGE: Metric = Metric {
     id: "inclusive-coverage",
     label: "Inclusive coverage",
     unit: Unit::Percent,
@@ -172,7 +172,7 @@ pub static INCLUSIVE_COVERAGE: Metric = Metric {
     read: |row| row.subject.as_loop().and(row.inclusive().coverage),
 };
 
-pub static INCLUSIVE_LONGEST: Metric = Metric {
+pub(crate) static INCLUSIVE_LONGEST: Metric = Metric {
     id: "inclusive-slowest-thread",
     label: "Inclusive slowest thread",
     unit: Unit::Seconds,
@@ -182,7 +182,7 @@ pub static INCLUSIVE_LONGEST: Metric = Metric {
     read: |row| row.subject.as_loop().and(row.inclusive().max_s),
 };
 
-pub static WALL_SHARE: Metric = Metric {
+pub(crate) static WALL_SHARE: Metric = Metric {
     id: "wall-share",
     label: "Coverage in seconds",
     unit: Unit::Seconds,
@@ -193,7 +193,7 @@ pub static WALL_SHARE: Metric = Metric {
     read: |row| row.share().wall_s,
 };
 
-pub static DEVIATION: Metric = Metric {
+pub(crate) static DEVIATION: Metric = Metric {
     id: "deviation",
     label: "Deviation",
     unit: Unit::Seconds,
@@ -203,7 +203,7 @@ pub static DEVIATION: Metric = Metric {
     read: |row| row.timing()?.time_deviation_s,
 };
 
-pub static EFFICIENCY: Metric = Metric {
+pub(crate) static EFFICIENCY: Metric = Metric {
     id: "efficiency",
     label: "MAQAO efficiency",
     unit: Unit::Count,
@@ -214,7 +214,7 @@ pub static EFFICIENCY: Metric = Metric {
     read: |row| row.timing()?.efficiency,
 };
 
-pub static VECTORIZATION: Metric = Metric {
+pub(crate) static VECTORIZATION: Metric = Metric {
     id: "vectorization",
     label: "Vectorized",
     unit: Unit::Percent,
@@ -226,7 +226,7 @@ pub static VECTORIZATION: Metric = Metric {
     read: |row| row.analysis()?.vectorization_ratio,
 };
 
-pub static VECTOR_WIDTH: Metric = Metric {
+pub(crate) static VECTOR_WIDTH: Metric = Metric {
     id: "vector-width",
     label: "Vector width",
     unit: Unit::Percent,
@@ -237,7 +237,7 @@ pub static VECTOR_WIDTH: Metric = Metric {
     read: |row| row.analysis()?.vector_length_use,
 };
 
-pub static FULLY_VECTORIZED: Metric = Metric {
+pub(crate) static FULLY_VECTORIZED: Metric = Metric {
     id: "if-fully-vectorized",
     label: "If fully vectorized",
     unit: Unit::Factor,
@@ -250,7 +250,7 @@ pub static FULLY_VECTORIZED: Metric = Metric {
     read: |row| row.analysis()?.fully_vectorized_speedup,
 };
 
-pub static FP_VECTORIZED: Metric = Metric {
+pub(crate) static FP_VECTORIZED: Metric = Metric {
     id: "if-fp-vectorized",
     label: "If FP vectorized",
     unit: Unit::Factor,
@@ -261,7 +261,7 @@ pub static FP_VECTORIZED: Metric = Metric {
     read: |row| row.analysis()?.fp_vectorized_speedup,
 };
 
-pub static NO_SCALAR_INTEGER: Metric = Metric {
+pub(crate) static NO_SCALAR_INTEGER: Metric = Metric {
     id: "if-no-scalar-integer",
     label: "If no scalar integer",
     unit: Unit::Factor,
@@ -272,7 +272,7 @@ pub static NO_SCALAR_INTEGER: Metric = Metric {
     read: |row| row.analysis()?.no_scalar_integer_speedup,
 };
 
-pub static FP_ONLY: Metric = Metric {
+pub(crate) static FP_ONLY: Metric = Metric {
     id: "if-fp-only",
     label: "If FP only",
     unit: Unit::Factor,
@@ -282,7 +282,7 @@ pub static FP_ONLY: Metric = Metric {
     read: |row| row.analysis()?.fp_only_speedup,
 };
 
-pub static STRIDE_CONSTANT: Metric = Metric {
+pub(crate) static STRIDE_CONSTANT: Metric = Metric {
     id: "stride-0",
     label: "Stride 0",
     unit: Unit::Count,
@@ -294,7 +294,7 @@ pub static STRIDE_CONSTANT: Metric = Metric {
     read: |row| Some(row.analysis()?.strides?.constant),
 };
 
-pub static STRIDE_UNIT: Metric = Metric {
+pub(crate) static STRIDE_UNIT: Metric = Metric {
     id: "stride-1",
     label: "Stride 1",
     unit: Unit::Count,
@@ -304,7 +304,7 @@ pub static STRIDE_UNIT: Metric = Metric {
     read: |row| Some(row.analysis()?.strides?.unit),
 };
 
-pub static STRIDE_FIXED: Metric = Metric {
+pub(crate) static STRIDE_FIXED: Metric = Metric {
     id: "stride-n",
     label: "Stride n",
     unit: Unit::Count,
@@ -315,7 +315,7 @@ pub static STRIDE_FIXED: Metric = Metric {
     read: |row| Some(row.analysis()?.strides?.fixed),
 };
 
-pub static STRIDE_UNKNOWN: Metric = Metric {
+pub(crate) static STRIDE_UNKNOWN: Metric = Metric {
     id: "stride-unknown",
     label: "Stride unknown",
     unit: Unit::Count,
@@ -326,7 +326,7 @@ pub static STRIDE_UNKNOWN: Metric = Metric {
     read: |row| Some(row.analysis()?.strides?.unknown),
 };
 
-pub static STRIDE_INDIRECT: Metric = Metric {
+pub(crate) static STRIDE_INDIRECT: Metric = Metric {
     id: "stride-indirect",
     label: "Stride indirect",
     unit: Unit::Count,
@@ -337,7 +337,7 @@ pub static STRIDE_INDIRECT: Metric = Metric {
     read: |row| Some(row.analysis()?.strides?.indirect),
 };
 
-pub static ARRAY_ACCESS: Metric = Metric {
+pub(crate) static ARRAY_ACCESS: Metric = Metric {
     id: "array-access",
     label: "Array access efficiency",
     unit: Unit::Percent,
@@ -348,7 +348,7 @@ pub static ARRAY_ACCESS: Metric = Metric {
     read: |row| row.analysis()?.array_access_efficiency,
 };
 
-pub static PATHS: Metric = Metric {
+pub(crate) static PATHS: Metric = Metric {
     id: "paths",
     label: "Paths",
     unit: Unit::Count,
@@ -359,7 +359,7 @@ pub static PATHS: Metric = Metric {
     read: |row| row.analysis()?.paths,
 };
 
-pub static CYCLES: Metric = Metric {
+pub(crate) static CYCLES: Metric = Metric {
     id: "cycles",
     label: "Cycles",
     unit: Unit::Count,
@@ -370,7 +370,7 @@ pub static CYCLES: Metric = Metric {
     read: |row| row.analysis()?.cycles,
 };
 
-pub static DIVIDER_CYCLES: Metric = Metric {
+pub(crate) static DIVIDER_CYCLES: Metric = Metric {
     id: "divider-cycles",
     label: "Divider cycles",
     unit: Unit::Count,
@@ -381,7 +381,7 @@ pub static DIVIDER_CYCLES: Metric = Metric {
     read: |row| row.analysis()?.divider_cycles,
 };
 
-pub static RECURRENCE_CYCLES: Metric = Metric {
+pub(crate) static RECURRENCE_CYCLES: Metric = Metric {
     id: "recurrence-cycles",
     label: "Recurrence cycles",
     unit: Unit::Count,
@@ -392,7 +392,7 @@ pub static RECURRENCE_CYCLES: Metric = Metric {
     read: |row| row.analysis()?.recurrence_cycles,
 };
 
-pub static INSTRUCTIONS: Metric = Metric {
+pub(crate) static INSTRUCTIONS: Metric = Metric {
     id: "instructions",
     label: "Instructions",
     unit: Unit::Count,
@@ -402,7 +402,7 @@ pub static INSTRUCTIONS: Metric = Metric {
     read: |row| row.analysis()?.instructions,
 };
 
-pub static CALLS: Metric = Metric {
+pub(crate) static CALLS: Metric = Metric {
     id: "calls",
     label: "Calls",
     unit: Unit::Count,
@@ -412,7 +412,7 @@ pub static CALLS: Metric = Metric {
     read: |row| row.analysis()?.calls,
 };
 
-pub static FLOP: Metric = Metric {
+pub(crate) static FLOP: Metric = Metric {
     id: "flop",
     label: "FLOP",
     unit: Unit::Count,
@@ -422,7 +422,7 @@ pub static FLOP: Metric = Metric {
     read: |row| row.analysis()?.flop,
 };
 
-pub static BYTES_LOADED: Metric = Metric {
+pub(crate) static BYTES_LOADED: Metric = Metric {
     id: "bytes-loaded",
     label: "Bytes loaded",
     unit: Unit::Count,
@@ -432,7 +432,7 @@ pub static BYTES_LOADED: Metric = Metric {
     read: |row| row.analysis()?.bytes_loaded,
 };
 
-pub static BYTES_STORED: Metric = Metric {
+pub(crate) static BYTES_STORED: Metric = Metric {
     id: "bytes-stored",
     label: "Bytes stored",
     unit: Unit::Count,
@@ -442,7 +442,7 @@ pub static BYTES_STORED: Metric = Metric {
     read: |row| row.analysis()?.bytes_stored,
 };
 
-pub static INTENSITY: Metric = Metric {
+pub(crate) static INTENSITY: Metric = Metric {
     id: "intensity",
     label: "FLOP per byte",
     unit: Unit::Count,

@@ -9,46 +9,46 @@ mod category;
 mod code;
 mod compiler_remark;
 mod date;
-pub mod facts;
-pub mod library;
+pub(crate) mod facts;
+pub(crate) mod library;
 mod listing;
 mod lookup;
-pub mod matching;
-pub mod metric;
+pub(crate) mod matching;
+pub(crate) mod metric;
 mod name;
 mod place;
-pub mod privacy;
+pub(crate) mod privacy;
 mod producer;
 mod reading;
 mod row;
 mod run;
 mod sampled;
-pub mod schema;
+pub(crate) mod schema;
 mod shorten;
-pub mod symbol;
+pub(crate) mod symbol;
 mod title;
-pub mod toolchain;
+pub(crate) mod toolchain;
 
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
-pub use analysis::*;
-pub use arguments::ArgumentsHash;
-pub use category::*;
+pub(crate) use analysis::*;
+pub(crate) use arguments::ArgumentsHash;
+pub(crate) use category::*;
 pub use code::*;
-pub use compiler_remark::*;
-pub use date::{DatedFile, doubt_of_order, moment, sort_by_date};
-pub use listing::*;
-pub use lookup::Lookup;
-pub use name::{Name, without_copy_marks};
-pub use place::{Place, is_header, span};
-pub use producer::{Launcher, Producer};
-pub use row::Row;
+pub(crate) use compiler_remark::*;
+pub(crate) use date::{DatedFile, doubt_of_order, moment, sort_by_date};
+pub(crate) use listing::*;
+pub(crate) use lookup::Lookup;
+pub(crate) use name::{Name, without_copy_marks};
+pub(crate) use place::{Place, is_header, span};
+pub(crate) use producer::{Launcher, Producer};
+pub(crate) use row::Row;
 pub use run::*;
-pub use sampled::*;
+pub(crate) use sampled::*;
 use serde::{Deserialize, Serialize};
-pub use shorten::shorten;
+pub(crate) use shorten::shorten;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FunctionId(pub usize);
@@ -65,7 +65,7 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn as_loop(self) -> Option<LoopId> {
+    pub(crate) fn as_loop(self) -> Option<LoopId> {
         match self {
             Self::Function(_) => None,
             Self::Loop(id) => Some(id),
@@ -153,7 +153,7 @@ impl Report {
         self.row(run.unwrap_or(&self.runs[0]), subject)
     }
 
-    pub fn place(&self, subject: Subject) -> Option<&Place> {
+    pub(crate) fn place(&self, subject: Subject) -> Option<&Place> {
         match subject {
             Subject::Function(id) => self[id].place.as_ref(),
             Subject::Loop(id) => self[id].place.as_ref(),
@@ -161,7 +161,7 @@ impl Report {
     }
 
     /// The function itself, or the one that holds the loop.
-    pub fn function_of(&self, subject: Subject) -> FunctionId {
+    pub(crate) fn function_of(&self, subject: Subject) -> FunctionId {
         match subject {
             Subject::Function(id) => id,
             Subject::Loop(id) => self[id].function,
@@ -169,24 +169,24 @@ impl Report {
     }
 
     /// The name of whoever made an analysis, for a sentence.
-    pub fn analyser_of(&self, analysis: &Analysis) -> &str {
+    pub(crate) fn analyser_of(&self, analysis: &Analysis) -> &str {
         match analysis.analyser {
             Analyser::Producer => &self.producer.name,
             Analyser::Loopbook => env!("CARGO_PKG_NAME"),
         }
     }
 
-    pub fn listings(&self) -> impl Iterator<Item = &Listing> {
+    pub(crate) fn listings(&self) -> impl Iterator<Item = &Listing> {
         self.functions.iter().map(|function| &function.listing).chain(self.loops.iter().map(|code| &code.listing))
     }
 
     /// Every binary version of the same source loop, `id` among them.
-    pub fn versions(&self, id: LoopId) -> &[LoopId] {
+    pub(crate) fn versions(&self, id: LoopId) -> &[LoopId] {
         &self.source_loops[self[id].source_loop].versions
     }
 
     /// Derives the lists that point from functions to loops, from loops to children and between binary versions.
-    pub fn link(&mut self) {
+    pub(crate) fn link(&mut self) {
         self.functions.iter_mut().for_each(|function| function.loops.clear());
         self.loops.iter_mut().for_each(|code| code.children.clear());
         for id in self.loop_ids() {

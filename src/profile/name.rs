@@ -21,7 +21,7 @@ const REGION_MARKS: [&str; 5] = ["._omp_fn.", ".omp_outlined", ".extracted", ".D
 const CLONE: &str = " [clone ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Name<'a> {
+pub(crate) struct Name<'a> {
     /// The function as the source names it; for a parallel region, its parent. Empty for `.omp_outlined..30`.
     pub family: &'a str,
     /// `._omp_fn.1`; empty for an ordinary function.
@@ -31,7 +31,7 @@ pub struct Name<'a> {
 }
 
 impl<'a> Name<'a> {
-    pub fn of(name: &'a str) -> Self {
+    pub(crate) fn of(name: &'a str) -> Self {
         let whole = name.strip_suffix("...").or_else(|| name.strip_suffix('…'));
         let name = whole.unwrap_or(name);
         let region = first_of(name, &REGION_MARKS);
@@ -43,24 +43,24 @@ impl<'a> Name<'a> {
         }
     }
 
-    pub fn is_region(&self) -> bool {
+    pub(crate) fn is_region(&self) -> bool {
         !self.region.is_empty()
     }
 
     /// Whether the name alone says which function this is. A region's number changes when another is added.
-    pub fn is_telling(&self) -> bool {
+    pub(crate) fn is_telling(&self) -> bool {
         !self.is_cut && !self.is_region()
     }
 
     /// The family without its arguments, or a Fortran procedure without its module.
-    pub fn stem(&self) -> &'a str {
+    pub(crate) fn stem(&self) -> &'a str {
         let name = self.family.rsplit("(anonymous namespace)::").next().unwrap_or(self.family);
         let name = name.split('(').next().unwrap_or(name);
         ["_MOD_", "_mp_"].iter().fold(name, |name, mark| name.rsplit(mark).next().unwrap_or(name)).trim_end_matches('_')
     }
 
     /// Whether nothing in the two names rules out that they hold the same code.
-    pub fn may_be(&self, other: &Self) -> bool {
+    pub(crate) fn may_be(&self, other: &Self) -> bool {
         let begins = |cut: &Self, whole: &Self| cut.is_cut && whole.family.starts_with(cut.family);
         self.family.is_empty()
             || other.family.is_empty()
@@ -71,7 +71,7 @@ impl<'a> Name<'a> {
 }
 
 /// `f` for `f.lto_priv.0`, `f.constprop.1` and `f#0x4010`; `f._omp_fn.2` for `f._omp_fn.2.lto_priv.0`.
-pub fn without_copy_marks(name: &str) -> &str {
+pub(crate) fn without_copy_marks(name: &str) -> &str {
     first_of(name, &COPY_MARKS).map_or(name, |at| name[..at].trim_end_matches(CLONE))
 }
 

@@ -15,11 +15,11 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn file_name(&self) -> &str {
+    pub(crate) fn file_name(&self) -> &str {
         self.file.rsplit('/').next().unwrap_or(&self.file)
     }
 
-    pub fn contains(&self, other: &Place) -> bool {
+    pub(crate) fn contains(&self, other: &Place) -> bool {
         self.file == other.file && self.first <= other.first && other.last <= self.last
     }
 }
@@ -33,7 +33,7 @@ impl fmt::Display for Place {
 }
 
 /// From the first line to the last, in the file that most of the ranges lie in. The others hold inlined code.
-pub fn span<'a>(places: impl Iterator<Item = &'a Place>) -> Option<Place> {
+pub(crate) fn span<'a>(places: impl Iterator<Item = &'a Place>) -> Option<Place> {
     let mut files: BTreeMap<&str, (usize, u32, u32)> = BTreeMap::new();
     for place in places {
         let (count, first, last) = files.entry(&place.file).or_insert((0, place.first, place.last));
@@ -44,7 +44,7 @@ pub fn span<'a>(places: impl Iterator<Item = &'a Place>) -> Option<Place> {
 }
 
 /// The C++ library's headers have no extension.
-pub fn is_header(file: &str) -> bool {
+pub(crate) fn is_header(file: &str) -> bool {
     let extension = file.rsplit('/').next().and_then(|name| name.rsplit_once('.'));
     extension.is_none_or(|(_, extension)| matches!(extension, "h" | "hh" | "hpp" | "hxx" | "tcc" | "inc"))
 }

@@ -5,7 +5,7 @@ use super::{Analyser, Analysis, Loop, Role, Strides};
 
 impl Loop {
     /// Keeps the columns that the report has, and else takes ours for them.
-    pub fn read_as(&mut self, facts: LoopFacts) {
+    pub(crate) fn read_as(&mut self, facts: LoopFacts) {
         let own = Analysis::from(&facts);
         if self.analysis.analyser == Analyser::Loopbook || self.analysis == Analysis::default() {
             self.analysis = own;
@@ -16,7 +16,7 @@ impl Loop {
     }
 
     /// What advice rests on: ours wherever we could read the code.
-    pub fn trusted_analysis(&self) -> &Analysis {
+    pub(crate) fn trusted_analysis(&self) -> &Analysis {
         self.own_analysis.as_deref().unwrap_or(&self.analysis)
     }
 }

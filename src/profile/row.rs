@@ -18,11 +18,11 @@ impl<'a> Row<'a> {
     }
 
     /// The position of its run in the report.
-    pub fn run_position(&self) -> usize {
+    pub(crate) fn run_position(&self) -> usize {
         self.report.runs.iter().position(|run| std::ptr::eq(run, self.run)).unwrap_or_default()
     }
 
-    pub fn analysis(&self) -> Option<&'a Analysis> {
+    pub(crate) fn analysis(&self) -> Option<&'a Analysis> {
         match self.subject {
             Subject::Function(_) => None,
             Subject::Loop(id) => Some(&self.report[id].analysis),
@@ -30,7 +30,7 @@ impl<'a> Row<'a> {
     }
 
     /// The figures that add up among rows of one kind: a loop without its inner loops, a function with its loops.
-    pub fn share(&self) -> Share {
+    pub(crate) fn share(&self) -> Share {
         self.timing().map_or_else(Share::default, |timing| match self.subject {
             Subject::Function(_) => timing.inclusive,
             Subject::Loop(_) => timing.exclusive,
@@ -38,14 +38,14 @@ impl<'a> Row<'a> {
     }
 
     /// A loop with its inner loops; nothing where the report's figure is below the exclusive one, and so false.
-    pub fn inclusive(&self) -> Share {
+    pub(crate) fn inclusive(&self) -> Share {
         let Some(Timing { inclusive, exclusive, .. }) = self.timing() else { return Share::default() };
         let is_false = inclusive.coverage.zip(exclusive.coverage).is_some_and(|(with, without)| with < without - 0.01);
         if is_false { Share::default() } else { *inclusive }
     }
 
     /// The report lists it with no sample at all, which is not the same as giving no figures.
-    pub fn is_unsampled(&self) -> bool {
+    pub(crate) fn is_unsampled(&self) -> bool {
         self.coverage() == Some(0.0) && self.elapsed_s().is_none_or(|seconds| seconds == 0.0)
     }
 
@@ -54,23 +54,23 @@ impl<'a> Row<'a> {
     }
 
     /// The threads that ran it; all the run's where the report does not say.
-    pub fn threads(&self) -> Option<u32> {
+    pub(crate) fn threads(&self) -> Option<u32> {
         self.timing()?.threads.or(self.run.threads)
     }
 
     /// The slowest thread against the mean, which is never below 1, whatever rounding has made of the report's figure.
-    pub fn balance(&self) -> Option<f64> {
+    pub(crate) fn balance(&self) -> Option<f64> {
         self.timing()?.load_balance_speedup.map(|balance| balance.max(1.0))
     }
 
     /// Seconds on the slowest thread.
-    pub fn longest_s(&self) -> Option<f64> {
+    pub(crate) fn longest_s(&self) -> Option<f64> {
         let share = self.share();
         share.max_s.or_else(|| Some(share.wall_s? * self.balance().unwrap_or(1.0)))
     }
 
     /// It runs long on a small part of the run's threads.
-    pub fn is_under_threaded(&self) -> bool {
+    pub(crate) fn is_under_threaded(&self) -> bool {
         let (Some(all), Some(own)) = (self.run.threads, self.timing().and_then(|timing| timing.threads)) else {
             return false;
         };

@@ -58,23 +58,23 @@ pub struct Run {
 
 impl Run {
     /// The least and the most elapsed time of a stability report.
-    pub fn wall_range_s(&self) -> Option<[f64; 2]> {
+    pub(crate) fn wall_range_s(&self) -> Option<[f64; 2]> {
         let times = || self.repetitions_s.iter().copied();
         self.repetitions_range_s.or_else(|| Some([times().reduce(f64::min)?, times().reduce(f64::max)?]))
     }
 
     /// The compiler and its options, unless the report only judges them.
-    pub fn recorded_flags(&self) -> Option<&str> {
+    pub(crate) fn recorded_flags(&self) -> Option<&str> {
         self.flags.as_deref().filter(|_| self.flags_verdict.is_none())
     }
 
     /// Those of the run, of its processes and of its rows.
-    pub fn all_categories_mut(&mut self) -> impl Iterator<Item = &mut Category> {
+    pub(crate) fn all_categories_mut(&mut self) -> impl Iterator<Item = &mut Category> {
         let of_rows = self.functions.iter_mut().chain(&mut self.loops).flatten().map(|timing| &mut timing.categories);
         of_rows.chain(&mut self.process_categories).chain([&mut self.categories]).flatten()
     }
 
-    pub fn timing(&self, subject: impl Into<Subject>) -> Option<&Timing> {
+    pub(crate) fn timing(&self, subject: impl Into<Subject>) -> Option<&Timing> {
         match subject.into() {
             Subject::Function(id) => self.functions.get(id.0)?.as_ref(),
             Subject::Loop(id) => self.loops.get(id.0)?.as_ref(),

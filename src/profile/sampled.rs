@@ -77,7 +77,7 @@ pub struct Detail {
 
 impl Detail {
     /// All its times.
-    pub fn seconds(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn seconds(&self) -> impl Iterator<Item = f64> {
         let of_lines = self.lines.iter().flat_map(|line| [line.seconds, line.called_s]);
         of_lines
             .chain(self.instructions.iter().map(|&(_, seconds)| seconds))

@@ -12,16 +12,16 @@ use super::{
 };
 
 /// Changes only when a field is removed or changes meaning.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// Named figures; those without a value are left out.
-pub type Figures = BTreeMap<String, f64>;
+pub(crate) type Figures = BTreeMap<String, f64>;
 
 /// A figure's name in [`Figures`] and its place in the model.
-pub type Field<T> = (&'static str, fn(&mut T) -> &mut Option<f64>);
+pub(crate) type Field<T> = (&'static str, fn(&mut T) -> &mut Option<f64>);
 
 /// A row's `timing` holds those of these that have no field of their own in the row.
-pub const TIMING: [Field<Timing>; 11] = [
+pub(crate) const TIMING: [Field<Timing>; 11] = [
     ("exclusive_coverage", |it| &mut it.exclusive.coverage),
     ("exclusive_wall_s", |it| &mut it.exclusive.wall_s),
     ("exclusive_max_s", |it| &mut it.exclusive.max_s),
@@ -35,7 +35,7 @@ pub const TIMING: [Field<Timing>; 11] = [
     ("efficiency", |it| &mut it.efficiency),
 ];
 
-pub const ANALYSIS: [Field<Analysis>; 13] = [
+pub(crate) const ANALYSIS: [Field<Analysis>; 13] = [
     ("no_scalar_integer_speedup", |it| &mut it.no_scalar_integer_speedup),
     ("fp_vectorized_speedup", |it| &mut it.fp_vectorized_speedup),
     ("fp_only_speedup", |it| &mut it.fp_only_speedup),
@@ -52,14 +52,14 @@ pub const ANALYSIS: [Field<Analysis>; 13] = [
 ];
 
 #[derive(Serialize, Deserialize)]
-pub struct Export {
+pub(crate) struct Export {
     pub format: u32,
     pub reports: Vec<ReportData>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ReportData {
+pub(crate) struct ReportData {
     pub name: String,
     pub title: Option<String>,
     pub date: Option<String>,
@@ -86,7 +86,7 @@ pub struct ReportData {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct RunData {
+pub(crate) struct RunData {
     pub name: String,
     pub wall_s: Option<f64>,
     pub threads: Option<u32>,
@@ -132,7 +132,7 @@ pub struct RunData {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct FunctionData {
+pub(crate) struct FunctionData {
     pub key: String,
     pub name: String,
     pub module: Option<String>,
@@ -169,7 +169,7 @@ pub struct FunctionData {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct LoopData {
+pub(crate) struct LoopData {
     pub key: String,
     pub id: u32,
     /// Of its header in the ELF file, where we read its code.
@@ -227,7 +227,7 @@ pub struct LoopData {
 
 /// A compiler's remark without its message, which may quote the source.
 #[derive(Serialize, Deserialize)]
-pub struct RemarkData {
+pub(crate) struct RemarkData {
     pub compiler: String,
     pub line: u32,
     pub vectorized: bool,
@@ -242,7 +242,7 @@ impl From<&CompilerRemark> for RemarkData {
 }
 
 #[derive(Serialize)]
-pub struct FindingData {
+pub(crate) struct FindingData {
     pub rule: &'static str,
     /// Keys, the largest gain first.
     pub loops: Vec<String>,
@@ -253,7 +253,7 @@ pub struct FindingData {
 }
 
 #[derive(Serialize)]
-pub struct ItemData {
+pub(crate) struct ItemData {
     pub id: String,
     pub title: String,
     #[serde(flatten)]
@@ -262,7 +262,7 @@ pub struct ItemData {
 }
 
 #[derive(Serialize)]
-pub struct FixData {
+pub(crate) struct FixData {
     pub fix: &'static str,
     pub rule: &'static str,
     pub saved_range_s: [f64; 2],

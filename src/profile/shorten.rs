@@ -6,7 +6,7 @@ const LONGEST_TITLE: usize = 72;
 const OPERATORS: [&str; 12] = ["<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "<", ">"];
 
 /// Folds template and call arguments, drops the return type, and keeps the end of what is still too long.
-pub fn shorten(name: &str) -> String {
+pub(crate) fn shorten(name: &str) -> String {
     let name = name.replace("(anonymous namespace)::", "");
     let folded = fold(&name);
     let short = if name.contains("::") || name.contains('<') { without_return_type(&folded) } else { &folded };

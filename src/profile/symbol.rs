@@ -8,12 +8,12 @@ const HASH_DIGITS: usize = 16;
 const LEAST_HASH_DIGITS: usize = 6;
 
 /// `None` for a name that is not mangled. A legacy Rust symbol keeps its hash, which tells its instances apart.
-pub fn demangle(name: &str) -> Option<String> {
+pub(crate) fn demangle(name: &str) -> Option<String> {
     rust(name).or_else(|| cpp(name))
 }
 
 /// The name without mangling, and without the hashes that change from one Rust build to the next.
-pub fn source_name(name: &str) -> Cow<'_, str> {
+pub(crate) fn source_name(name: &str) -> Cow<'_, str> {
     let name = demangle(name).map_or(Cow::Borrowed(name), Cow::Owned);
     let name = without_symbol_hash(&name).map_or(name, Cow::Owned);
     without_crate_hashes(&name).map_or(name, Cow::Owned)

@@ -4,7 +4,7 @@ use super::{Function, Loop, Name, Report, Subject, shorten};
 
 impl Function {
     /// A name that fits in a heading: `PdV_kernel(…)`, `relax, region 1`, `region at ams.c:3662`.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         let name = Name::of(&self.name);
         if !name.is_region() {
             return shorten(self.name.split("#0x").next().unwrap_or(&self.name));
@@ -22,7 +22,7 @@ impl Function {
 
 impl Loop {
     /// `Loop 220 at ams.c:3672-3675`.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         match &self.place {
             Some(place) => format!("Loop {} at {place}", self.id),
             None => format!("Loop {}", self.id),
@@ -32,12 +32,12 @@ impl Loop {
 
 impl Report {
     /// A hash is cut to its first digits.
-    pub fn short_commit(&self) -> Option<&str> {
+    pub(crate) fn short_commit(&self) -> Option<&str> {
         let commit = self.commit.as_deref()?;
         commit.get(..10).filter(|_| commit.bytes().all(|byte| byte.is_ascii_hexdigit())).or(Some(commit))
     }
 
-    pub fn title_of(&self, subject: impl Into<Subject>) -> String {
+    pub(crate) fn title_of(&self, subject: impl Into<Subject>) -> String {
         match subject.into() {
             Subject::Function(id) => self[id].title(),
             Subject::Loop(id) => self[id].title(),

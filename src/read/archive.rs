@@ -24,11 +24,11 @@ const MOST_UNPACKERS: usize = 8;
 const WRITE_BYTES: usize = 2 * START_BYTES as usize;
 
 /// By name: documents, Java archives and NumPy arrays are zip files too.
-pub fn is_archive(path: &Path) -> bool {
+pub(crate) fn is_archive(path: &Path) -> bool {
     files::ends_in(path, &ARCHIVE_ENDINGS)
 }
 
-pub fn unpack(path: &Path) -> Result<TempDir> {
+pub(crate) fn unpack(path: &Path) -> Result<TempDir> {
     let folder = TempDir::new().in_file(std::env::temp_dir())?;
     let start = Start::of(path)?.bytes;
     if start.starts_with(ZIP_START) {
@@ -47,7 +47,7 @@ pub fn unpack(path: &Path) -> Result<TempDir> {
 }
 
 /// Whether the part of a damaged archive that can be read gives any sign of a report.
-pub fn shows_report(path: &Path) -> bool {
+pub(crate) fn shows_report(path: &Path) -> bool {
     let is_marked = |name: &[u8]| {
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
         READERS.iter().flat_map(|reader| reader.marks()).any(|mark| name.contains(mark))

@@ -15,7 +15,7 @@ pub struct Options {
 }
 
 #[derive(Debug, Default)]
-pub struct Draft {
+pub(crate) struct Draft {
     /// Not yet linked, with its paths whole. Each run has an entry for every function and loop.
     pub report: Report,
     /// The users and hosts that the input names.
@@ -33,7 +33,7 @@ impl From<Report> for Draft {
 
 impl Draft {
     /// Removes what is private, and links the rows.
-    pub fn finish(self, options: Options) -> Report {
+    pub(crate) fn finish(self, options: Options) -> Report {
         let mut report = self.report;
         use_source_names(&mut report);
         self.private.remove_from(&mut report);
@@ -49,7 +49,7 @@ impl Draft {
 }
 
 /// Makes a warning of the damage to a file that no figure depends on.
-pub fn passed_over(damage: Error) -> Error {
+pub(crate) fn passed_over(damage: Error) -> Error {
     damage.help("what is damaged was passed over; copy the file again if you need it")
 }
 

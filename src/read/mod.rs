@@ -5,8 +5,8 @@
 
 mod archive;
 mod draft;
-pub mod limits;
-pub mod machine_code;
+pub(crate) mod limits;
+pub(crate) mod machine_code;
 mod maqao;
 mod names;
 mod perf;
@@ -14,9 +14,9 @@ mod perf;
 mod properties;
 mod reader;
 mod readers;
-pub mod recording;
-pub mod remarks;
-pub mod samples;
+pub(crate) mod recording;
+pub(crate) mod remarks;
+pub(crate) mod samples;
 mod snapshot;
 mod start;
 mod unzip;
@@ -28,7 +28,7 @@ use rayon::prelude::*;
 
 pub use self::draft::Options;
 use self::draft::{Draft, passed_over};
-pub use self::maqao::table_rows;
+pub(crate) use self::maqao::table_rows;
 use self::readers::{READERS, reader_in_folders, reader_of};
 use self::start::Start;
 use self::walk::Candidate;
@@ -65,12 +65,12 @@ pub fn find(path: &Path, options: Options) -> Result<Found> {
 }
 
 /// True of a file that starts like a report, and of one that is gone or cannot be read.
-pub fn may_be_report(file: &Path) -> bool {
+pub(crate) fn may_be_report(file: &Path) -> bool {
     Start::of(file).ok().is_none_or(|start| reader_in_folders(&start).is_some())
 }
 
 /// The error for a path that holds no report.
-pub fn nothing_found(path: &Path) -> Error {
+pub(crate) fn nothing_found(path: &Path) -> Error {
     let error = READERS.iter().find_map(|reader| reader.explain(path)).unwrap_or_else(|| {
         let known: Vec<&str> = READERS.iter().rev().map(|reader| reader.description()).collect();
         Error::new("found no report").help(format!("looked for {}; or a .zip or .tar.gz of these", known.join("; ")))

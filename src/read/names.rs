@@ -7,14 +7,14 @@ use crate::profile::Report;
 use crate::support::files;
 
 /// A folder's name, or a file's without its endings.
-pub fn of_path(path: &Path) -> String {
+pub(crate) fn of_path(path: &Path) -> String {
     let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
     name.map_or("report".into(), |name| files::name(name).trim_end_matches(".tar").to_owned())
 }
 
 /// Tells reports of one name apart by the folders that they lie in, and then by their files' endings.
-pub fn qualify(reports: &mut [&mut Report], root: &Path) {
+pub(crate) fn qualify(reports: &mut [&mut Report], root: &Path) {
     let folders = |report: &Report| {
         let parent = report.origin.parent().and_then(|parent| parent.strip_prefix(root).ok());
         let folders = parent.into_iter().flatten().map(files::name);
@@ -37,7 +37,7 @@ fn rename_shared(reports: &mut [&mut Report], rename: impl Fn(&Report) -> String
 }
 
 /// Numbers the second and later uses of a name: `a`, `a-2`, `a-3`.
-pub fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
+pub(crate) fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
     let mut names: Vec<&mut String> = names.collect();
     let mut taken = HashSet::with_capacity(names.len());
     let repeats: Vec<usize> = (0..names.len()).filter(|&index| !taken.insert(names[index].as_str())).collect();

@@ -7,7 +7,7 @@ use super::start::Start;
 use crate::support::error::{Error, Result};
 
 /// Reads one profiler's files and folders. A report that it leaves without a name gets that of its path.
-pub trait Reader: Sync {
+pub(crate) trait Reader: Sync {
     /// What it reads, to follow "looked for".
     fn description(&self) -> &'static str;
 

@@ -9,13 +9,13 @@ use super::snapshot::Snapshots;
 use super::start::Start;
 
 /// Asked in this order.
-pub const READERS: &[&dyn Reader] = &[&Binaries, &Perf, &Snapshots, &Maqao, &Recordings];
+pub(crate) const READERS: &[&dyn Reader] = &[&Binaries, &Perf, &Snapshots, &Maqao, &Recordings];
 
-pub fn reader_of(start: &Start) -> Option<&'static dyn Reader> {
+pub(crate) fn reader_of(start: &Start) -> Option<&'static dyn Reader> {
     READERS.iter().copied().find(|reader| reader.claims_file(start))
 }
 
 /// The same for a file that merely lies in a folder or an archive.
-pub fn reader_in_folders(start: &Start) -> Option<&'static dyn Reader> {
+pub(crate) fn reader_in_folders(start: &Start) -> Option<&'static dyn Reader> {
     reader_of(start).filter(|reader| reader.is_found_in_folders())
 }

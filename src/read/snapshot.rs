@@ -22,7 +22,7 @@ use crate::support::files;
 
 const REMEDY: &str = "write it again with `loopbook export`";
 
-pub struct Snapshots;
+pub(crate) struct Snapshots;
 
 impl Reader for Snapshots {
     fn description(&self) -> &'static str {

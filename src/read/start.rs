@@ -7,22 +7,22 @@ use std::path::Path;
 use crate::support::error::{InFile, Result};
 
 /// All that is read of a file that holds no report.
-pub const START_BYTES: u64 = 64 << 10;
+pub(crate) const START_BYTES: u64 = 64 << 10;
 
-pub struct Start {
+pub(crate) struct Start {
     pub bytes: Vec<u8>,
     /// Up to the first zero byte, so next to nothing of a binary file.
     pub text: String,
 }
 
 impl Start {
-    pub fn of(path: &Path) -> Result<Self> {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes)).in_file(path)?;
         Ok(Self::new(bytes))
     }
 
-    pub fn new(bytes: Vec<u8>) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
         let is_wide = encoding_rs::Encoding::for_bom(&bytes).is_some();
         let end = bytes.iter().position(|&byte| byte == 0 && !is_wide).unwrap_or(bytes.len());
         // Headers are ASCII, so no time is spent on telling one 8-bit encoding from another.

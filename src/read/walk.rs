@@ -11,12 +11,12 @@ use super::readers::READERS;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
-pub enum Candidate {
+pub(crate) enum Candidate {
     File(PathBuf),
     Folder(PathBuf, &'static dyn Reader),
 }
 
-pub fn candidates(root: &Path) -> Result<Vec<Candidate>> {
+pub(crate) fn candidates(root: &Path) -> Result<Vec<Candidate>> {
     let real_root = root.canonicalize().in_file(root)?;
     // A report's first page stands for the report.
     if let Some(folder) = real_root.parent().filter(|_| root.ends_with("index.html")).and_then(claimed) {

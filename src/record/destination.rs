@@ -12,7 +12,7 @@ use crate::support::error::{Error, InFile, Result};
 /// Room for most recordings, taken before the program can fill the disk.
 const RESERVED_BYTES: usize = 256 << 10;
 
-pub struct Destination {
+pub(crate) struct Destination {
     path: PathBuf,
     draft: NamedTempFile,
 }
@@ -26,7 +26,7 @@ impl Destination {
         !recording::files_in(folder).iter().all(is_sibling)
     }
 
-    pub fn prepare(folder: &Path, rank: Option<Rank>) -> Result<Self> {
+    pub(crate) fn prepare(folder: &Path, rank: Option<Rank>) -> Result<Self> {
         if Self::is_taken(folder, rank) {
             let help = "name another folder with -o, or remove this one";
             return Err(Error::new("this folder already holds a recording").in_file(folder).help(help));
@@ -41,7 +41,7 @@ impl Destination {
     }
 
     /// Gives the file. If it cannot go where it should, it goes to the system's folder for temporary files.
-    pub fn save(self, recording: &Recording) -> Result<PathBuf> {
+    pub(crate) fn save(self, recording: &Recording) -> Result<PathBuf> {
         let (bytes, path) = (recording.to_bytes(), self.path.clone());
         let Err(error) = self.write(&bytes) else { return Ok(path) };
         let rescued = Builder::new().prefix("loopbook-").tempdir().and_then(|folder| {

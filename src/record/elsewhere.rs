@@ -11,6 +11,6 @@ pub(super) fn sample(_: &mut Command, _: Options, _: &mut Binaries) -> Result<Sa
         .help("record on such a machine and copy the folder here; every other command works on this one"))
 }
 
-pub fn exit_like(status: ExitStatus) -> ! {
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
     std::process::exit(status.code().unwrap_or(1))
 }

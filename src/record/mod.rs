@@ -15,23 +15,25 @@ mod rank;
 
 use std::process::{Command, ExitStatus};
 
-pub use destination::Destination;
+pub(crate) use destination::Destination;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 use elsewhere as system;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 use linux as system;
-pub use system::exit_like;
+pub(crate) use system::exit_like;
 
 use crate::measure::host;
 use crate::measure::machine::Caches;
 use crate::profile::{ArgumentsHash, CacheSizes, Machine, Producer};
+pub use crate::read::recording::Rank;
 use crate::read::recording::RecordedRun;
-pub use crate::read::recording::{Rank, Recording, Sampler, warnings};
+pub use crate::read::recording::Recording;
+pub(crate) use crate::read::recording::{Sampler, warnings};
 use crate::read::samples::{Counts, Describer, microarchitecture};
 use crate::support::error::Result;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
+pub(crate) struct Options {
     /// Samples in a second of one thread.
     pub rate: Option<u32>,
     /// Without one, the best that the system allows.
@@ -39,14 +41,14 @@ pub struct Options {
 }
 
 /// Records any number of runs of one program.
-pub struct Recorder {
+pub(crate) struct Recorder {
     options: Options,
     describer: Describer,
 }
 
 /// How a run went.
 #[derive(Debug)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub status: ExitStatus,
     /// A signal asked this process to end, whatever the program made of it.
     pub was_interrupted: bool,
@@ -72,12 +74,12 @@ struct Exit {
 }
 
 /// This process's place in a parallel job.
-pub fn own_rank() -> Option<Rank> {
+pub(crate) fn own_rank() -> Option<Rank> {
     rank::rank_in(|name| std::env::var(name).ok())
 }
 
 impl Recorder {
-    pub fn new(options: Options) -> Self {
+    pub(crate) fn new(options: Options) -> Self {
         let architecture = Some(std::env::consts::ARCH.into());
         let microarchitecture =
             host::cpu_numbers().and_then(|[vendor, family, model]| microarchitecture(&vendor, &family, &model));
@@ -100,7 +102,7 @@ impl Recorder {
     /// Runs that follow one another with the same `threads_asked` are repetitions.
     ///
     /// From now on this process outlives Ctrl-C and SIGTERM. While the program runs, it gets them.
-    pub fn run(&mut self, mut command: Command, threads_asked: Option<u32>) -> Result<Outcome> {
+    pub(crate) fn run(&mut self, mut command: Command, threads_asked: Option<u32>) -> Result<Outcome> {
         let Sampled { exit, counts, sampler, period_ns, was_interrupted, refusal } =
             system::sample(&mut command, self.options, &mut self.describer.binaries)?;
         let outcome = Outcome { status: exit.status, was_interrupted, refusal };
@@ -131,7 +133,7 @@ impl Recorder {
         Ok(outcome)
     }
 
-    pub fn finish(self) -> Recording {
+    pub(crate) fn finish(self) -> Recording {
         self.describer.finish()
     }
 }

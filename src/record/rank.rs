@@ -15,7 +15,7 @@ const VARIABLES: [(&str, &str); 7] = [
 ];
 
 /// `None` outside a job of several ranks.
-pub fn rank_in(variable: impl Fn(&str) -> Option<String>) -> Option<Rank> {
+pub(crate) fn rank_in(variable: impl Fn(&str) -> Option<String>) -> Option<Rank> {
     let number = |name| variable(name)?.parse().ok();
     let rank = VARIABLES.iter().find_map(|(index, count)| Some(Rank { index: number(index)?, count: number(count)? }));
     rank.filter(|rank| rank.count > 1 && rank.index < rank.count)

@@ -15,14 +15,14 @@ use crate::support::error::{Error, InFile, Result};
 /// The date is fixed, and the same system is named wherever the archive is made.
 const OPTIONS: SimpleFileOptions = SimpleFileOptions::DEFAULT.system(System::Unix).unix_permissions(0o644);
 
-pub struct Archive {
+pub(crate) struct Archive {
     path: PathBuf,
     files: Mutex<BTreeMap<String, PreparedZipFile>>,
 }
 
 impl Archive {
     /// Checks that `path` is free, or holds an earlier archive of a site. Nothing is written yet.
-    pub fn new(path: &Path) -> Result<Self> {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
         refuse_other_files(path)?;
         if !path.to_string_lossy().to_lowercase().ends_with(".zip") {
             return Err(Error::new("an archive is a zip file").in_file(path).help("end its name with .zip"));
@@ -31,7 +31,7 @@ impl Archive {
     }
 
     /// Compresses a file of the site, on the thread that rendered it.
-    pub fn add(&self, address: &str, contents: &[u8]) -> Result<()> {
+    pub(crate) fn add(&self, address: &str, contents: &[u8]) -> Result<()> {
         let compress = || -> ZipResult<_> {
             let mut builder = ZipFileBuilder::new(address, OPTIONS)?;
             builder.write_all(contents)?;
@@ -43,7 +43,7 @@ impl Archive {
     }
 
     /// The file appears whole, or not at all.
-    pub fn save(self) -> Result<()> {
+    pub(crate) fn save(self) -> Result<()> {
         refuse_other_files(&self.path)?;
         let files = self.files.into_inner().expect("no writer panics");
         let save = || -> ZipResult<()> {

@@ -34,7 +34,7 @@ struct Item<'a> {
 }
 
 /// Covers the first `most_runs` runs of each report. It links into the site if `site-url` is a whole address.
-pub fn render(results: &BookResults<'_>, most_runs: usize) -> Result<String> {
+pub(crate) fn render(results: &BookResults<'_>, most_runs: usize) -> Result<String> {
     let runs =
         results.advice.iter().enumerate().flat_map(|(position, runs)| {
             (0..runs.len().min(most_runs)).map(move |run| describe(results, position, run))

@@ -26,12 +26,12 @@ pub(super) struct Heading {
 }
 
 impl Heading {
-    pub fn new(title: impl Into<String>) -> Self {
+    pub(crate) fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
 
     /// The `neighbours` of the page for `items[index]`.
-    pub fn around<T>(items: &[T], index: usize, link: impl Fn(&T) -> Link) -> Option<[Option<Link>; 2]> {
+    pub(crate) fn around<T>(items: &[T], index: usize, link: impl Fn(&T) -> Link) -> Option<[Option<Link>; 2]> {
         Some([index.checked_sub(1), Some(index + 1)].map(|index| items.get(index?).map(&link)))
     }
 }
@@ -73,76 +73,76 @@ impl<'a> Site<'a> {
 
 impl<'a> Frame<'a> {
     /// The same frame, for sentences about the first run of the report at `position`.
-    pub fn about(&self, position: usize) -> Self {
+    pub(crate) fn about(&self, position: usize) -> Self {
         self.about_run(position, 0)
     }
 
-    pub fn about_run(&self, position: usize, run: usize) -> Self {
+    pub(crate) fn about_run(&self, position: usize, run: usize) -> Self {
         let (root, entry, sidebar) = (self.root.clone(), self.entry.clone(), self.sidebar.clone());
         Self { site: self.site, position, run, root, entry, sidebar }
     }
 
-    pub fn report(&self) -> &'a Report {
+    pub(crate) fn report(&self) -> &'a Report {
         &self.site.results.book.reports[self.position]
     }
 
-    pub fn addresses(&self) -> &'a Addresses {
+    pub(crate) fn addresses(&self) -> &'a Addresses {
         &self.site.results.addresses[self.position]
     }
 
-    pub fn run(&self) -> &'a Run {
+    pub(crate) fn run(&self) -> &'a Run {
         &self.report().runs[self.run]
     }
 
-    pub fn advice(&self) -> &'a Advice {
+    pub(crate) fn advice(&self) -> &'a Advice {
         &self.site.results.advice[self.position][self.run]
     }
 
-    pub fn row(&self, subject: impl Into<Subject>) -> Row<'a> {
+    pub(crate) fn row(&self, subject: impl Into<Subject>) -> Row<'a> {
         self.report().row(self.run(), subject)
     }
 
     /// Whether the run's tables list it.
-    pub fn shows(&self, subject: impl Into<Subject>) -> bool {
+    pub(crate) fn shows(&self, subject: impl Into<Subject>) -> bool {
         self.addresses().is_in_run(self.run, subject)
     }
 
-    pub fn has_page(&self, subject: impl Into<Subject>) -> bool {
+    pub(crate) fn has_page(&self, subject: impl Into<Subject>) -> bool {
         self.addresses().has_page(self.run, subject)
     }
 
     /// The run's plan, under the report's title and, if it has several runs, this one's name.
-    pub fn link_to_plan(&self) -> Link {
+    pub(crate) fn link_to_plan(&self) -> Link {
         let report = self.report();
         let run = if report.runs.len() > 1 { format!(": {}", self.run().name) } else { String::new() };
         self.link(report.title.clone() + &run, &self.addresses().run(self.run))
     }
 
-    pub fn link_to_item(&self, item: &WorkItem) -> Link {
+    pub(crate) fn link_to_item(&self, item: &WorkItem) -> Link {
         self.link(&item.id, &format!("{}#{}", self.addresses().run(self.run), item.id))
     }
 
-    pub fn href(&self, address: &str) -> String {
+    pub(crate) fn href(&self, address: &str) -> String {
         [&self.root, address].concat()
     }
 
-    pub fn link(&self, label: impl Into<String>, address: &str) -> Link {
+    pub(crate) fn link(&self, label: impl Into<String>, address: &str) -> Link {
         Link { label: label.into(), href: self.href(address) }
     }
 
-    pub fn link_to(&self, subject: impl Into<Subject>) -> Link {
+    pub(crate) fn link_to(&self, subject: impl Into<Subject>) -> Link {
         let subject = subject.into();
         self.link(self.site.navigation.titles[self.position].of(subject), &self.addresses().in_run(self.run, subject))
     }
 
     /// A sentence as HTML that templates do not escape again.
-    pub fn html(&self, text: &Text) -> Value {
+    pub(crate) fn html(&self, text: &Text) -> Value {
         let address = |target| self.site.results.address_of(self.position, self.run, target);
         Value::safe_string(&text.html(&|target| Some(self.href(&address(target)))))
     }
 
     /// Renders a part of a page. The template sees `view` as `part`.
-    pub fn fragment(&self, template: &str, view: &impl Serialize) -> Result<Value> {
+    pub(crate) fn fragment(&self, template: &str, view: &impl Serialize) -> Result<Value> {
         let mut context = Context::new();
         context.insert("root", &self.root);
         context.insert("part", view);
@@ -150,7 +150,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Renders a page and hands it to the site. The template sees `view` as `page`.
-    pub fn write(&self, address: &str, template: &str, heading: Heading, view: &impl Serialize) -> Result<()> {
+    pub(crate) fn write(&self, address: &str, template: &str, heading: Heading, view: &impl Serialize) -> Result<()> {
         let [previous, next] = heading.neighbours.unwrap_or_else(|| {
             let entries = self.site.navigation.neighbours(&self.entry, self.run);
             entries.map(|entry| entry.map(|entry| self.link(entry.label, &entry.address)))

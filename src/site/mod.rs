@@ -2,25 +2,25 @@
 //!
 //! [`pipeline`] leads from a book to its finished site.
 
-pub mod archive;
-pub mod brief;
-pub mod chapters;
-pub mod chart;
-pub mod code;
-pub mod compare;
+pub(crate) mod archive;
+pub(crate) mod brief;
+pub(crate) mod chapters;
+pub(crate) mod chart;
+pub(crate) mod code;
+pub(crate) mod compare;
 mod contents;
 mod frame;
-pub mod kernels;
+pub(crate) mod kernels;
 mod markdown;
 mod navigation;
-pub mod output;
+pub(crate) mod output;
 mod pages;
 mod parts;
-pub mod pipeline;
+pub(crate) mod pipeline;
 mod review;
-pub mod scaffold;
+pub(crate) mod scaffold;
 mod search;
-pub mod serve;
+pub(crate) mod serve;
 mod table;
 pub mod theme;
 
@@ -35,7 +35,7 @@ use crate::book::results::BookResults;
 use crate::support::error::Result;
 
 /// Takes each finished file, with its address.
-pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
+pub(crate) type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
 
 /// All that pages show.
 struct Content<'a> {

@@ -21,7 +21,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(label: impl Into<String>, address: impl Into<String>) -> Self {
+    pub(crate) fn new(label: impl Into<String>, address: impl Into<String>) -> Self {
         Self { label: label.into(), address: address.into(), ..Self::default() }
     }
 
@@ -58,7 +58,7 @@ impl Titles {
         Self { functions, loops: report.loops.par_iter().map(Loop::title).collect() }
     }
 
-    pub fn of(&self, subject: Subject) -> &str {
+    pub(crate) fn of(&self, subject: Subject) -> &str {
         match subject {
             Subject::Function(id) => &self.functions[id.0],
             Subject::Loop(id) => &self.loops[id.0],
@@ -84,7 +84,7 @@ struct Group {
 
 impl Navigation {
     /// `groups` are the sidebar's headings, each with its entries.
-    pub fn new(groups: Vec<(&'static str, Vec<Entry>)>, reports: &[Report]) -> Self {
+    pub(crate) fn new(groups: Vec<(&'static str, Vec<Entry>)>, reports: &[Report]) -> Self {
         Self { groups, titles: reports.iter().map(Titles::new).collect() }
     }
 
@@ -92,12 +92,12 @@ impl Navigation {
         self.groups.iter().flat_map(|(_, entries)| entries).filter(|entry| !entry.address.is_empty())
     }
 
-    pub fn report_of(&self, address: &str) -> Option<usize> {
+    pub(crate) fn report_of(&self, address: &str) -> Option<usize> {
         self.entries().find(|entry| entry.address == address)?.report
     }
 
     /// The entries before and after the one at `address`.
-    pub fn neighbours(&self, address: &str, run: usize) -> [Option<Entry>; 2] {
+    pub(crate) fn neighbours(&self, address: &str, run: usize) -> [Option<Entry>; 2] {
         let report = self.report_of(address);
         let entries = || self.entries().filter(|entry| entry.shows_from(report));
         let is_other = |entry: &&Entry| entry.address != address;
@@ -105,7 +105,7 @@ impl Navigation {
             .map(|entry| Some(entry?.seen_from(report, run)))
     }
 
-    pub fn sidebar(&self, current: &str, run: usize) -> Sidebar {
+    pub(crate) fn sidebar(&self, current: &str, run: usize) -> Sidebar {
         let report = self.report_of(current);
         let groups = self.groups.iter().filter(|(_, entries)| !entries.is_empty()).map(|(title, entries)| {
             let shown: Vec<&Entry> = entries.iter().filter(|entry| entry.shows_from(report)).collect();

@@ -15,12 +15,12 @@ use crate::profile::Report;
 use crate::support::error::{Error, Result};
 
 /// Takes each warning as it arises.
-pub type Warn<'a> = &'a mut dyn FnMut(&str);
+pub(crate) type Warn<'a> = &'a mut dyn FnMut(&str);
 
 const NOWHERE: Sink<'static> = &|_, _| Ok(());
 
 /// Builds a site any number of times, and times its kernels once.
-pub struct SiteBuilder {
+pub(crate) struct SiteBuilder {
     times_kernels: bool,
     progress: Box<dyn FnMut(Event)>,
     timings: Option<Timings>,
@@ -28,12 +28,12 @@ pub struct SiteBuilder {
 
 impl SiteBuilder {
     /// `progress` follows the timing of the kernels.
-    pub fn new(times_kernels: bool, progress: impl FnMut(Event) + 'static) -> Self {
+    pub(crate) fn new(times_kernels: bool, progress: impl FnMut(Event) + 'static) -> Self {
         Self { times_kernels, progress: Box::new(progress), timings: None }
     }
 
     /// Writes the site to `folder`, and to an archive too. Returns the addresses of its files.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         book: &Book,
         folder: &Path,
@@ -53,7 +53,7 @@ impl SiteBuilder {
     }
 
     /// Hands each file of the site to `sink`.
-    pub fn render(&mut self, book: &Book, sink: Sink<'_>, warn: Warn<'_>) -> Result<()> {
+    pub(crate) fn render(&mut self, book: &Book, sink: Sink<'_>, warn: Warn<'_>) -> Result<()> {
         self.time_and_render(gather(&BookResults::new(book), warn)?, sink)
     }
 
@@ -73,7 +73,7 @@ impl SiteBuilder {
 }
 
 /// Returns every broken link and reference. Without one, renders the site as a trial, and writes nothing.
-pub fn check(book: &Book, warn: Warn<'_>) -> Result<Vec<Error>> {
+pub(crate) fn check(book: &Book, warn: Warn<'_>) -> Result<Vec<Error>> {
     let results = BookResults::new(book);
     let content = gather(&results, warn)?;
     let faults = chapters::faults(&content)?;
@@ -84,7 +84,7 @@ pub fn check(book: &Book, warn: Warn<'_>) -> Result<Vec<Error>> {
 }
 
 /// Opens the folder that a site goes to, if writing there can harm none of its inputs.
-pub fn open_output(project: &Project, reports: &[Report], folder: &Path) -> Result<Output> {
+pub(crate) fn open_output(project: &Project, reports: &[Report], folder: &Path) -> Result<Output> {
     let mut protected = Protected::default();
     protected.outside.extend([project.root.clone(), project.src.clone()]);
     protected.outside.extend(reports.iter().map(|report| report.origin.clone()));

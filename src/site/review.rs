@@ -34,7 +34,7 @@ pub(super) struct NoteView {
 }
 
 impl NoteView {
-    pub fn new(note: &Note, still_shows: bool) -> Self {
+    pub(crate) fn new(note: &Note, still_shows: bool) -> Self {
         Self {
             status: note.standing(still_shows),
             flagged: still_shows && note.status == Status::Done,

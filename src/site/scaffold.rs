@@ -10,16 +10,16 @@ use crate::support::error::{InFile, Result};
 use crate::support::files;
 
 /// Where GitHub looks for it, from the top of a repository.
-pub const WORKFLOW: &str = ".github/workflows/loopbook.yml";
+pub(crate) const WORKFLOW: &str = ".github/workflows/loopbook.yml";
 
-pub struct NewFile {
+pub(crate) struct NewFile {
     pub path: PathBuf,
     text: String,
 }
 
 impl NewFile {
     /// Writes the file, unless anything has its name. Returns whether it did.
-    pub fn create(&self) -> Result<bool> {
+    pub(crate) fn create(&self) -> Result<bool> {
         let folder = self.path.parent().unwrap_or(&self.path);
         fs::create_dir_all(folder).in_file(folder)?;
         match File::create_new(&self.path) {
@@ -30,7 +30,7 @@ impl NewFile {
 }
 
 /// A book that builds at once. Its configuration comes last, so that an attempt that fails can be made again.
-pub fn book(root: &Path, title: &str) -> Vec<NewFile> {
+pub(crate) fn book(root: &Path, title: &str) -> Vec<NewFile> {
     let fill = |text: &str, title: &str| text.replace("TITLE", title);
     let mut heading = String::new();
     crate::text::escape_markdown(&mut heading, title);
@@ -43,14 +43,14 @@ pub fn book(root: &Path, title: &str) -> Vec<NewFile> {
 }
 
 /// The built-in templates and assets, for the book to change.
-pub fn theme(root: &Path) -> Vec<NewFile> {
+pub(crate) fn theme(root: &Path) -> Vec<NewFile> {
     let copy =
         |&(name, text): &(&str, &str)| NewFile { path: root.join(book::TEMPLATES).join(name), text: text.into() };
     theme::BUILT_IN.iter().map(copy).collect()
 }
 
 /// The workflow of the repository at `top`, for the book at `book` in it.
-pub fn github_workflow(top: &Path, book: &Path) -> NewFile {
+pub(crate) fn github_workflow(top: &Path, book: &Path) -> NewFile {
     let book = files::relative(&Path::new(".").join(book), Path::new(""));
     // A JSON string is a YAML string too.
     let setting = format!("BOOK: {}", serde_json::Value::from(book));

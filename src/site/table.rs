@@ -55,24 +55,24 @@ pub(super) struct Column {
 }
 
 impl Column {
-    pub fn text(id: &'static str, label: impl Into<String>) -> Self {
+    pub(crate) fn text(id: &'static str, label: impl Into<String>) -> Self {
         Self { id, label: label.into(), ..Self::default() }
     }
 
-    pub fn number(id: &'static str, label: impl Into<String>, unit: &'static str) -> Self {
+    pub(crate) fn number(id: &'static str, label: impl Into<String>, unit: &'static str) -> Self {
         Self { unit, numeric: true, ..Self::text(id, label) }
     }
 
     /// Links the heading to an entry of the glossary.
-    pub fn explained(self, frame: &Frame<'_>, anchor: &'static str) -> Self {
+    pub(crate) fn explained(self, frame: &Frame<'_>, anchor: &'static str) -> Self {
         Self { href: Some(frame.href(&address::glossary_entry(anchor))), ..self }
     }
 
-    pub fn optional(self) -> Self {
+    pub(crate) fn optional(self) -> Self {
         Self { optional: true, ..self }
     }
 
-    pub fn metric(frame: &Frame<'_>, metric: &'static Metric) -> Self {
+    pub(crate) fn metric(frame: &Frame<'_>, metric: &'static Metric) -> Self {
         let column = Self::number(metric.id, metric.label, metric.unit.symbol()).explained(frame, metric.id);
         Self { optional: !FIRST_CHOICE.contains(&metric), ..column }
     }
@@ -94,30 +94,30 @@ fn as_html<S: serde::Serializer>(html: &str, serializer: S) -> Result<S::Ok, S::
 }
 
 impl TableRow {
-    pub fn with_room_for(cells: usize) -> Self {
+    pub(crate) fn with_room_for(cells: usize) -> Self {
         Self { cells: String::with_capacity(28 * cells), ..Self::default() }
     }
 
-    pub fn at_depth(self, depth: usize) -> Self {
+    pub(crate) fn at_depth(self, depth: usize) -> Self {
         Self { depth, ..self }
     }
 
-    pub fn text(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn text(&mut self, text: &str) -> &mut Self {
         self.cell("<td>", text)
     }
 
     /// A remark, which may take several lines.
-    pub fn note(&mut self, note: &str) -> &mut Self {
+    pub(crate) fn note(&mut self, note: &str) -> &mut Self {
         self.cell("<td class=\"note\">", note)
     }
 
     /// A number that is already worded; `class` may add `estimated` or `measured`.
-    pub fn number(&mut self, class: &str, number: &str) -> &mut Self {
+    pub(crate) fn number(&mut self, class: &str, number: &str) -> &mut Self {
         self.cells.extend(["<td class=\"n", if class.is_empty() { "" } else { " " }, class]);
         self.cell("\">", number)
     }
 
-    pub fn link(&mut self, link: &Link) -> &mut Self {
+    pub(crate) fn link(&mut self, link: &Link) -> &mut Self {
         self.cells.push_str("<td><a href=\"");
         escape_html(&mut self.cells, &link.href);
         self.cells.push_str("\">");
@@ -127,7 +127,7 @@ impl TableRow {
     }
 
     /// A column's value, shaded where it is a reason to look closer.
-    pub fn metric(&mut self, metric: &Metric, row: &Row<'_>) -> &mut Self {
+    pub(crate) fn metric(&mut self, metric: &Metric, row: &Row<'_>) -> &mut Self {
         let Some(value) = (metric.read)(row) else { return self.number("", number::MISSING) };
         let shown = number::fixed(value, metric.decimals);
         match row.run.wall_s.filter(|_| metric == &metric::ELAPSED).map(|wall_s| 100.0 * value / wall_s) {

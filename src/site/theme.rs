@@ -42,7 +42,7 @@ struct BookView<'a> {
 }
 
 impl Theme {
-    pub fn load(project: &Project) -> Result<Self> {
+    pub(crate) fn load(project: &Project) -> Result<Self> {
         let mut assets = BTreeMap::new();
         let mut templates = Vec::new();
         for &(name, text) in BUILT_IN {
@@ -81,17 +81,22 @@ impl Theme {
     }
 
     /// The stylesheet and those of `additional-css`, as one.
-    pub fn styles(&self) -> String {
+    pub(crate) fn styles(&self) -> String {
         let names = [STYLESHEET].into_iter().chain(self.styles.iter().map(String::as_str));
         names.map(|name| files::decode(&self.assets[name])).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn render(&self, template: &str, context: &Context) -> Result<String> {
+    pub(crate) fn render(&self, template: &str, context: &Context) -> Result<String> {
         self.render_for(template, context, |html| Ok(String::from_utf8_lossy(html).into_owned()))
     }
 
     /// Renders into a buffer that each thread keeps: freeing one for every page makes the allocator tidy its heap.
-    pub fn render_for<T>(&self, template: &str, context: &Context, take: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    pub(crate) fn render_for<T>(
+        &self,
+        template: &str,
+        context: &Context,
+        take: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
         thread_local!(static BUFFER: Cell<Vec<u8>> = Cell::default());
         let mut html = BUFFER.take();
         html.clear();
@@ -103,7 +108,7 @@ impl Theme {
 }
 
 /// A warning for each of the book's templates that replaces none and that none uses, as after a slip in its name.
-pub fn unused(project: &Project) -> Result<Vec<String>> {
+pub(crate) fn unused(project: &Project) -> Result<Vec<String>> {
     let own = own_files(project)?.into_iter().filter(|(name, _)| !name.starts_with(ASSETS) && name.ends_with(".html"));
     let own: Vec<_> = own.map(|(name, path)| Ok((name, files::read_text(&path)?, path))).collect::<Result<_>>()?;
     let built_in = || BUILT_IN.iter().map(|&(name, _)| name);

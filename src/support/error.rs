@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
@@ -15,33 +15,33 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn new(cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self { file: None, line: None, cause: cause.to_string(), help: None }
     }
 
     /// Names the file, unless a more precise caller already has.
-    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+    pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
         self.file.get_or_insert_with(|| file.as_ref().to_owned());
         self
     }
 
-    pub fn at_line(mut self, line: usize) -> Self {
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.line.get_or_insert(line);
         self
     }
 
     /// Names the line that holds byte `offset` of `text`.
-    pub fn at_offset(self, text: &str, offset: usize) -> Self {
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
         self.at_line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
     /// Offers the candidate that is closest to a mistyped or outdated name.
-    pub fn suggest<'a>(self, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(self, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(wrong, candidate)) {
             Some(nearest) => self.help(format!("the nearest is `{nearest}`")),
             None => self,
@@ -71,7 +71,7 @@ impl From<std::io::Error> for Error {
 }
 
 /// Puts the path into a failed result: `fs::read(path).in_file(path)?`.
-pub trait InFile<T> {
+pub(crate) trait InFile<T> {
     fn in_file(self, file: impl AsRef<Path>) -> Result<T>;
 }
 

@@ -10,10 +10,10 @@ use serde::de::DeserializeOwned;
 use super::error::{Error, InFile, Result};
 
 /// The largest file that is read whole.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Decodes by the byte order mark, or else by the encoding that the bytes look like.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Guessing is slow, and the bytes before the first that is not valid UTF-8 tell nothing.
     let doubtful = &bytes[encoding_rs::Encoding::utf8_valid_up_to(bytes)..];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -21,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let size = std::fs::metadata(path).in_file(path)?.len();
     if size > MAX_FILE_BYTES {
         return Err(Error::new(format!("the file holds {size} bytes; the limit is 1 GiB")).in_file(path));
@@ -29,36 +29,36 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).in_file(path)
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?).into_owned())
 }
 
 /// For walking a folder: false for hidden entries, save the folder itself.
-pub fn is_visible(entry: &walkdir::DirEntry) -> bool {
+pub(crate) fn is_visible(entry: &walkdir::DirEntry) -> bool {
     entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 /// Whether a path has one of these endings, in any letter case.
-pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
+pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
     endings.iter().any(|ending| name.ends_with(ending))
 }
 
 /// Marks a folder as a built site.
-pub const SITE_MARKER: &str = ".loopbook";
+pub(crate) const SITE_MARKER: &str = ".loopbook";
 
 /// Whether a folder is a built site, or a cache such as Cargo's `target`. Neither holds input.
-pub fn is_generated(folder: &Path) -> bool {
+pub(crate) fn is_generated(folder: &Path) -> bool {
     [SITE_MARKER, "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
 }
 
 /// A file's name as text. Names that differ in an accent stay distinct, as they would not with `to_string_lossy`.
-pub fn name(name: &OsStr) -> Cow<'_, str> {
+pub(crate) fn name(name: &OsStr) -> Cow<'_, str> {
     decode_name(name.as_encoded_bytes())
 }
 
 /// A name is too short to guess its encoding from, so one that is not UTF-8 is taken for Latin-1.
-pub fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 

@@ -14,7 +14,7 @@ const ROOM_FOR_UNIT: usize = 3;
 const SMALL_HEADING: Style = Style::new().bold();
 const LARGE_HEADING: Style = AnsiColor::Cyan.on_default().bold();
 
-pub enum Block {
+pub(crate) enum Block {
     /// With its level, from 1.
     Heading(usize, Text),
     Paragraph(Text),
@@ -24,7 +24,7 @@ pub enum Block {
 }
 
 /// GitHub's Markdown. `address` gives each link's address, or `None` for no link.
-pub fn markdown(blocks: &[Block], address: &dyn Fn(Target) -> Option<String>) -> String {
+pub(crate) fn markdown(blocks: &[Block], address: &dyn Fn(Target) -> Option<String>) -> String {
     let row = |cells: &Vec<Text>| {
         cells.iter().map(|cell| format!("| {} ", cell.markdown(address))).collect::<String>() + "|\n"
     };
@@ -42,7 +42,7 @@ pub fn markdown(blocks: &[Block], address: &dyn Fn(Target) -> Option<String>) ->
     blocks.iter().map(block).collect::<Vec<_>>().join("\n")
 }
 
-pub fn terminal(blocks: &[Block], has_colour: bool) -> String {
+pub(crate) fn terminal(blocks: &[Block], has_colour: bool) -> String {
     let mut out = String::new();
     let mut indent = "";
     for block in blocks {
@@ -73,7 +73,7 @@ pub fn terminal(blocks: &[Block], has_colour: bool) -> String {
 }
 
 /// Breaks lines between words, but never between a number and its unit.
-pub fn wrapped(text: &str, first_indent: &str, indent: &str) -> String {
+pub(crate) fn wrapped(text: &str, first_indent: &str, indent: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_unit = |word: &str| matches!(word.trim_end_matches(['.', ',', ':', ';', ')']), "s" | "%");
     let phrases: Vec<Phrase<'_>> = words.chunk_by(|_, next| is_unit(next)).map(Phrase).collect();

@@ -10,13 +10,14 @@
 //!
 //! Backticks mark code in the template alone. Arguments stay text, whatever they hold.
 
-pub mod document;
+pub(crate) mod document;
 pub mod number;
 mod render;
 
 use std::borrow::Cow;
 
-pub use render::{escape_html, escape_markdown};
+pub use render::escape_html;
+pub(crate) use render::escape_markdown;
 
 use crate::profile::metric::Metric;
 use crate::profile::{Report, Subject};
@@ -32,7 +33,7 @@ macro_rules! text {
 }
 
 #[derive(Debug, Clone)]
-pub enum Text {
+pub(crate) enum Text {
     Words(Cow<'static, str>),
     Code(String),
     Figure(Basis, String),
@@ -43,7 +44,7 @@ pub enum Text {
 
 /// Where a number comes from. Readers must always be able to tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basis {
+pub(crate) enum Basis {
     /// From the report.
     Profiled,
     /// From the gain model.
@@ -53,7 +54,7 @@ pub enum Basis {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub(crate) enum Target {
     /// In the run that the sentence is about.
     Subject(Subject),
     /// The loop of another report that this one borrowed its analysis from.
@@ -70,22 +71,22 @@ pub enum Target {
 }
 
 impl Text {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         matches!(self, Self::Sequence(parts) if parts.is_empty())
     }
 
-    pub fn linked(self, target: Target) -> Self {
+    pub(crate) fn linked(self, target: Target) -> Self {
         Self::Link(target, Box::new(self))
     }
 
     /// The parts that are not empty, with `separator` between them.
-    pub fn join(parts: impl IntoIterator<Item = Text>, separator: &'static str) -> Self {
+    pub(crate) fn join(parts: impl IntoIterator<Item = Text>, separator: &'static str) -> Self {
         let parts = parts.into_iter().filter(|part| !part.is_empty());
         Self::Sequence(parts.flat_map(|part| [separator.into(), part]).skip(1).collect())
     }
 
     /// `a`, `a and b`, `a, b and c`.
-    pub fn list(items: impl IntoIterator<Item = Text>) -> Self {
+    pub(crate) fn list(items: impl IntoIterator<Item = Text>) -> Self {
         let mut items: Vec<Text> = items.into_iter().collect();
         let last = items.pop().unwrap_or_default();
         Self::join([Self::join(items, ", "), last], " and ")
@@ -135,12 +136,12 @@ impl From<&'static Metric> for Text {
     }
 }
 
-pub fn code(code: impl Into<String>) -> Text {
+pub(crate) fn code(code: impl Into<String>) -> Text {
     Text::Code(code.into())
 }
 
 /// `loop 220` or a function's title, linked to its page.
-pub fn mention(report: &Report, subject: impl Into<Subject>) -> Text {
+pub(crate) fn mention(report: &Report, subject: impl Into<Subject>) -> Text {
     let subject = subject.into();
     let label = match subject {
         Subject::Function(id) => code(report[id].title()),
@@ -150,27 +151,27 @@ pub fn mention(report: &Report, subject: impl Into<Subject>) -> Text {
 }
 
 /// `1 loop`, `3 loops`.
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", number::grouped(count), if count == 1 { "" } else { "s" })
 }
 
-pub fn seconds(seconds: f64) -> Text {
+pub(crate) fn seconds(seconds: f64) -> Text {
     Text::Figure(Basis::Profiled, number::seconds(seconds))
 }
 
-pub fn percent(percent: f64) -> Text {
+pub(crate) fn percent(percent: f64) -> Text {
     Text::Figure(Basis::Profiled, number::percent(percent))
 }
 
-pub fn factor(factor: f64) -> Text {
+pub(crate) fn factor(factor: f64) -> Text {
     Text::Figure(Basis::Profiled, number::factor(factor))
 }
 
-pub fn amount(amount: f64) -> Text {
+pub(crate) fn amount(amount: f64) -> Text {
     Text::Figure(Basis::Profiled, number::plain(amount))
 }
 
 /// `3.1 to 6.2 s`, or `up to 3.0 s`.
-pub fn estimate(low_s: f64, high_s: f64) -> Text {
+pub(crate) fn estimate(low_s: f64, high_s: f64) -> Text {
     Text::Figure(Basis::Estimated, number::range(low_s, high_s, "s"))
 }

@@ -3,10 +3,10 @@
 use crate::profile::metric::Unit;
 
 /// Stands for a missing value.
-pub const MISSING: &str = "–";
+pub(crate) const MISSING: &str = "–";
 
 /// `decimals` places, save for values that would print as zero or as a wall of digits.
-pub fn fixed(value: f64, decimals: usize) -> String {
+pub(crate) fn fixed(value: f64, decimals: usize) -> String {
     match value.abs() {
         size if !size.is_finite() => MISSING.to_owned(),
         0.0 => "0".to_owned(),
@@ -36,12 +36,12 @@ fn profiled(value: f64) -> String {
 }
 
 /// About two significant digits, as befits an estimate.
-pub fn rough(value: f64) -> String {
+pub(crate) fn rough(value: f64) -> String {
     fixed(value, usize::from(value.abs() < 99.95) + usize::from(value.abs() < 0.995))
 }
 
 /// Without the zeros that end a fraction: `8`, `12.5`, `0.33`.
-pub fn plain(value: f64) -> String {
+pub(crate) fn plain(value: f64) -> String {
     let mut digits = profiled(value);
     if digits.contains('.') && !digits.contains('e') {
         digits.truncate(digits.trim_end_matches('0').trim_end_matches('.').len());
@@ -49,19 +49,19 @@ pub fn plain(value: f64) -> String {
     digits
 }
 
-pub fn seconds(seconds: f64) -> String {
+pub(crate) fn seconds(seconds: f64) -> String {
     profiled(seconds) + " s"
 }
 
-pub fn percent(percent: f64) -> String {
+pub(crate) fn percent(percent: f64) -> String {
     plain(percent) + " %"
 }
 
-pub fn factor(factor: f64) -> String {
+pub(crate) fn factor(factor: f64) -> String {
     plain(factor) + "×"
 }
 
-pub fn with_unit(value: f64, unit: Unit) -> String {
+pub(crate) fn with_unit(value: f64, unit: Unit) -> String {
     match unit {
         Unit::Seconds => seconds(value),
         Unit::Percent => percent(value),
@@ -71,7 +71,7 @@ pub fn with_unit(value: f64, unit: Unit) -> String {
 }
 
 /// An estimate: `3.1 to 6.2 s`, or `up to 3.0 s` when the low end is nothing.
-pub fn range(low: f64, high: f64, unit: &str) -> String {
+pub(crate) fn range(low: f64, high: f64, unit: &str) -> String {
     match (rough(low), rough(high)) {
         _ if high > 0.0 && high < 0.005 => format!("under 0.01 {unit}"),
         (low, high) if low == high => format!("{high} {unit}"),

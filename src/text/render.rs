@@ -33,7 +33,7 @@ impl Text {
     }
 
     /// `address` gives each link's address, or `None` to leave the label alone.
-    pub fn html(&self, address: &dyn Fn(Target) -> Option<String>) -> String {
+    pub(crate) fn html(&self, address: &dyn Fn(Target) -> Option<String>) -> String {
         let mut html = String::with_capacity(256);
         self.walk(&mut |piece| match piece {
             Piece::Words(words) => escape_html(&mut html, words),
@@ -51,7 +51,7 @@ impl Text {
     }
 
     /// GitHub's Markdown, on one line and safe in a table cell.
-    pub fn markdown(&self, address: &dyn Fn(Target) -> Option<String>) -> String {
+    pub(crate) fn markdown(&self, address: &dyn Fn(Target) -> Option<String>) -> String {
         let mut markdown = String::new();
         self.walk(&mut |piece| match piece {
             Piece::Words(words) | Piece::Figure(_, words) => escape_markdown(&mut markdown, words),
@@ -114,7 +114,7 @@ pub fn escape_html(html: &mut String, mut text: &str) {
 }
 
 /// Appends `text` so that Markdown shows it as it is, on one line.
-pub fn escape_markdown(markdown: &mut String, text: &str) {
+pub(crate) fn escape_markdown(markdown: &mut String, text: &str) {
     for c in text.chars() {
         if "\\`*_[]<>|&~#$@".contains(c) {
             markdown.push('\\');

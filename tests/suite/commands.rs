@@ -9,11 +9,11 @@ use scraper::{Html, Selector};
 
 use crate::sandbox::{Sandbox, loops_table, sandbox};
 
-pub const BUILD: [&str; 2] = ["build", "--no-kernels"];
+pub(crate) const BUILD: [&str; 2] = ["build", "--no-kernels"];
 const WORKFLOW: &str = ".github/workflows/loopbook.yml";
 
 /// A report in which `relax` takes `seconds`, and the rest of the run 10 s.
-pub fn report(seconds: u32) -> String {
+pub(crate) fn report(seconds: u32) -> String {
     let share = |part: u32| f64::from(100 * part) / f64::from(seconds + 10);
     loops_table([
         format!("1\tapp - relax.c:10-12\trelax\t{}\t{seconds}\t0", share(seconds)),
@@ -22,7 +22,7 @@ pub fn report(seconds: u32) -> String {
 }
 
 /// What `init` writes, with one report.
-pub fn new_book() -> Sandbox {
+pub(crate) fn new_book() -> Sandbox {
     let book = sandbox();
     book.succeeds(&["init"]);
     book.write("content/run.txt", report(90));

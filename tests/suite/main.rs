@@ -15,7 +15,7 @@ mod notes;
 mod record;
 mod remarks;
 mod robustness;
-pub mod sandbox;
+mod sandbox;
 mod serve;
 mod site;
 mod snapshots;

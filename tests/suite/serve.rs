@@ -19,7 +19,7 @@ struct Serving<'a> {
 
 /// Waits for something that another process does. The limit only keeps a failing test from hanging.
 #[track_caller]
-pub fn until(is_done: impl Fn() -> bool) {
+pub(crate) fn until(is_done: impl Fn() -> bool) {
     let mut tries = 0..3000;
     while !is_done() {
         assert!(tries.next().is_some(), "it never happened");

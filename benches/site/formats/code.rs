@@ -14,13 +14,13 @@ const COLUMNS: [(usize, &str, &str); 7] = [
 ];
 
 #[derive(Clone, Copy)]
-pub enum Medium {
+pub(crate) enum Medium {
     File,
     Page,
 }
 
 /// CQA's figures, by name. Most are ones that loopbook passes over.
-pub fn figures(code: &Loop, medium: Medium) -> Vec<(String, String)> {
+pub(crate) fn figures(code: &Loop, medium: Medium) -> Vec<(String, String)> {
     let count = match medium {
         Medium::File => 300,
         Medium::Page => 70,
@@ -32,7 +32,7 @@ pub fn figures(code: &Loop, medium: Medium) -> Vec<(String, String)> {
 }
 
 /// The title, text and workaround of each of CQA's remarks.
-pub fn remarks(code: &Loop) -> Vec<[String; 3]> {
+pub(crate) fn remarks(code: &Loop) -> Vec<[String; 3]> {
     let [width, speedup] = [1, 4].map(|cell| &code.analysis()[cell]);
     let vectorization = format!(
         "Only {width}% of vector register length is used. You can lower the cost of an iteration from {speedup} to 1.00 cycles."
@@ -43,13 +43,13 @@ pub fn remarks(code: &Loop) -> Vec<[String; 3]> {
 }
 
 /// Its heading, then its numbered lines.
-pub fn source(function: &Function, &Loop { first, last, .. }: &Loop) -> impl Iterator<Item = String> {
+pub(crate) fn source(function: &Function, &Loop { first, last, .. }: &Loop) -> impl Iterator<Item = String> {
     let heading = [format!("/project/{}: {first} - {last}", function.file), "-".repeat(80), String::new()];
     let line = |line| format!("{line}:     if (x[i + {line}] > 0.5) y[i] += a * x[i]; /* clip */");
     heading.into_iter().chain((first..=last).map(line))
 }
 
 /// Addresses and instructions.
-pub fn assembly() -> impl Iterator<Item = (String, String)> {
+pub(crate) fn assembly() -> impl Iterator<Item = (String, String)> {
     (0..60).map(|at| (format!("{:#x}", 4096 + at), format!("VMULPD\t{at:#x}(%RAX),%YMM1,%YMM2")))
 }

@@ -7,7 +7,7 @@ use super::tables::lines;
 use crate::measure::write;
 use crate::profile::{Function, Loop, loops_of, loops_table, seconds};
 
-pub fn text_report(path: &Path, functions: &[Function]) {
+pub(crate) fn text_report(path: &Path, functions: &[Function]) {
     let mut text = format!(
         "+   1.1  -  Experiment Summary   +\n  Application:\t./app\n+   1.2  -  Global Metrics   +\n  Total Time:\t{} s\n\
          +   4.1  -  Top Loops   +\n{}+   5.1  -  Loops   +\n",
@@ -23,7 +23,7 @@ pub fn text_report(path: &Path, functions: &[Function]) {
     write(path, text);
 }
 
-pub fn text(path: &Path, functions: &[Function]) {
+pub(crate) fn text(path: &Path, functions: &[Function]) {
     let underlined = |title: String, mark: &str| format!("{title}\n{}\n\n", mark.repeat(title.len()));
     let mut text = String::new();
     for (section, Function { name, file, loops, .. }) in (1..).zip(functions) {
@@ -39,7 +39,7 @@ pub fn text(path: &Path, functions: &[Function]) {
     write(path, text);
 }
 
-pub fn csv(path: &Path, functions: &[Function]) {
+pub(crate) fn csv(path: &Path, functions: &[Function]) {
     let mut text = String::new();
     for (_, Function { name, file, .. }, code @ Loop { id, first, last, .. }) in loops_of(functions) {
         let (titles, figures): (Vec<_>, Vec<_>) = code::figures(code, Medium::File).into_iter().unzip();

@@ -9,7 +9,7 @@ use super::pages;
 use crate::measure::write;
 use crate::profile::{Function, Loop, loops_of};
 
-pub fn directory(root: &Path, functions: &[Function]) {
+pub(crate) fn directory(root: &Path, functions: &[Function]) {
     profile(root, functions, 16);
     listings(root, functions);
     analyses(root, functions);
@@ -17,7 +17,7 @@ pub fn directory(root: &Path, functions: &[Function]) {
 }
 
 /// The profiler's table of loops, and one like it for each of so many threads.
-pub fn profile(root: &Path, functions: &[Function], threads: usize) {
+pub(crate) fn profile(root: &Path, functions: &[Function], threads: usize) {
     let mut table = String::from("loop_id;module;function_name;function_id;source_info;level;exc_time_p;exc_time_s;\n");
     for (number, Function { name, module, file, .. }, Loop { id, first, last, level, cells, .. }) in loops_of(functions)
     {
@@ -28,7 +28,7 @@ pub fn profile(root: &Path, functions: &[Function], threads: usize) {
     }
 }
 
-pub fn listings(root: &Path, functions: &[Function]) {
+pub(crate) fn listings(root: &Path, functions: &[Function]) {
     for (_, function @ Function { module, file, .. }, code @ Loop { id, first, .. }) in loops_of(functions) {
         let source: String = code::source(function, code).map(|line| line + "\n").collect();
         write(&root.join(format!("static_data/sources/src_{module}_{id}.txt")), source);

@@ -2,10 +2,10 @@
 
 mod code;
 mod cqa;
-pub mod experiment;
+pub(crate) mod experiment;
 mod packed;
 mod pages;
-pub mod tables;
+pub(crate) mod tables;
 
 use std::path::Path;
 
@@ -43,7 +43,7 @@ const FORMATS: [(&str, &str, usize, Writer); 17] = [
     ("Experiment tar.gz", "experiment.tar.gz", LARGE_FOLDER, packed::tar),
 ];
 
-pub fn inputs() -> impl Iterator<Item = Input> {
+pub(crate) fn inputs() -> impl Iterator<Item = Input> {
     FORMATS.into_iter().flat_map(|(name, file, large, write)| {
         [SMALL, large].map(|loops| Input {
             name: format!("{name}, {} loops", number::grouped(loops)),

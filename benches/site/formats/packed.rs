@@ -30,11 +30,11 @@ fn zip_folder(folder: &Path, file: File) -> io::Result<()> {
     Ok(archive.finish().map(drop)?)
 }
 
-pub fn zip(path: &Path, functions: &[Function]) {
+pub(crate) fn zip(path: &Path, functions: &[Function]) {
     pack(path, |folder| experiment::directory(folder, functions), zip_folder);
 }
 
-pub fn tar(path: &Path, functions: &[Function]) {
+pub(crate) fn tar(path: &Path, functions: &[Function]) {
     let tar_folder = |folder: &Path, file| {
         let mut archive = tar::Builder::new(GzEncoder::new(file, flate2::Compression::default()));
         archive.append_dir_all("experiment", folder)?;
@@ -43,12 +43,12 @@ pub fn tar(path: &Path, functions: &[Function]) {
     pack(path, |folder| experiment::directory(folder, functions), tar_folder);
 }
 
-pub fn snapshot(path: &Path, functions: &[Function]) {
+pub(crate) fn snapshot(path: &Path, functions: &[Function]) {
     let export = |folder: &Path, file| Command::new(LOOPBOOK).arg("export").arg(folder).stdout(file).status().map(drop);
     pack(path, |folder| tables::tsv(&folder.join("loops.tsv"), functions), export);
 }
 
-pub fn workbook(path: &Path, functions: &[Function]) {
+pub(crate) fn workbook(path: &Path, functions: &[Function]) {
     let cell = |cell: &String| match cell.parse::<f64>() {
         Ok(_) => format!("<c><v>{cell}</v></c>"),
         Err(_) => format!("<c t=\"inlineStr\"><is><t>{}</t></is></c>", escaped(cell)),

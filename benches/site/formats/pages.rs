@@ -9,7 +9,7 @@ use super::tables::{comparison_table, lines};
 use crate::measure::write;
 use crate::profile::{Function, Loop, loops_of, loops_table, seconds, tree_table};
 
-pub fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut markup = String::new();
     escape_html(&mut markup, text);
     markup
@@ -38,11 +38,11 @@ fn index(folder: &Path, runs: usize) {
     );
 }
 
-pub fn loops_index(path: &Path, functions: &[Function]) {
+pub(crate) fn loops_index(path: &Path, functions: &[Function]) {
     page(path, &table(&loops_table(functions, 1)));
 }
 
-pub fn folder(folder: &Path, functions: &[Function]) {
+pub(crate) fn folder(folder: &Path, functions: &[Function]) {
     index(folder, 1);
     loops_index(&folder.join("loops_index.html"), functions);
     tree(&folder.join("fcts_and_loops.html"), functions);
@@ -99,7 +99,7 @@ fn panels(function: &Function, code: &Loop) -> String {
     )
 }
 
-pub fn stability(folder: &Path, functions: &[Function]) {
+pub(crate) fn stability(folder: &Path, functions: &[Function]) {
     let with_spread = |mut rows: Vec<Vec<String>>, coverage: usize| {
         let times = ["min", "avg", "med", "max"].map(|kind| format!("{kind} (Max Time Over Threads) (s)"));
         rows[0].extend(["med (Coverage) (%)".to_owned()].into_iter().chain(times));
@@ -115,7 +115,7 @@ pub fn stability(folder: &Path, functions: &[Function]) {
     page(&folder.join("loops.html"), &with_spread(loops_table(functions, 1), 4));
 }
 
-pub fn comparison(folder: &Path, functions: &[Function]) {
+pub(crate) fn comparison(folder: &Path, functions: &[Function]) {
     index(folder, 2);
     page(&folder.join("functions.html"), &table(&comparison_table(functions)));
     for run in 1..=2 {

@@ -3,7 +3,7 @@
 use crate::advice::fix::FixKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Action {
+pub(crate) enum Action {
     /// Optimize fully, for the processor that runs the code.
     Target,
     /// Print why a loop is not vectorized.
@@ -44,7 +44,8 @@ pub enum Action {
 }
 
 impl Action {
-    pub const ALL: [Self; 19] = [
+    #[cfg(test)]
+    pub(crate) const ALL: [Self; 19] = [
         Self::Target,
         Self::Why,
         Self::WhyInFull,
@@ -67,7 +68,7 @@ impl Action {
     ];
 
     /// A few words that head it in a rule's guide.
-    pub fn purpose(self) -> &'static str {
+    pub(crate) fn purpose(self) -> &'static str {
         match self {
             Self::Target => "Build for the processor",
             Self::Why => "Ask the compiler why",
@@ -92,7 +93,7 @@ impl Action {
     }
 
     /// `None` for a request that only makes the compiler tell more.
-    pub fn fix(self) -> Option<FixKind> {
+    pub(crate) fn fix(self) -> Option<FixKind> {
         Some(match self {
             Self::Why | Self::WhyInFull | Self::DebugInfo => return None,
             Self::Target | Self::Wide => FixKind::Flags,

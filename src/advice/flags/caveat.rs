@@ -8,7 +8,7 @@ use crate::text::Text;
 
 impl Toolchain {
     /// What the action risks, in whole sentences. `None` if it risks nothing, or has no spelling here.
-    pub fn caveat(&self, action: Action) -> Option<Text> {
+    pub(crate) fn caveat(&self, action: Action) -> Option<Text> {
         self.spell(action)?;
         let sentence = match action {
             Action::Target if self.cpu.is_some() => "The binary may not start on an older processor.",

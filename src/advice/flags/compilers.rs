@@ -8,7 +8,7 @@ use crate::profile::toolchain::{Architecture, Cpu, Toolchain};
 
 impl Toolchain {
     /// `None` if the compiler is not known or has no such thing, or if the build has it already.
-    pub fn spelling(&self, action: Action) -> Option<Spelling> {
+    pub(crate) fn spelling(&self, action: Action) -> Option<Spelling> {
         self.full_spelling(action)?.beyond(self.enabled)
     }
 

@@ -10,4 +10,4 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-pub use action::Action;
+pub(crate) use action::Action;

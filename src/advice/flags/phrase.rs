@@ -12,7 +12,7 @@ impl Toolchain {
     /// A phrase that can follow "use" or "try": the flag or directive, or each family's when the compiler is unknown.
     ///
     /// `None` where there is no such thing, as with wider vectors on Arm, and where the build has it already.
-    pub fn spell(&self, action: Action) -> Option<Text> {
+    pub(crate) fn spell(&self, action: Action) -> Option<Text> {
         let phrase = match (self.spelling(action), self.compiler, self.language) {
             (Some(spelling), ..) => {
                 let since = self.compiler.zip(spelling.since);

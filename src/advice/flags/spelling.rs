@@ -4,7 +4,7 @@ use crate::profile::toolchain::Enabled;
 use crate::text::{Text, code};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Spelling {
+pub(crate) struct Spelling {
     /// A template of [`Text`], with a placeholder for each of the next three that is given, in their order.
     pub(super) words: &'static str,
     /// A line for the source.
@@ -59,7 +59,7 @@ impl Spelling {
     }
 
     /// The flags, as a program is given them.
-    pub fn arguments(&self) -> Vec<String> {
+    pub(crate) fn arguments(&self) -> Vec<String> {
         self.flags.iter().flat_map(|flags| flags.split(' ')).map(String::from).collect()
     }
 

@@ -32,55 +32,55 @@ pub(super) struct ReadLoop<'a> {
 }
 
 impl<'a> ReadLoop<'a> {
-    pub fn of(input: &'a RuleInput<'a>) -> Option<Self> {
+    pub(crate) fn of(input: &'a RuleInput<'a>) -> Option<Self> {
         let code = input.code()?;
         Some(Self { input, code, facts: code.facts.as_deref()? })
     }
 
-    pub fn innermost(input: &'a RuleInput<'a>) -> Option<Self> {
+    pub(crate) fn innermost(input: &'a RuleInput<'a>) -> Option<Self> {
         Self::of(input).filter(|it| !it.code.has_inner_loops())
     }
 
-    pub fn detail(self) -> Option<&'a Detail> {
+    pub(crate) fn detail(self) -> Option<&'a Detail> {
         self.input.row.timing()?.detail.as_deref()
     }
 
-    pub fn observed(self) -> Option<&'a Observed> {
+    pub(crate) fn observed(self) -> Option<&'a Observed> {
         self.detail()?.observed.as_ref()
     }
 
-    pub fn caches(self) -> Option<CacheSizes> {
+    pub(crate) fn caches(self) -> Option<CacheSizes> {
         self.input.context.run.sampling.as_ref()?.caches
     }
 
     /// The iterations of the source loop in one of the machine code.
-    pub fn unroll(self) -> f64 {
+    pub(crate) fn unroll(self) -> f64 {
         self.facts.unroll.map_or(1.0, |unroll| unroll.max(1).into())
     }
 
     /// The iterations of the source loop, each time that it is entered.
-    pub fn trips(self) -> Option<f64> {
+    pub(crate) fn trips(self) -> Option<f64> {
         let seen = self.observed().and_then(|it| it.trips).map(|trips| trips.typical);
         Some(seen.or_else(|| self.facts.counter?.trips)? as f64 * self.unroll())
     }
 
     /// What an iteration costs as it is.
-    pub fn cost(self) -> Cost {
+    pub(crate) fn cost(self) -> Cost {
         Cost { cycles: self.facts.figures.cycles / self.unroll(), ..traffic(&self.walks(), |walk| walk.step) }
     }
 
     /// The same with another number of cycles for each iteration of the machine code, if that is fewer.
-    pub fn cost_at(self, cycles: f64) -> Cost {
+    pub(crate) fn cost_at(self, cycles: f64) -> Cost {
         Cost { cycles: cycles.min(self.facts.figures.cycles) / self.unroll(), ..self.cost() }
     }
 
     /// The cycles that it takes just to issue its instructions.
-    pub fn issue_cycles(self) -> f64 {
+    pub(crate) fn issue_cycles(self) -> f64 {
         self.facts.figures.instructions / ISSUE_WIDTH
     }
 
     /// What an iteration costs with plain vector loads, once no obstacle that a rule can remove is left.
-    pub fn vectorized(self) -> Cost {
+    pub(crate) fn vectorized(self) -> Cost {
         let figures = self.facts.figures;
         if !self.input.is_scalar() {
             return self.cost_at(self.issue_cycles().max(figures.divider_cycles).max(figures.recurrence_cycles));
@@ -90,7 +90,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// No call, early exit, indexed access or true recurrence stands in the way.
-    pub fn can_vectorize(self) -> bool {
+    pub(crate) fn can_vectorize(self) -> bool {
         let facts = self.facts;
         let is_root = |name: &str| facts.errno_path && name.starts_with("sqrt");
         facts.calls.iter().all(|call| call.name.as_deref().is_some_and(is_root))
@@ -101,7 +101,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// How many of its elements a vector takes, as far as the build and the length of the loop allow.
-    pub fn lanes(self) -> f64 {
+    pub(crate) fn lanes(self) -> f64 {
         let flags = self.flags();
         let bits = match (flags.optimized, flags.targeted) {
             (Some(false), _) => return 1.0,
@@ -121,18 +121,18 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// The compiler tried to vectorize it, as far as the flags show. Below `-O3`, GCC tries only the easiest loops.
-    pub fn is_vectorizer_on(self) -> bool {
+    pub(crate) fn is_vectorizer_on(self) -> bool {
         let (flags, is_gcc) = (self.flags(), self.input.toolchain.compiler == Some(Compiler::Gcc));
         flags.optimized != Some(false) && !(is_gcc && flags.level == Some("-O2"))
     }
 
     /// The flags without which the compiler would leave it scalar all the same.
-    pub fn turn_vectorizer_on(self) -> Proposal {
+    pub(crate) fn turn_vectorizer_on(self) -> Proposal {
         let needs_them = self.input.is_scalar() && !self.is_vectorizer_on();
         needs_them.then(|| self.input.toolchain.propose("To get vectors, build with {}.", Action::Target)).into()
     }
 
-    pub fn change(self, before: Cost, after: Cost) -> Change {
+    pub(crate) fn change(self, before: Cost, after: Cost) -> Change {
         let (row, is_crowded) = (self.input.row, self.input.context.has_threads(MANY_THREADS));
         let footprint = self.observed().and_then(|it| it.footprint).zip(self.caches());
         let (nearest, farthest) = match (self.input.limit(), footprint) {
@@ -149,7 +149,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// The gain if an iteration came to cost this; `None` if it is too small to count on.
-    pub fn estimate(self, after: Cost) -> Option<Estimate> {
+    pub(crate) fn estimate(self, after: Cost) -> Option<Estimate> {
         Estimate::of_change(self.change(self.cost(), after))
     }
 }

@@ -2,7 +2,7 @@
 
 /// How the index of a loop stands in the subscript of an array.
 #[derive(Debug, Clone, Copy)]
-pub enum Subscript {
+pub(crate) enum Subscript {
     /// `a[i][j]`, `a[i * n + j]`, or `a(j, i)` in Fortran.
     AcrossRows,
     /// `a[i].x`, or `a(i)%x` in Fortran.
@@ -22,19 +22,19 @@ fn has_word(text: &str, word: &str) -> bool {
 }
 
 /// `i` of `for (int i = 0; ...` and of `do i = 1, n`.
-pub fn loop_index(line: &str) -> Option<&str> {
+pub(crate) fn loop_index(line: &str) -> Option<&str> {
     let (head, _) = line.split_once('=')?;
     last_word(head).filter(|_| ["for", "do", "DO"].iter().any(|keyword| has_word(head, keyword)))
 }
 
 /// `s` of `s += x` and of `s = s + x`.
-pub fn accumulator(line: &str) -> Option<&str> {
+pub(crate) fn accumulator(line: &str) -> Option<&str> {
     let (left, right) = line.split_once('=').filter(|(_, right)| !right.contains('='))?;
     let name = left.trim_end_matches(['+', '-', '*']).trim();
     (name.chars().all(is_word) && (left.ends_with(['+', '-', '*']) || has_word(right, name))).then_some(name)
 }
 
-pub fn arrays<'a>(line: &'a str, index: &str, form: Subscript, is_fortran: bool) -> Vec<&'a str> {
+pub(crate) fn arrays<'a>(line: &'a str, index: &str, form: Subscript, is_fortran: bool) -> Vec<&'a str> {
     let (open, close) = if is_fortran { ('(', ')') } else { ('[', ']') };
     let array = |(start, _): (usize, &str)| {
         let name = last_word(&line[..start])?;

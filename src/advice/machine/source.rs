@@ -33,7 +33,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// ` on lines 9 and 12`, or nothing where the lines are not known.
-    pub fn on_lines(self, addresses: impl IntoIterator<Item = u64>) -> Text {
+    pub(crate) fn on_lines(self, addresses: impl IntoIterator<Item = u64>) -> Text {
         let lines: Vec<u32> = self.lines(addresses).into_iter().collect();
         match *lines {
             [] => Text::default(),
@@ -44,7 +44,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// `the loop on line 8`. Level 0 is this loop, 1 the one around it, and so on.
-    pub fn loop_at(self, level: usize) -> Text {
+    pub(crate) fn loop_at(self, level: usize) -> Text {
         let around = |code: &&'a Loop| code.parent.map(|id| &self.input.context.report[id]);
         let line = |level| own_line(std::iter::successors(Some(self.code), around).nth(level)?);
         match (line(level).filter(|&first| level == 0 || Some(first) != line(0)), level) {
@@ -56,7 +56,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// The names of the arrays if the source shows as many of that form as there are streams, or else their number.
-    pub fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
+    pub(crate) fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
         let index = own_line(self.code).and_then(|line| names::loop_index(self.text_of(line)?));
         let lines = self.lines(walks.iter().map(|walk| walk.stream.instruction));
         let texts = lines.into_iter().filter_map(|line| self.text_of(line).zip(index));
@@ -69,7 +69,7 @@ impl<'a> ReadLoop<'a> {
     }
 
     /// The variables that some instructions update; `None` unless each of their lines shows one.
-    pub fn accumulators(self, addresses: impl IntoIterator<Item = u64>) -> Option<Vec<&'a str>> {
+    pub(crate) fn accumulators(self, addresses: impl IntoIterator<Item = u64>) -> Option<Vec<&'a str>> {
         let named = self.lines(addresses).into_iter().map(|line| names::accumulator(self.text_of(line)?));
         named.collect::<Option<BTreeSet<_>>>().filter(|names| !names.is_empty()).map(Vec::from_iter)
     }

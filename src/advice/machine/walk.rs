@@ -4,12 +4,12 @@ use super::ReadLoop;
 use crate::advice::pace::Cost;
 use crate::profile::facts::{Step, Stream, StreamKind};
 
-pub const LINE_BYTES: f64 = 64.0;
+pub(crate) const LINE_BYTES: f64 = 64.0;
 /// Prefetchers follow no longer step.
 const PREFETCHED_UP_TO: f64 = 2048.0;
 
 /// A stream with its steps in bytes, from the code or else from the samples.
-pub struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     pub stream: &'a Stream,
     /// From one iteration of the source loop to the next. It is infinite where it is known only to be a whole row.
     pub step: Option<f64>,
@@ -18,7 +18,7 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    pub fn used_bytes(&self) -> f64 {
+    pub(crate) fn used_bytes(&self) -> f64 {
         self.stream.used_bytes() as f64
     }
 
@@ -29,7 +29,7 @@ impl Walk<'_> {
 }
 
 /// The bytes and the jumps of an iteration, if each stream took the step that is given for it.
-pub fn traffic(walks: &[Walk], step_of: impl Fn(&Walk) -> Option<f64>) -> Cost {
+pub(crate) fn traffic(walks: &[Walk], step_of: impl Fn(&Walk) -> Option<f64>) -> Cost {
     let mut cost = Cost::default();
     for walk in walks {
         let unknown = if walk.stream.kind == StreamKind::Indirect { LINE_BYTES } else { walk.used_bytes() };
@@ -42,7 +42,7 @@ pub fn traffic(walks: &[Walk], step_of: impl Fn(&Walk) -> Option<f64>) -> Cost {
 }
 
 impl<'a> ReadLoop<'a> {
-    pub fn walks(self) -> Vec<Walk<'a>> {
+    pub(crate) fn walks(self) -> Vec<Walk<'a>> {
         let length = |bytes: i64| bytes.unsigned_abs() as f64;
         let walk = |stream: &'a Stream| {
             let seen = self.observed().and_then(|it| it.streams.iter().find(|it| it.instruction == stream.instruction));

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{call_in_loop, hidden_regular_access, library_loop, no_static_data};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "address-arithmetic",
     title: "Address arithmetic",
     group: Group::Loop,

@@ -6,7 +6,7 @@ const FROM_COVERAGE: f64 = 3.0;
 const FROM_PART_OF_RUN: f64 = 0.01;
 const FROM_S: f64 = 0.1;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "allocator-time",
     title: "Time in memory allocation",
     group: Group::Program,

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::advice::machine::{Subscript, Walk, traffic};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "array-of-structs",
     title: "An array of structs",
     group: Group::Loop,

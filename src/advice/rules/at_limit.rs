@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "at-limit",
     title: "Nothing left for the compiler",
     group: Group::Loop,

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "branchy-loop",
     title: "Branches in a scalar loop",
     group: Group::Loop,

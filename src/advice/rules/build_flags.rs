@@ -6,7 +6,7 @@ use crate::profile::toolchain::{Compiler, Flags};
 
 const ENOUGH_LOOPS: usize = 10;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "build-flags",
     title: "Build flags",
     group: Group::Program,

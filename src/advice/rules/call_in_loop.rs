@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.0, 1.5);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "call-in-loop",
     title: "A call in the loop",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use super::prelude::*;
 const SPEEDUP: (f64, f64) = (1.1, 1.6);
 const HOT_COVERAGE: f64 = 5.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "costly-outer-loop",
     title: "Costly outer loop",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use crate::profile::library::is_copy;
 const FROM_COVERAGE: f64 = 30.0;
 const COMPUTING_COVERAGE: f64 = 5.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "data-movement",
     title: "Much of the run only moves data",
     group: Group::Notice,

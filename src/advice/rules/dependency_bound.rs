@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.5, 4.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "dependency-bound",
     title: "Limited by a dependency chain",
     group: Group::Loop,

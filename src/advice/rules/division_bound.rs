@@ -5,7 +5,7 @@ use crate::profile::InstructionClass;
 
 const SPEEDUP: (f64, f64) = (1.2, 4.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "division-bound",
     title: "Limited by division",
     group: Group::Loop,

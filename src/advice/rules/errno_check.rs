@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{branchy_loop, call_in_loop, dependency_bound, division_bound, serial_sum};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "errno-check",
     title: "A square root that must set errno",
     group: Group::Loop,

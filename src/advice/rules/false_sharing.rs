@@ -4,7 +4,7 @@ use super::dependency_bound;
 use super::prelude::*;
 use crate::profile::SharedLines;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "false-sharing",
     title: "Threads that share a cache line",
     group: Group::Loop,

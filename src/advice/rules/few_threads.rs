@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::serial_code::{EXAMPLES, SHARING_OUT, hidden_by_coverage, idle_threads, share_out};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "few-threads",
     title: "Too few threads",
     group: Group::Threads,

@@ -5,7 +5,7 @@ use crate::profile::Language;
 
 const SPEEDUP: (f64, f64) = (1.1, 2.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "fixed-stride",
     title: "Strided access",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use super::prelude::*;
 const ENOUGH_ROWS: usize = 20;
 const HOT_PERCENT: f64 = 10.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "flat-profile",
     title: "Flat profile",
     group: Group::Notice,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::Role;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "heavy-remainder",
     title: "The remainder loop does the work",
     group: Group::Loop,

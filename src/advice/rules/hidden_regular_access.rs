@@ -6,7 +6,7 @@ use crate::profile::Level;
 
 const SPEEDUP: (f64, f64) = (1.3, 4.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "hidden-regular-access",
     title: "Regular access that the compiler cannot see",
     group: Group::Loop,

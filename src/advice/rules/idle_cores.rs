@@ -8,7 +8,7 @@ use crate::profile::Name;
 /// With less of the run in code that threads could share, they would not halve it.
 const SHAREABLE_FROM: f64 = 0.5;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "idle-cores",
     title: "Idle cores",
     group: Group::Threads,

@@ -5,7 +5,7 @@ use crate::advice::usage::Usage;
 
 const FROM_COVERAGE: f64 = 20.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "interpreter-time",
     title: "Time in the interpreter",
     group: Group::Notice,

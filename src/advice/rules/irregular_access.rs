@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.0, 1.3);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "irregular-access",
     title: "Irregular access",
     group: Group::Loop,

@@ -6,7 +6,7 @@ const UNEVEN_FROM: f64 = 1.2;
 const SMALLEST_PART_OF_RUN: f64 = 0.01;
 const SMALLEST_LAG_S: f64 = 0.1;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "load-imbalance",
     title: "Load imbalance",
     group: Group::Threads,

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::profile::facts::StreamKind;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "locked-update",
     title: "An atomic update in the loop",
     group: Group::Loop,

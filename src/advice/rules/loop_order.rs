@@ -7,7 +7,7 @@ use super::{
 };
 use crate::advice::machine::{LINE_BYTES, Subscript, Walk, traffic};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "loop-order",
     title: "Loops in the wrong order",
     group: Group::Loop,

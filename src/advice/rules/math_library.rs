@@ -9,7 +9,7 @@ const SAVED: (f64, f64) = (0.2, 0.7);
 const WHAT: &str = "spent in math functions";
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "math-library",
     title: "Time in math functions",
     group: Group::Program,

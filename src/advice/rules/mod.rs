@@ -124,7 +124,7 @@ pub static RULES: &[&Rule] = &[
 ];
 
 impl Rule {
-    pub fn named(id: &str) -> Result<&'static Self> {
+    pub(crate) fn named(id: &str) -> Result<&'static Self> {
         let ids = RULES.iter().map(|rule| rule.id);
         let found = RULES.iter().copied().find(|rule| rule.id == id);
         found.ok_or_else(|| Error::new(format!("unknown rule `{id}`")).suggest(id, ids))

@@ -6,7 +6,7 @@ use crate::profile::CategoryKind;
 use crate::profile::library::is_copy;
 const FROM_COVERAGE: f64 = 10.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "mpi-time",
     title: "Time in MPI",
     group: Group::Program,

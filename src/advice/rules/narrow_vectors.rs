@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::{division_bound, fixed_stride, heavy_remainder, runtime_stride, streaming};
 use crate::advice::estimate::Limit;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "narrow-vectors",
     title: "Narrow vectors",
     group: Group::Loop,

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::{dependency_bound, partly_vectorized};
 use crate::profile::facts::{Bottleneck, StreamKind};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "needless-doubles",
     title: "Floats computed as doubles",
     group: Group::Loop,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::Kind;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "no-static-data",
     title: "No analysis of the code",
     group: Group::Loop,

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "partly-vectorized",
     title: "Partly vectorized",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use crate::advice::gaps::Gaps;
 use crate::profile::{Kind, Run};
 const EFFICIENT_FROM: f64 = 0.7;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "poor-scaling",
     title: "Poor scaling",
     group: Group::Notice,

@@ -5,7 +5,7 @@ use super::{heavy_remainder, scalar_fill};
 use crate::profile::Language;
 use crate::profile::facts::{StreamKind, Version};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "possible-overlap",
     title: "Arrays that may overlap",
     group: Group::Loop,

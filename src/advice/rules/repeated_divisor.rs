@@ -5,7 +5,7 @@ use super::prelude::*;
 use crate::profile::InstructionClass;
 use crate::profile::facts::Division;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "repeated-divisor",
     title: "A divisor that does not change",
     group: Group::Loop,

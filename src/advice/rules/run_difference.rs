@@ -6,7 +6,7 @@ use crate::profile::{Kind, Report, Run};
 const DIFFERENT_FROM: f64 = 1.1;
 const MOST_RUNS_TOLD: usize = 3;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "run-difference",
     title: "The runs differ",
     group: Group::Notice,

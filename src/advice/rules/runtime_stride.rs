@@ -5,7 +5,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.0, 1.5);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "runtime-stride",
     title: "Stride known only at run time",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use crate::advice::estimate::{Bound, Limit};
 
 const SPEEDUP: (f64, f64) = (1.0, 1.3);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "scalar-cause-unknown",
     title: "Scalar, cause unknown",
     group: Group::Loop,

@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.1, 2.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "scalar-fill",
     title: "Scalar fill or copy",
     group: Group::Loop,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::library::is_nameless;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "serial-code",
     title: "Serial code",
     group: Group::Threads,

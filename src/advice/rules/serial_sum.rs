@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::{branchy_loop, dependency_bound, narrow_vectors, partly_vectorized};
 use crate::profile::facts::{Reduction, ReductionKind};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "serial-sum",
     title: "A sum taken in order",
     group: Group::Loop,

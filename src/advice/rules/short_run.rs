@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const LONG_ENOUGH_S: f64 = 10.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "short-run",
     title: "Short run",
     group: Group::Notice,

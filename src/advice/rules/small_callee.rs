@@ -8,7 +8,7 @@ use crate::advice::usage::elapsed_s;
 use crate::profile::CallTime;
 use crate::profile::facts::StreamKind;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "small-callee",
     title: "A call of a small function",
     group: Group::Loop,

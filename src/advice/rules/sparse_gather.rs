@@ -4,7 +4,7 @@ use super::prelude::*;
 
 const SPEEDUP: (f64, f64) = (1.05, 1.4);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "sparse-gather",
     title: "Sparse gather",
     group: Group::Loop,

@@ -5,7 +5,7 @@ use super::{dependency_bound, division_bound};
 
 const SPEEDUP: (f64, f64) = (1.2, 2.0);
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "struct-gather",
     title: "Gathers from an array of structs",
     group: Group::Loop,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::{Kind, Machine};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "table-only",
     title: "Only a table",
     group: Group::Notice,

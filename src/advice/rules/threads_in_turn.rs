@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "threads-in-turn",
     title: "Threads that run in turn",
     group: Group::Notice,

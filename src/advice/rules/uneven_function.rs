@@ -4,7 +4,7 @@ use super::load_imbalance::{EXAMPLES, lag, word};
 use super::prelude::*;
 use crate::profile::library::is_nameless;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "uneven-function",
     title: "Uneven function",
     group: Group::Threads,

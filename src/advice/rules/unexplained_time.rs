@@ -8,7 +8,7 @@ const FROM_COVERAGE: f64 = 20.0;
 const MOST_COVERAGE: f64 = 50.0;
 const NAMED_FROM_COVERAGE: f64 = 5.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "unexplained-time",
     title: "Time outside the loops",
     group: Group::Notice,

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::{address_arithmetic, branchy_loop, irregular_access};
 use crate::profile::facts::{Branch, Dependence, StreamKind};
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "unpredictable-branch",
     title: "An unpredictable branch",
     group: Group::Loop,

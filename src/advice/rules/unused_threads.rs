@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::Run;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "unused-threads",
     title: "Fewer threads than configured",
     group: Group::Notice,

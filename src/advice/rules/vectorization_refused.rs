@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::scalar_cause_unknown::cautious_gain;
 use crate::profile::Cause;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "vectorization-refused",
     title: "The compiler refused to vectorize",
     group: Group::Loop,

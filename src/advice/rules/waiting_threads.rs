@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::advice::usage::Usage;
 const FROM_COVERAGE: f64 = 5.0;
 
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "waiting-threads",
     title: "Waiting threads",
     group: Group::Program,

@@ -39,7 +39,7 @@ prop_compose! {
 }
 
 prop_compose! {
-    pub fn report()(
+    pub(crate) fn report()(
         threads in prop::sample::select(vec![1, 2, 8, 64]),
         cores in weighted(0.5, 1..65_u32),
         profiled_s in prop_oneof![3 => Just(100.0), 1 => 0.0..120.0],

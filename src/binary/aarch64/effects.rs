@@ -8,7 +8,7 @@ use crate::binary::register::Register;
 const CONSTANT_REACH: usize = 32;
 
 /// `inputs` are the operands after the result, without predicates.
-pub fn of(
+pub(crate) fn of(
     statement: &Statement,
     result: Option<&Operand>,
     inputs: &[Operand],
@@ -104,7 +104,7 @@ pub fn of(
 }
 
 /// Whether an `orr` of these is a `mov`.
-pub fn is_copy(left: &Operand, right: &Operand) -> bool {
+pub(crate) fn is_copy(left: &Operand, right: &Operand) -> bool {
     plain(right).is_some() && (left.value == Some(Source::ZERO) || left.value == right.value)
 }
 

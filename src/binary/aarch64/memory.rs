@@ -30,7 +30,7 @@ impl Kind {
     }
 }
 
-pub fn lower(statement: &Statement) -> Option<Instruction> {
+pub(crate) fn lower(statement: &Statement) -> Option<Instruction> {
     let (mnemonic, kind) = (statement.mnemonic, Kind::of(statement.mnemonic)?);
     // `ldr p0` moves a predicate, where other instructions are governed by one.
     let is_moved =

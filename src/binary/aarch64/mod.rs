@@ -18,12 +18,12 @@ use self::syntax::Statement;
 use super::instruction::Instruction;
 
 /// Lowers the code that starts at `address`, for a processor whose SVE registers have `vector_bytes`.
-pub fn lower(code: &[u8], address: u64, vector_bytes: u8) -> Vec<Instruction> {
+pub(crate) fn lower(code: &[u8], address: u64, vector_bytes: u8) -> Vec<Instruction> {
     lower_text(listing(code, address).iter().map(|(address, text)| (*address, text.as_str())), vector_bytes)
 }
 
 /// Lowers assembly as GNU's tools, LLVM's or MAQAO print it.
-pub fn lower_text<'a>(lines: impl IntoIterator<Item = (u64, &'a str)>, vector_bytes: u8) -> Vec<Instruction> {
+pub(crate) fn lower_text<'a>(lines: impl IntoIterator<Item = (u64, &'a str)>, vector_bytes: u8) -> Vec<Instruction> {
     let mut instructions: Vec<Instruction> = Vec::new();
     for (address, text) in lines {
         let text = text.to_ascii_lowercase();
@@ -34,7 +34,7 @@ pub fn lower_text<'a>(lines: impl IntoIterator<Item = (u64, &'a str)>, vector_by
 }
 
 /// The address and the text of each instruction.
-pub fn listing(code: &[u8], address: u64) -> Vec<(u64, String)> {
+pub(crate) fn listing(code: &[u8], address: u64) -> Vec<(u64, String)> {
     let words = code.as_chunks().0.iter().enumerate();
     let words = words.map(|(index, &word)| (address.wrapping_add(4 * index as u64), u32::from_le_bytes(word)));
     words

@@ -77,7 +77,7 @@ const MNEMONICS: [(Operation, &str); 16] = [
 ];
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Behaviour {
+pub(crate) struct Behaviour {
     pub operation: Operation,
     pub accumulates: bool,
     pub reads_flags: bool,
@@ -94,7 +94,7 @@ static BEHAVIOURS: LazyLock<FxHashMap<&str, Behaviour>> = LazyLock::new(|| {
 });
 
 impl Behaviour {
-    pub fn of(mnemonic: &str) -> Self {
+    pub(crate) fn of(mnemonic: &str) -> Self {
         // Widening and narrowing come in halves: `fcvtl2` takes the upper lanes, `smlalb` and `smlalt` the even and odd.
         let of_half = || {
             let whole = mnemonic.strip_suffix(['2', 'b', 't'])?;

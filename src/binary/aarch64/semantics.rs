@@ -7,7 +7,7 @@ use crate::binary::instruction::{Condition, Data, Effect, Flow, Instruction, Ope
 use crate::binary::register::{Register, Registers};
 
 /// `earlier` holds the instructions before it. The address and the length are left to the caller.
-pub fn lower(statement: &Statement, earlier: &[Instruction]) -> Instruction {
+pub(crate) fn lower(statement: &Statement, earlier: &[Instruction]) -> Instruction {
     control(statement)
         .or_else(|| undecoded(statement))
         .or_else(|| memory::lower(statement))

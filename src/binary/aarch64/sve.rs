@@ -29,7 +29,7 @@ struct Encoding {
     text: String,
 }
 
-pub fn disassemble(word: u32) -> Option<String> {
+pub(crate) fn disassemble(word: u32) -> Option<String> {
     ENCODINGS.iter().filter(|encoding| word & encoding.fixed == encoding.ones).find_map(|encoding| encoding.text(word))
 }
 

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use crate::binary::instruction::Source;
 use crate::binary::register::{Register, Registers};
 
-pub type Operands<'a> = SmallVec<[Operand<'a>; 5]>;
+pub(crate) type Operands<'a> = SmallVec<[Operand<'a>; 5]>;
 
 #[derive(Debug, Default)]
-pub struct Statement<'a> {
+pub(crate) struct Statement<'a> {
     pub mnemonic: &'a str,
     /// Those before the address or the label. Each register of a list stands by itself.
     pub operands: Operands<'a>,
@@ -23,7 +23,7 @@ pub struct Statement<'a> {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Operand<'a> {
+pub(crate) struct Operand<'a> {
     pub text: &'a str,
     /// The zero register is the constant 0. `None` for a condition, a pattern or a number with a fraction.
     pub value: Option<Source>,
@@ -38,7 +38,7 @@ pub struct Operand<'a> {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Modifier {
+pub(crate) enum Modifier {
     /// Also for no modifier at all, and for one that extends with zeros.
     #[default]
     ShiftLeft,
@@ -50,34 +50,34 @@ pub enum Modifier {
 }
 
 impl Operand<'_> {
-    pub fn register(&self) -> Option<Register> {
+    pub(crate) fn register(&self) -> Option<Register> {
         if let Some(Source::Register(register)) = self.value { Some(register) } else { None }
     }
 
     /// With its shift applied.
-    pub fn constant(&self) -> Option<i64> {
+    pub(crate) fn constant(&self) -> Option<i64> {
         if let Some(Source::Constant(constant)) = self.value { Some(constant << self.shift) } else { None }
     }
 
-    pub fn is_vector(&self) -> bool {
+    pub(crate) fn is_vector(&self) -> bool {
         self.register().is_some_and(Register::is_vector)
     }
 
-    pub fn is_predicate(&self) -> bool {
+    pub(crate) fn is_predicate(&self) -> bool {
         self.register().is_some_and(|register| Registers::MASKS.contains(register))
     }
 
-    pub fn bytes(&self) -> u16 {
+    pub(crate) fn bytes(&self) -> u16 {
         u16::from(self.element) * u16::from(self.lanes)
     }
 }
 
-pub fn registers<'a, 'text: 'a>(operands: impl IntoIterator<Item = &'a Operand<'text>>) -> Registers {
+pub(crate) fn registers<'a, 'text: 'a>(operands: impl IntoIterator<Item = &'a Operand<'text>>) -> Registers {
     operands.into_iter().filter_map(Operand::register).collect()
 }
 
 impl<'a> Statement<'a> {
-    pub fn parse(text: &'a str, vector_bytes: u8) -> Self {
+    pub(crate) fn parse(text: &'a str, vector_bytes: u8) -> Self {
         // A symbol in angle brackets, or a comment, may follow.
         let text = text.split(['<', ';']).next().and_then(|text| text.split("//").next()).unwrap_or_default().trim();
         let (mnemonic, mut rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
@@ -181,7 +181,7 @@ fn register(text: &str, vector_bytes: u8) -> Option<Operand<'_>> {
 }
 
 /// In bytes. Registers say `s` for four, and mnemonics `w`.
-pub fn size_of_letter(letter: char) -> Option<u8> {
+pub(crate) fn size_of_letter(letter: char) -> Option<u8> {
     match letter {
         'b' => Some(1),
         'h' => Some(2),
@@ -193,7 +193,7 @@ pub fn size_of_letter(letter: char) -> Option<u8> {
 }
 
 /// `#-0x10`, `+8`.
-pub fn number(text: &str) -> Option<i64> {
+pub(crate) fn number(text: &str) -> Option<i64> {
     let text = text.trim_start_matches([' ', '#', '+']);
     let digits = text.trim_start_matches('-');
     let size =

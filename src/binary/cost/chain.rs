@@ -14,20 +14,20 @@ const ITERATIONS: i64 = 4;
 
 /// An address in the first iteration, and the bytes that each adds.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub(crate) struct Place {
     pub address: Value,
     pub step: i64,
 }
 
 /// Cycles for each iteration, by the kind of register that the chain ends in.
 #[derive(Default)]
-pub struct Chains {
+pub(crate) struct Chains {
     pub integer: f64,
     pub vector: f64,
     pub all: f64,
 }
 
-pub fn longest(path: &[&Instruction], places: &[Option<Place>], cpu: &Cpu) -> Chains {
+pub(crate) fn longest(path: &[&Instruction], places: &[Option<Place>], cpu: &Cpu) -> Chains {
     // The function that a loop calls takes time too, and hides them.
     if path.iter().any(|it| matches!(it.flow, Flow::Call(_))) {
         return Chains::default();

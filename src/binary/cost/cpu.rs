@@ -5,11 +5,11 @@ use crate::binary::instruction::{Data, Operation};
 /// Counts of units are operations in each cycle. Pairs are for 32 and 64 bits, unless they say otherwise.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Cpu {
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// It stands for a processor whose generation is not known.
-    pub is_guess: bool,
+    pub(crate) is_guess: bool,
     /// Its widest register.
-    pub vector_bytes: u8,
+    pub(crate) vector_bytes: u8,
     /// What a vector unit, a load, a store and the divider take in one pass.
     pub(super) unit_bytes: u8,
     pub(super) load_bytes: f64,

@@ -6,14 +6,14 @@ mod nearest;
 mod table;
 mod units;
 
-pub use self::chain::Place;
+pub(crate) use self::chain::Place;
 pub use self::cpu::Cpu;
 use self::units::Units;
 use super::instruction::{Data, Instruction, Operation};
 use crate::profile::facts::Bottleneck;
 
 /// In cycles for the work of one iteration.
-pub struct Cost {
+pub(crate) struct Cost {
     pub cycles: f64,
     pub bottleneck: Bottleneck,
     pub divider: f64,
@@ -27,7 +27,7 @@ pub struct Cost {
 }
 
 /// `places` has the address of each instruction that has a regular one. `counted` are those that could be packed.
-pub fn of(path: &[&Instruction], places: &[Option<Place>], counted: &[&Instruction], cpu: &Cpu) -> Cost {
+pub(crate) fn of(path: &[&Instruction], places: &[Option<Place>], counted: &[&Instruction], cpu: &Cpu) -> Cost {
     let chains = chain::longest(path, places, cpu);
     let share = |it: &Instruction| (f64::from(it.data.bytes()) / f64::from(cpu.vector_bytes)).clamp(1.0 / 64.0, 1.0);
     let at_full_width = |it: &Instruction| Data { lanes: cpu.vector_bytes / it.data.element.max(1), ..it.data };

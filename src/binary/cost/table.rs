@@ -1,8 +1,10 @@
-//! The processors' figures, rounded from their makers' optimization guides. Each lists how it differs from another.
+//! The processors' round figures. Each lists how it differs from another.
+//!
+//! Only those of Zen 5 have been timed. The others have not been checked against their makers' guides.
 
 use super::cpu::Cpu;
 
-pub const SKYLAKE: Cpu = Cpu {
+pub(crate) const SKYLAKE: Cpu = Cpu {
     name: "Skylake",
     is_guess: false,
     vector_bytes: 32,
@@ -38,7 +40,7 @@ pub const SKYLAKE: Cpu = Cpu {
     forwarding: [4.5, 5.0],
 };
 
-pub const HASWELL: Cpu = Cpu {
+pub(crate) const HASWELL: Cpu = Cpu {
     name: "Haswell",
     adders: 1.0,
     gather_operations: 3.0,
@@ -52,10 +54,10 @@ pub const HASWELL: Cpu = Cpu {
     ..SKYLAKE
 };
 
-pub const SKYLAKE_SERVER: Cpu =
+pub(crate) const SKYLAKE_SERVER: Cpu =
     Cpu { name: "Skylake server", vector_bytes: 64, unit_bytes: 64, load_bytes: 64.0, store_bytes: 64.0, ..SKYLAKE };
 
-pub const ICE_LAKE_SERVER: Cpu = Cpu {
+pub(crate) const ICE_LAKE_SERVER: Cpu = Cpu {
     name: "Ice Lake server",
     store_bytes: 32.0,
     width: 5.0,
@@ -65,10 +67,10 @@ pub const ICE_LAKE_SERVER: Cpu = Cpu {
     ..SKYLAKE_SERVER
 };
 
-pub const TIGER_LAKE: Cpu =
+pub(crate) const TIGER_LAKE: Cpu =
     Cpu { name: "Tiger Lake", unit_bytes: 32, vector_units_at_512_bits: 4.0, ..ICE_LAKE_SERVER };
 
-pub const SAPPHIRE_RAPIDS: Cpu = Cpu {
+pub(crate) const SAPPHIRE_RAPIDS: Cpu = Cpu {
     name: "Sapphire Rapids",
     // Its three ports load 128 bytes between them.
     load_bytes: 128.0 / 3.0,
@@ -81,9 +83,9 @@ pub const SAPPHIRE_RAPIDS: Cpu = Cpu {
     ..ICE_LAKE_SERVER
 };
 
-pub const ALDER_LAKE: Cpu = Cpu { name: "Alder Lake", vector_bytes: 32, ..SAPPHIRE_RAPIDS };
+pub(crate) const ALDER_LAKE: Cpu = Cpu { name: "Alder Lake", vector_bytes: 32, ..SAPPHIRE_RAPIDS };
 
-pub const KNIGHTS_LANDING: Cpu = Cpu {
+pub(crate) const KNIGHTS_LANDING: Cpu = Cpu {
     name: "Knights Landing",
     divider_bytes: 64,
     width: 2.0,
@@ -103,7 +105,7 @@ pub const KNIGHTS_LANDING: Cpu = Cpu {
     ..SKYLAKE_SERVER
 };
 
-pub const ZEN_2: Cpu = Cpu {
+pub(crate) const ZEN_2: Cpu = Cpu {
     name: "Zen 2",
     divider_bytes: 32,
     width: 5.0,
@@ -125,7 +127,7 @@ pub const ZEN_2: Cpu = Cpu {
     ..SKYLAKE
 };
 
-pub const ZEN_3: Cpu = Cpu {
+pub(crate) const ZEN_3: Cpu = Cpu {
     name: "Zen 3",
     width: 6.0,
     loads: [3.0, 2.0],
@@ -138,9 +140,10 @@ pub const ZEN_3: Cpu = Cpu {
     ..ZEN_2
 };
 
-pub const ZEN_4: Cpu = Cpu { name: "Zen 4", vector_bytes: 64, divide: [3.0, 5.0], square_root: [4.5, 8.5], ..ZEN_3 };
+pub(crate) const ZEN_4: Cpu =
+    Cpu { name: "Zen 4", vector_bytes: 64, divide: [3.0, 5.0], square_root: [4.5, 8.5], ..ZEN_3 };
 
-pub const ZEN_5: Cpu = Cpu {
+pub(crate) const ZEN_5: Cpu = Cpu {
     name: "Zen 5",
     unit_bytes: 64,
     load_bytes: 64.0,
@@ -156,7 +159,7 @@ pub const ZEN_5: Cpu = Cpu {
     ..ZEN_4
 };
 
-pub const NEOVERSE_N1: Cpu = Cpu {
+pub(crate) const NEOVERSE_N1: Cpu = Cpu {
     name: "Neoverse N1",
     vector_bytes: 16,
     unit_bytes: 16,
@@ -180,7 +183,7 @@ pub const NEOVERSE_N1: Cpu = Cpu {
     ..SKYLAKE
 };
 
-pub const NEOVERSE_V2: Cpu = Cpu {
+pub(crate) const NEOVERSE_V2: Cpu = Cpu {
     name: "Neoverse V2",
     divider_bytes: 16,
     width: 8.0,
@@ -197,7 +200,7 @@ pub const NEOVERSE_V2: Cpu = Cpu {
     ..NEOVERSE_N1
 };
 
-pub const NEOVERSE_V1: Cpu = Cpu {
+pub(crate) const NEOVERSE_V1: Cpu = Cpu {
     name: "Neoverse V1",
     // Its three ports load 64 bytes between them.
     load_bytes: 64.0 / 3.0,

@@ -7,7 +7,7 @@ use crate::profile::facts::Bottleneck;
 
 /// The work for each kind of unit, in operations. That of the divider and of atomics is in cycles.
 #[derive(Clone, Copy)]
-pub struct Units<'a> {
+pub(crate) struct Units<'a> {
     cpu: &'a Cpu,
     work: Work,
 }
@@ -32,21 +32,21 @@ struct Work {
 }
 
 impl<'a> Units<'a> {
-    pub fn new(cpu: &'a Cpu) -> Self {
+    pub(crate) fn new(cpu: &'a Cpu) -> Self {
         Self { cpu, work: Work::default() }
     }
 
-    pub fn divider(&self) -> f64 {
+    pub(crate) fn divider(&self) -> f64 {
         self.work.divider
     }
 
     /// Counts `it` as working on `data`, `times` times.
-    pub fn add(&mut self, it: &Instruction, data: Data, times: f64) {
+    pub(crate) fn add(&mut self, it: &Instruction, data: Data, times: f64) {
         self.add_work(it, data, times);
         self.add_access(it, data, times);
     }
 
-    pub fn add_access(&mut self, it: &Instruction, data: Data, times: f64) {
+    pub(crate) fn add_access(&mut self, it: &Instruction, data: Data, times: f64) {
         let (cpu, work) = (self.cpu, &mut self.work);
         let Some(access) = it.memory else {
             work.stores += if it.operation == Operation::Stack { times } else { 0.0 };
@@ -68,7 +68,7 @@ impl<'a> Units<'a> {
         work.issued += if access.loads && access.stores { times } else { 0.0 };
     }
 
-    pub fn add_work(&mut self, it: &Instruction, data: Data, times: f64) {
+    pub(crate) fn add_work(&mut self, it: &Instruction, data: Data, times: f64) {
         use Operation::*;
         let (cpu, work) = (self.cpu, &mut self.work);
         // A comparison and its branch go through the processor as one.
@@ -117,7 +117,7 @@ impl<'a> Units<'a> {
     }
 
     /// The cycles of the busiest part, or of `chain` if that is longer.
-    pub fn limit(&self, chain: f64) -> (f64, Bottleneck) {
+    pub(crate) fn limit(&self, chain: f64) -> (f64, Bottleneck) {
         let (cpu, work) = (self.cpu, &self.work);
         let vector_units = if work.has_512_bits { cpu.vector_units_at_512_bits } else { cpu.vector_units };
         let float = (work.adds / cpu.adders).max(work.multiplies / cpu.multipliers);
@@ -142,7 +142,7 @@ impl<'a> Units<'a> {
 }
 
 /// Such a copy only renames a register.
-pub fn is_within_one_file(it: &Instruction) -> bool {
+pub(crate) fn is_within_one_file(it: &Instruction) -> bool {
     let registers = it.reads | it.writes;
     !(registers.overlaps(Registers::GENERAL) && registers.overlaps(Registers::VECTOR))
 }

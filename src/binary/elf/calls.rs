@@ -12,14 +12,14 @@ use super::memory::{holding, stub_sections};
 use super::{Architecture, Elf, File};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Callee<'a> {
+pub(crate) struct Callee<'a> {
     pub symbol: &'a Symbol,
     /// Its position in [`Elf::functions`], if it is in this file.
     pub function: Option<usize>,
     pub returns: bool,
 }
 
-pub struct Calls {
+pub(crate) struct Calls {
     stubs: Vec<Range<u64>>,
     /// The places that the loader fills with an address.
     slots: HashMap<u64, Slot>,
@@ -33,7 +33,7 @@ enum Slot {
 }
 
 impl Calls {
-    pub fn of(file: &File) -> Self {
+    pub(crate) fn of(file: &File) -> Self {
         let tables = file.sections().filter(|section| matches!(section.name(), Ok(".rela.dyn" | ".rela.plt")));
         let tables =
             tables.take(2).filter_map(|table| table.elf_section_header().rela(LittleEndian, file.data()).ok()?);
@@ -60,7 +60,7 @@ impl Calls {
 
 impl Elf {
     /// What a call or a jump enters, given the address of a function, of a stub in the PLT or of a slot in the GOT.
-    pub fn callee(&self, target: u64) -> Option<Callee<'_>> {
+    pub(crate) fn callee(&self, target: u64) -> Option<Callee<'_>> {
         match holding(&self.calls.stubs, target, |stubs| stubs) {
             Some(_) => self.callee_in_slot(self.slot_of_stub(target)?),
             None if self.function_at(target).is_some() => self.own_callee(target),
@@ -78,7 +78,7 @@ impl Elf {
     }
 
     /// The address in this file that the eight bytes at `address` hold once the program is loaded.
-    pub fn pointer_at(&self, address: u64) -> Option<u64> {
+    pub(crate) fn pointer_at(&self, address: u64) -> Option<u64> {
         match self.calls.slots.get(&address) {
             Some(Slot::Here(target)) => Some(*target),
             Some(Slot::Elsewhere(_)) => None,
@@ -150,7 +150,7 @@ impl Elf {
 }
 
 /// Whether a function of the C, C++, Fortran or Rust runtime never returns, by its symbol or its demangled name.
-pub fn never_returns(name: &str) -> bool {
+pub(crate) fn never_returns(name: &str) -> bool {
     const NAMES: &str = "abort exit _exit _Exit quick_exit pthread_exit err errx verr verrx longjmp _longjmp siglongjmp \
         __longjmp_chk __assert_fail __assert_perror_fail __stack_chk_fail __chk_fail __fortify_fail _Unwind_Resume \
         __cxa_throw __cxa_rethrow __cxa_bad_cast __cxa_bad_typeid __cxa_pure_virtual __cxa_call_unexpected \

@@ -12,7 +12,7 @@ use crate::support::files;
 const SYSTEM_FOLDER: &str = "/usr/lib/debug";
 
 /// The path and contents of the debug file of the program at `path`. One from another build is passed over.
-pub fn find(path: &Path, file: &File) -> Option<(PathBuf, Vec<u8>)> {
+pub(crate) fn find(path: &Path, file: &File) -> Option<(PathBuf, Vec<u8>)> {
     if file.has_debug_symbols() {
         return None;
     }
@@ -34,7 +34,7 @@ pub fn find(path: &Path, file: &File) -> Option<(PathBuf, Vec<u8>)> {
 }
 
 /// The contents of the file where `dwz` keeps the strings that several debug files share.
-pub fn find_shared(path: &Path, file: &File) -> Option<Vec<u8>> {
+pub(crate) fn find_shared(path: &Path, file: &File) -> Option<Vec<u8>> {
     let (name, id) = file.gnu_debugaltlink().ok()??;
     let named = path.parent()?.join(str::from_utf8(name).ok()?);
     first_match(by_build_id(id).into_iter().chain([named]), |bytes| has_build_id(bytes, id)).map(|(_, bytes)| bytes)

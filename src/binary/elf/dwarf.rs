@@ -16,7 +16,7 @@ use crate::support::error::{Error, Result};
 /// Real debug information shrinks about tenfold at best.
 const LARGEST_COMPRESSION: u64 = 1000;
 
-pub struct DebugInfo {
+pub(crate) struct DebugInfo {
     sections: DwarfSections<Section>,
     shared_strings: Vec<u8>,
     /// Code, with the position of its unit, in the order of addresses.
@@ -112,12 +112,12 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Elf {
     /// Whether the file, or its separate debug file, was built with `-g`.
-    pub fn has_debug_info(&self) -> bool {
+    pub(crate) fn has_debug_info(&self) -> bool {
         self.debug_info().is_none_or(|info| !info.ranges.is_empty())
     }
 
     /// The first fault in the debug information that was read so far. What it hides is unknown.
-    pub fn damage(&self) -> Option<Error> {
+    pub(crate) fn damage(&self) -> Option<Error> {
         let fault = match self.debug_info.get()? {
             Ok(info) => info.units.iter().find_map(|(_, unit)| unit.get()?.as_ref().err())?,
             Err(fault) => fault,
@@ -126,12 +126,12 @@ impl Elf {
     }
 
     /// The compiler and its options, as it recorded them for the code at `address`.
-    pub fn producer(&self, address: u64) -> Option<&str> {
+    pub(crate) fn producer(&self, address: u64) -> Option<&str> {
         self.unit_at(address)?.producer.as_deref()
     }
 
     /// Whether the code at `address` came ready compiled with Rust, which links it into every program.
-    pub fn is_rust_library(&self, address: u64) -> bool {
+    pub(crate) fn is_rust_library(&self, address: u64) -> bool {
         self.unit_at(address).is_some_and(|unit| unit.is_rust_library)
     }
 

@@ -17,13 +17,13 @@ const LONGEST_SYMBOL: usize = 16_384;
 
 #[derive(Debug)]
 pub struct Function {
-    pub symbol: Symbol,
+    pub(crate) symbol: Symbol,
     /// The part with the entry point, then those that the compiler moved away as seldom run.
-    pub parts: Vec<Range<u64>>,
+    pub(crate) parts: Vec<Range<u64>>,
 }
 
 impl Function {
-    pub fn entry(&self) -> u64 {
+    pub(crate) fn entry(&self) -> u64 {
         self.parts[0].start
     }
 
@@ -34,7 +34,7 @@ impl Function {
 }
 
 #[derive(Debug)]
-pub struct Symbol {
+pub(crate) struct Symbol {
     /// As the linker spells it, without its version.
     pub mangled: String,
     demangled: OnceLock<Option<String>>,
@@ -46,7 +46,7 @@ impl Symbol {
         Self { mangled: String::from_utf8_lossy(name).into(), demangled: OnceLock::new() }
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.demangled
             .get_or_init(|| Some(source_name(&self.mangled)).filter(|name| *name != self.mangled).map(String::from))
             .as_deref()
@@ -54,7 +54,7 @@ impl Symbol {
     }
 }
 
-pub struct Functions {
+pub(crate) struct Functions {
     pub list: Vec<Function>,
     /// Every part with its function, in the order of addresses.
     parts: Vec<(Range<u64>, usize)>,
@@ -69,7 +69,7 @@ struct Piece<'a> {
 }
 
 impl Functions {
-    pub fn of(file: &File, debug_file: Option<&File>, segments: &[Segment]) -> Result<Self> {
+    pub(crate) fn of(file: &File, debug_file: Option<&File>, segments: &[Segment]) -> Result<Self> {
         let mut pieces: Vec<Piece> = [file].into_iter().chain(debug_file).flat_map(symbols).collect();
         pieces.extend(unwinding_records(file).into_iter().map(|addresses| Piece {
             addresses,
@@ -94,7 +94,7 @@ impl Functions {
         Ok(Self { list, parts })
     }
 
-    pub fn at(&self, address: u64) -> Option<usize> {
+    pub(crate) fn at(&self, address: u64) -> Option<usize> {
         holding(&self.parts, address, |(part, _)| part).map(|&(_, function)| function)
     }
 }

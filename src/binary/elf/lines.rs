@@ -15,13 +15,13 @@ const NEAR_LINES: u32 = 5;
 
 /// A line of a file, whose path is the one on the machine that compiled it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub file: &'a str,
     pub line: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     pub file: &'a str,
     pub first: u32,
     pub last: u32,
@@ -100,7 +100,7 @@ fn commonest(frames: impl Iterator<Item = Frame>) -> Option<Frame> {
 
 impl Elf {
     /// The user's own line behind an instruction: that of the call, if it was inlined from a library.
-    pub fn line(&self, address: u64) -> Option<Line<'_>> {
+    pub(crate) fn line(&self, address: u64) -> Option<Line<'_>> {
         let unit = self.unit_at(address)?;
         Some(unit.line(unit.own_frame(address)?.position))
     }
@@ -113,7 +113,7 @@ impl Elf {
 
     /// The lines of the loop whose instructions are at `addresses`, and which the branch at `closing` repeats or ends.
     /// What was inlined into the loop counts as the line of its call.
-    pub fn loop_lines(&self, closing: u64, addresses: &[u64]) -> Option<Lines<'_>> {
+    pub(crate) fn loop_lines(&self, closing: u64, addresses: &[u64]) -> Option<Lines<'_>> {
         let unit = self.unit_at(closing)?;
         let mut anchor =
             unit.own_frame(closing).or_else(|| commonest(addresses.iter().filter_map(|&it| unit.own_frame(it))))?;
@@ -124,7 +124,7 @@ impl Elf {
     }
 
     /// The lines of a function's own body, given the addresses of its instructions with the entry point first.
-    pub fn function_lines(&self, addresses: &[u64]) -> Option<Lines<'_>> {
+    pub(crate) fn function_lines(&self, addresses: &[u64]) -> Option<Lines<'_>> {
         let unit = self.unit_at(*addresses.first()?)?;
         let anchor = addresses.iter().find_map(|&address| unit.frames(address).find(|frame| frame.scope.is_none()))?;
         unit.span(anchor, &unit.lines_around(anchor, addresses))

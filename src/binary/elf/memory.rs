@@ -7,12 +7,12 @@ use object::{Object, ObjectSection, ObjectSegment};
 use super::{File, damaged};
 use crate::support::error::Result;
 
-pub struct Memory {
+pub(crate) struct Memory {
     pub bytes: Vec<u8>,
     pub segments: Vec<Segment>,
 }
 
-pub struct Segment {
+pub(crate) struct Segment {
     /// Only the addresses whose bytes are in the file.
     pub addresses: Range<u64>,
     offset: u64,
@@ -21,7 +21,7 @@ pub struct Segment {
 }
 
 /// The loaded segments, in the order of their addresses.
-pub fn segments(file: &File) -> Result<Vec<Segment>> {
+pub(crate) fn segments(file: &File) -> Result<Vec<Segment>> {
     let mut segments = Vec::new();
     for segment in file.segments() {
         let size = segment.data().map_err(damaged)?.len() as u64;
@@ -43,7 +43,7 @@ pub fn segments(file: &File) -> Result<Vec<Segment>> {
 }
 
 /// The sections of the PLT, in the order of their addresses.
-pub fn stub_sections(file: &File) -> Vec<Range<u64>> {
+pub(crate) fn stub_sections(file: &File) -> Vec<Range<u64>> {
     let stubs =
         file.sections().filter(|section| section.name().is_ok_and(|name| name.starts_with(".plt") || name == ".iplt"));
     let mut stubs: Vec<_> =
@@ -53,27 +53,20 @@ pub fn stub_sections(file: &File) -> Vec<Range<u64>> {
 }
 
 /// The item whose range holds `address`, among items that are sorted and do not overlap.
-pub fn holding<T>(items: &[T], address: u64, range: impl Fn(&T) -> &Range<u64>) -> Option<&T> {
+pub(crate) fn holding<T>(items: &[T], address: u64, range: impl Fn(&T) -> &Range<u64>) -> Option<&T> {
     let after = items.partition_point(|item| range(item).start <= address);
     items[..after].last().filter(|item| range(item).contains(&address))
 }
 
 impl Memory {
     /// The segment that holds `address`, and its bytes from there on.
-    pub fn rest(&self, address: u64) -> Option<(&Segment, &[u8])> {
+    pub(crate) fn rest(&self, address: u64) -> Option<(&Segment, &[u8])> {
         let segment = holding(&self.segments, address, |segment| &segment.addresses)?;
         let offset_of = |address: u64| (segment.offset + (address - segment.addresses.start)) as usize;
         Some((segment, &self.bytes[offset_of(address)..offset_of(segment.addresses.end)]))
     }
 
-    pub fn read(&self, addresses: &Range<u64>) -> Option<&[u8]> {
+    pub(crate) fn read(&self, addresses: &Range<u64>) -> Option<&[u8]> {
         self.rest(addresses.start)?.1.get(..(addresses.end - addresses.start) as usize)
-    }
-
-    pub fn address_of_offset(&self, offset: u64) -> Option<u64> {
-        self.segments.iter().find_map(|segment| {
-            let address = segment.addresses.start.checked_add(offset.checked_sub(segment.offset)?)?;
-            segment.addresses.contains(&address).then_some(address)
-        })
     }
 }

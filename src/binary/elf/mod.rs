@@ -17,14 +17,14 @@ mod unit;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use object::{Object, ObjectSection};
+use object::Object;
 
 use self::calls::Calls;
-pub use self::calls::{Callee, never_returns};
+pub(crate) use self::calls::never_returns;
 use self::dwarf::DebugInfo;
+pub(crate) use self::functions::Function;
 use self::functions::Functions;
-pub use self::functions::{Function, Symbol};
-pub use self::lines::{Line, Lines};
+pub(crate) use self::lines::Lines;
 use self::memory::Memory;
 use super::image::Image;
 use crate::support::error::{Error, InFile, Result};
@@ -40,7 +40,7 @@ pub enum Architecture {
 
 impl Architecture {
     /// As `uname -m` prints it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::X86_64 => "x86_64",
             Self::Aarch64 => "aarch64",
@@ -61,14 +61,14 @@ pub struct Elf {
 }
 
 impl Elf {
-    pub const MAGIC: &[u8] = b"\x7fELF";
+    pub(crate) const MAGIC: &[u8] = b"\x7fELF";
 
     pub fn open(path: &Path) -> Result<Self> {
         Self::parse(path, files::read_bytes(path)?)
     }
 
     /// `path` names the file in errors, and says where to look for separate debug information.
-    pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+    pub(crate) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let (file, architecture) = supported(&bytes).in_file(path)?;
         let segments = memory::segments(&file).in_file(path)?;
         let debug_file = debug_file::find(path, &file);
@@ -89,7 +89,7 @@ impl Elf {
         })
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -98,13 +98,8 @@ impl Elf {
     }
 
     /// In hexadecimal, as `readelf` and `perf buildid-list` print it.
-    pub fn build_id(&self) -> Option<String> {
+    pub(crate) fn build_id(&self) -> Option<String> {
         self.build_id.as_deref().map(hexadecimal)
-    }
-
-    /// The whole file.
-    pub fn contents(&self) -> &[u8] {
-        &self.memory.bytes
     }
 
     /// In the order of their entry points. Stubs that lead to other libraries are not among them.
@@ -113,25 +108,13 @@ impl Elf {
     }
 
     /// The position in [`Self::functions`] of the function that holds `address` in one of its parts.
-    pub fn function_at(&self, address: u64) -> Option<usize> {
+    pub(crate) fn function_at(&self, address: u64) -> Option<usize> {
         self.functions.at(address)
     }
 
     /// The start and the bytes of each part of a function, the one with the entry point first.
-    pub fn code(&self, function: &Function) -> impl Iterator<Item = (u64, &[u8])> {
+    pub(crate) fn code(&self, function: &Function) -> impl Iterator<Item = (u64, &[u8])> {
         function.parts.iter().filter_map(|part| Some((part.start, self.memory.read(part)?)))
-    }
-
-    /// The address and the bytes of a section, such as `.eh_frame`.
-    pub fn section(&self, name: &str) -> Option<(u64, &[u8])> {
-        let file = File::parse(self.contents()).ok()?;
-        let section = file.section_by_name(name)?;
-        Some((section.address(), section.data().ok()?))
-    }
-
-    /// The address of the byte at `offset` in the file, which is how a process's memory map locates code.
-    pub fn address_of_offset(&self, offset: u64) -> Option<u64> {
-        self.memory.address_of_offset(offset)
     }
 }
 

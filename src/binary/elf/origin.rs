@@ -3,10 +3,10 @@
 use crate::profile::is_header;
 
 /// Where Rust's releases say that their standard library was built.
-pub const RUST_LIBRARY: [&str; 2] = ["/rustc/", "/rust/deps/"];
+pub(crate) const RUST_LIBRARY: [&str; 2] = ["/rustc/", "/rust/deps/"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     OwnSource,
     OwnHeader,
     /// Of the compiler, the system, or an installed package.
@@ -14,7 +14,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn of(path: &str) -> Self {
+    pub(crate) fn of(path: &str) -> Self {
         const STARTS: [&str; 2] = ["library/core/", "/usr/lib/"];
         const FOLDERS: [&str; 13] = [
             "/usr/include/",

@@ -4,10 +4,12 @@ use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use object::ObjectSection;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use tempfile::TempDir;
 
+use super::lines::Line;
 use super::*;
 
 const PROGRAM: &str = r#"#include "usr/include/library.h"
@@ -57,7 +59,7 @@ fn addresses(function: &Function) -> Vec<u64> {
     function.parts.iter().cloned().flatten().collect()
 }
 
-static APP: LazyLock<Vec<u8>> = LazyLock::new(|| opened(&built("-g")).contents().to_vec());
+static APP: LazyLock<Vec<u8>> = LazyLock::new(|| opened(&built("-g")).memory.bytes);
 
 fn refusal(bytes: &[u8]) -> String {
     Elf::parse(Path::new("app"), bytes.into()).err().unwrap().to_string()
@@ -86,8 +88,9 @@ fn credits_inlined_code_to_the_users_lines() {
 fn names_calls_and_knows_which_never_return() {
     for flags in ["", "-fno-plt", "-no-pie -Wl,-z,now"] {
         let elf = opened(&built(flags));
-        let places = [".plt", ".plt.sec", ".got"].into_iter().filter_map(|name| elf.section(name));
-        let places = places.flat_map(|(start, bytes)| (start..start + bytes.len() as u64).step_by(8));
+        let file = File::parse(&*elf.memory.bytes).unwrap();
+        let places = [".plt", ".plt.sec", ".got"].into_iter().filter_map(|name| file.section_by_name(name));
+        let places = places.flat_map(|section| (section.address()..section.address() + section.size()).step_by(8));
         let callees: Vec<_> = places.filter_map(|it| elf.callee(it)).map(|it| (it.symbol.name(), it.returns)).collect();
         assert!(callees.contains(&("pow", true)) && callees.contains(&("abort", false)), "{flags}: {callees:?}");
         let returns = |name| elf.callee(named(&elf, name).entry()).unwrap().returns;
@@ -115,14 +118,6 @@ fn a_stripped_file_keeps_its_bounds_and_finds_its_debug_file() {
 }
 
 #[test]
-fn maps_offsets_in_the_file_to_addresses() {
-    let elf = opened(&built("-no-pie"));
-    let (address, code) = elf.code(named(&elf, "total")).next().unwrap();
-    let offset = elf.contents().windows(code.len()).position(|bytes| bytes == code).unwrap() as u64;
-    assert!(offset != address && elf.address_of_offset(offset) == Some(address));
-}
-
-#[test]
 fn says_why_a_file_is_refused() {
     let changed = |at: usize, byte: u8| [&APP[..at], &[byte], &APP[at + 1..]].concat();
     assert!(refusal(&APP[..APP.len() / 2]).starts_with("app: the ELF file is cut short or damaged"));
@@ -133,8 +128,7 @@ fn says_why_a_file_is_refused() {
 
 #[test]
 fn damaged_debug_information_hides_only_the_lines() {
-    let elf = Elf::parse(Path::new("app"), APP.clone()).unwrap();
-    let start = File::parse(elf.contents()).unwrap().section_by_name(".debug_info").unwrap().file_range().unwrap().0;
+    let start = File::parse(APP.as_slice()).unwrap().section_by_name(".debug_info").unwrap().file_range().unwrap().0;
     let mut bytes = APP.clone();
     bytes[start as usize + 4] = 99;
     let elf = Elf::parse(Path::new("app"), bytes).unwrap();

@@ -7,10 +7,10 @@ use gimli::{AttributeValue, DebugInfoOffset, UnitRef};
 
 use super::origin::{Origin, RUST_LIBRARY};
 
-pub type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
+pub(crate) type Reader<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 #[derive(Default)]
-pub struct Unit {
+pub(crate) struct Unit {
     pub producer: Option<String>,
     pub is_rust_library: bool,
     pub files: Vec<SourceFile>,
@@ -21,25 +21,25 @@ pub struct Unit {
     scopes: Vec<(u64, Option<usize>)>,
 }
 
-pub struct SourceFile {
+pub(crate) struct SourceFile {
     pub path: String,
     pub origin: Origin,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Position {
+pub(crate) struct Position {
     pub file: u32,
     pub line: u32,
 }
 
-pub struct InlinedCall {
+pub(crate) struct InlinedCall {
     pub site: Option<Position>,
     /// The inlined call that this one is in, which comes before it in the list.
     pub caller: Option<usize>,
 }
 
 impl Unit {
-    pub fn read(
+    pub(crate) fn read(
         dwarf: &gimli::Dwarf<Reader>,
         offset: DebugInfoOffset,
         is_code: impl Fn(u64) -> bool,
@@ -56,11 +56,11 @@ impl Unit {
         Ok(unit)
     }
 
-    pub fn position_at(&self, address: u64) -> Option<Position> {
+    pub(crate) fn position_at(&self, address: u64) -> Option<Position> {
         value_at(&self.rows, address)
     }
 
-    pub fn scope_at(&self, address: u64) -> Option<usize> {
+    pub(crate) fn scope_at(&self, address: u64) -> Option<usize> {
         value_at(&self.scopes, address)
     }
 

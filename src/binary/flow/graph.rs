@@ -13,7 +13,7 @@ const MOST_TABLE_ENTRIES: usize = 2_000_000;
 
 type Edges = SmallVec<[u32; 4]>;
 
-pub struct Block {
+pub(crate) struct Block {
     /// Positions among the function's instructions.
     pub instructions: Range<usize>,
     successors: Edges,
@@ -22,16 +22,16 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn successors(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub(crate) fn successors(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.successors.iter().map(|&block| block as usize)
     }
 
-    pub fn last(&self) -> usize {
+    pub(crate) fn last(&self) -> usize {
         self.instructions.end - 1
     }
 
     /// Whether the depth-first search went through this block to reach `other`.
-    pub fn is_above(&self, other: &Block) -> bool {
+    pub(crate) fn is_above(&self, other: &Block) -> bool {
         (self.subtree.0..=self.subtree.1).contains(&other.subtree.0)
     }
 }
@@ -39,13 +39,13 @@ impl Block {
 /// Blocks are in reverse postorder, so that an edge leads to a later block unless it closes a loop.
 ///
 /// Code that the entry is not seen to reach, such as the handler of an exception, comes last and has no edges back.
-pub struct Graph {
+pub(crate) struct Graph {
     pub blocks: Vec<Block>,
 }
 
 impl Graph {
     /// The first instruction is the entry.
-    pub fn new(code: &[Instruction], image: &impl Image) -> Result<Self> {
+    pub(crate) fn new(code: &[Instruction], image: &impl Image) -> Result<Self> {
         let mut by_address: Vec<_> =
             code.iter().enumerate().map(|(position, it)| (it.address, position as u32)).collect();
         by_address.sort_unstable();

@@ -26,7 +26,7 @@ struct Table {
 }
 
 /// The entries of the table. They may run past its end, so the caller stops at the first that is no instruction.
-pub fn targets(code: &[Instruction], jump: usize, image: &impl Image) -> impl Iterator<Item = u64> {
+pub(crate) fn targets(code: &[Instruction], jump: usize, image: &impl Image) -> impl Iterator<Item = u64> {
     let source = code[jump].reads.iter().next().map_or(Source::Memory(0), Source::Register);
     let sum = Search { code, steps_left: 200 }.value(source, jump).unwrap_or_default();
     (0..entries(code, jump).unwrap_or(MOST_ENTRIES)).map_while(move |position| {

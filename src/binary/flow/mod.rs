@@ -4,5 +4,5 @@ mod graph;
 mod jump_table;
 mod nest;
 
-pub use graph::Graph;
-pub use nest::Nest;
+pub(crate) use graph::Graph;
+pub(crate) use nest::Nest;

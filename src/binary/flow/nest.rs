@@ -7,7 +7,7 @@ use crate::support::error::{Error, Result};
 
 const DEEPEST_NEST: usize = 200;
 
-pub struct Loop {
+pub(crate) struct Loop {
     pub parent: Option<usize>,
     /// Its header, and then its other blocks in order, without those of the loops inside it.
     pub blocks: Vec<usize>,
@@ -16,20 +16,20 @@ pub struct Loop {
 }
 
 impl Loop {
-    pub fn header(&self) -> usize {
+    pub(crate) fn header(&self) -> usize {
         self.blocks[0]
     }
 }
 
 /// The loops of a function, in the order of their headers, which puts a parent before its children.
-pub struct Nest {
+pub(crate) struct Nest {
     pub loops: Vec<Loop>,
     /// The innermost loop of each block.
     pub home: Vec<Option<usize>>,
 }
 
 impl Nest {
-    pub fn new(graph: &Graph) -> Result<Self> {
+    pub(crate) fn new(graph: &Graph) -> Result<Self> {
         let headers = headers(graph)?;
         let mut nest = Self { loops: Vec::new(), home: Vec::with_capacity(headers.len()) };
         for (block, found) in headers.iter().enumerate() {
@@ -53,17 +53,17 @@ impl Nest {
     }
 
     /// `inner`, and then each loop around it.
-    pub fn outwards(&self, inner: Option<usize>) -> impl Iterator<Item = usize> {
+    pub(crate) fn outwards(&self, inner: Option<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(inner, |&it| self.loops[it].parent)
     }
 
     /// Whether `inner` is `outer` or lies within it.
-    pub fn contains(&self, outer: usize, inner: Option<usize>) -> bool {
+    pub(crate) fn contains(&self, outer: usize, inner: Option<usize>) -> bool {
         self.outwards(inner).find(|&it| it <= outer) == Some(outer)
     }
 
     /// The loop whose header this is.
-    pub fn headed_by(&self, block: usize) -> Option<usize> {
+    pub(crate) fn headed_by(&self, block: usize) -> Option<usize> {
         self.home[block].filter(|&it| self.loops[it].header() == block)
     }
 }

@@ -5,7 +5,7 @@ use crate::binary::register::{Register, Registers};
 use crate::binary::values::{Change, Origin, Value};
 use crate::profile::facts::{Counter, Held, Quantity};
 
-pub fn find(body: &mut Body) -> Option<Counter> {
+pub(crate) fn find(body: &mut Body) -> Option<Counter> {
     let exits: Vec<_> = body.blocks().iter().rev().filter(|&&block| body.exits_at(block)).collect();
     exits.into_iter().find_map(|&block| tested_by(body, body.graph.blocks[block].last()))
 }
@@ -34,7 +34,7 @@ fn tested_by(body: &mut Body, branch: usize) -> Option<Counter> {
 }
 
 /// Where `value` can be read during the loop. A register that `user` never reads may hold anything by then.
-pub fn held(body: &Body, value: Value, user: usize) -> Option<Held> {
+pub(crate) fn held(body: &Body, value: Value, user: usize) -> Option<Held> {
     let values = &*body.values;
     let unread = Registers::GENERAL - values.loops[user].reads;
     let is_live = |location| location >= Register::COUNT || !unread.contains(Register::general(location as u8));

@@ -6,7 +6,7 @@ use crate::binary::instruction::{Flow, Instruction, Operation};
 use crate::binary::register::{Register, Registers};
 use crate::profile::facts::Figures;
 
-pub fn of(body: &mut Body, cpu: &Cpu) -> Figures {
+pub(crate) fn of(body: &mut Body, cpu: &Cpu) -> Figures {
     let paths = paths::of(body);
     let lines: Vec<_> = paths.lines.iter().map(|line| Line::new(body, line, cpu)).collect();
     let mean = |figure: &dyn Fn(&Line) -> Option<f64>| {
@@ -45,7 +45,7 @@ pub fn of(body: &mut Body, cpu: &Cpu) -> Figures {
     }
 }
 
-pub fn flop(it: &Instruction) -> u32 {
+pub(crate) fn flop(it: &Instruction) -> u32 {
     use Operation::*;
     let each = match it.operation {
         Add | Multiply | Divide | SquareRoot | Estimate => 1,

@@ -13,7 +13,7 @@ const NEAR_BYTES: u64 = 64;
 const MOST_COMPARED: usize = 64;
 
 #[derive(Clone, Copy)]
-pub struct Touch {
+pub(crate) struct Touch {
     pub change: Change,
     /// The address in the first iteration. Of an address that moves irregularly, the part that does not.
     pub start: Value,
@@ -23,7 +23,7 @@ pub struct Touch {
 }
 
 /// The touches of one array.
-pub struct Group {
+pub(crate) struct Group {
     pub touches: Vec<Touch>,
 
     pub element: u8,
@@ -46,7 +46,7 @@ impl Touch {
 }
 
 impl Group {
-    pub fn first(&self) -> &Touch {
+    pub(crate) fn first(&self) -> &Touch {
         &self.touches[0]
     }
 
@@ -122,7 +122,7 @@ fn jump_table_load(body: &Body, block: usize) -> Option<usize> {
     block.instructions.clone().rev().find(|&position| body.code[position].loads())
 }
 
-pub fn of(body: &mut Body) -> Vec<Group> {
+pub(crate) fn of(body: &mut Body) -> Vec<Group> {
     let mut touches = touches(body);
     touches.sort_by_key(|touch| (touch.change, touch.start));
     let are_near = |one: &Touch, next: &Touch| {

@@ -11,14 +11,14 @@ use crate::profile::facts::{Branch, Call, Dependence, Division};
 const MOST_COMPARISONS: usize = 48;
 const MOST_BLOCKS_BEFORE: usize = 64;
 
-pub fn calls(body: &Body, image: &impl Image) -> Vec<Call> {
+pub(crate) fn calls(body: &Body, image: &impl Image) -> Vec<Call> {
     let calls = body.instructions().filter(|it| matches!(it.flow, Flow::Call(_)));
     let name = |callee| image.callee(callee).map(str::to_owned);
     calls.map(|it| Call { instruction: it.address, name: it.callee().and_then(name) }).collect()
 }
 
 /// On AArch64, GCC calls a helper that picks the instructions at run time.
-pub fn atomics(body: &Body, calls: &[Call]) -> Vec<u64> {
+pub(crate) fn atomics(body: &Body, calls: &[Call]) -> Vec<u64> {
     let is_helper = |call: &&Call| call.name.as_ref().is_some_and(|name| name.starts_with("__aarch64_"));
     let mut atomics = body.addresses(|it| it.atomic);
     atomics.extend(calls.iter().filter(is_helper).map(|call| call.instruction));
@@ -26,7 +26,7 @@ pub fn atomics(body: &Body, calls: &[Call]) -> Vec<u64> {
 }
 
 /// The branches that choose between the instruction for a square root and a call of `sqrt`.
-pub fn errno_branches(body: &Body, calls: &[Call]) -> Vec<u64> {
+pub(crate) fn errno_branches(body: &Body, calls: &[Call]) -> Vec<u64> {
     let is_sqrt = |call: &&Call| matches!(call.name.as_deref(), Some("sqrt" | "sqrtf" | "sqrtl"));
     let mut calls: Vec<_> = calls.iter().filter(is_sqrt).map(|call| call.instruction).collect();
     if calls.is_empty() || body.instructions().all(|it| it.operation != Operation::SquareRoot) {
@@ -42,7 +42,7 @@ pub fn errno_branches(body: &Body, calls: &[Call]) -> Vec<u64> {
     choosers.map(|block| body.code[block.last()].address).collect()
 }
 
-pub fn divisions(body: &mut Body) -> Vec<Division> {
+pub(crate) fn divisions(body: &mut Body) -> Vec<Division> {
     let Body { code, nest, values, number, own, .. } = body;
     let division = |&position: &usize| {
         let it = &code[position];
@@ -55,7 +55,7 @@ pub fn divisions(body: &mut Body) -> Vec<Division> {
     own.iter().filter(|&&position| code[position].operation == Operation::Divide).map(division).collect()
 }
 
-pub fn branches(body: &mut Body, is_left_out: impl Fn(u64) -> bool) -> Vec<Branch> {
+pub(crate) fn branches(body: &mut Body, is_left_out: impl Fn(u64) -> bool) -> Vec<Branch> {
     let blocks = body.blocks();
     let branch = |&block: &usize| {
         let position = body.graph.blocks[block].last();
@@ -79,7 +79,7 @@ pub fn branches(body: &mut Body, is_left_out: impl Fn(u64) -> bool) -> Vec<Branc
 }
 
 /// Whether the code before the loop compares an array that it stores to with another one.
-pub fn has_overlap_check(body: &mut Body, arrays: &[Array]) -> bool {
+pub(crate) fn has_overlap_check(body: &mut Body, arrays: &[Array]) -> bool {
     if arrays.len() < 2
         || !arrays.iter().any(|array| array.is_stored)
         || !body.nest.loops[body.number].children.is_empty()

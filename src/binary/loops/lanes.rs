@@ -7,7 +7,7 @@ use crate::binary::register::Registers;
 const FURTHEST: usize = 48;
 
 /// What the access at this place in the body is worked on as, before it is stored or after it is loaded.
-pub fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
+pub(crate) fn worked_on_as(body: &Body, place: usize) -> Option<Data> {
     let it = &body.code[body.own[place]];
     if !only_moves(it) {
         return Some(it.data);

@@ -10,14 +10,14 @@ const MOST_AVERAGED: f64 = 4.0;
 /// Above this, a count is no longer exact.
 const MOST_COUNTED: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub struct Paths {
+pub(crate) struct Paths {
     /// An inner loop counts as one block. `None` beyond counting.
     pub count: Option<f64>,
     /// The positions of the instructions of each path, or of the whole body.
     pub lines: Vec<Vec<usize>>,
 }
 
-pub fn of(body: &Body) -> Paths {
+pub(crate) fn of(body: &Body) -> Paths {
     let header = body.blocks()[0];
     let successors = successors(body);
     let mut blocks: Vec<_> = successors.keys().copied().collect();

@@ -16,7 +16,7 @@ struct Partial {
     so_far: Option<(ReductionKind, usize)>,
 }
 
-pub fn find(body: &mut Body) -> Vec<Reduction> {
+pub(crate) fn find(body: &mut Body) -> Vec<Reduction> {
     let mut reductions = of_integers(body);
     if body.instructions().any(|it| it.is_vector() && kind(it).is_some()) {
         reductions.extend(of_the_rest(body));

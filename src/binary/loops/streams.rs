@@ -8,20 +8,20 @@ use crate::binary::register::Register;
 use crate::binary::values::{Change, Symbol};
 use crate::profile::facts::{Gather, Operand, Step, Stream, StreamKind};
 
-pub struct Walked {
+pub(crate) struct Walked {
     pub streams: Vec<Stream>,
     pub unroll: Option<u32>,
     /// For each stream that moves.
     pub arrays: Vec<Array>,
 }
 
-pub struct Array {
+pub(crate) struct Array {
     /// The pointer that it comes from is among these.
     pub roots: SmallVec<[Symbol; 4]>,
     pub is_stored: bool,
 }
 
-pub fn find(body: &mut Body) -> Walked {
+pub(crate) fn find(body: &mut Body) -> Walked {
     let mut groups = groups::of(body);
     groups.sort_by_key(|group| group.first().place);
     let is_sure = groups.iter().any(|group| group.repeats.is_some() && group.is_sure);

@@ -3,7 +3,7 @@
 use crate::binary::instruction::{Instruction, Operation};
 
 /// The elements of one array that an iteration touches.
-pub struct Pattern {
+pub(crate) struct Pattern {
     step: u64,
     /// Within the step, in order, and counted from the lowest address.
     offsets: Vec<u64>,
@@ -12,7 +12,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(step: i64, addresses: impl Iterator<Item = i64> + Clone, lanes: u64) -> Self {
+    pub(crate) fn new(step: i64, addresses: impl Iterator<Item = i64> + Clone, lanes: u64) -> Self {
         let (step, lowest) = (step.unsigned_abs().max(1), addresses.clone().min().unwrap_or(0));
         let mut offsets: Vec<_> = addresses.map(|address| address.abs_diff(lowest) % step).collect();
         offsets.sort_unstable();
@@ -21,7 +21,7 @@ impl Pattern {
     }
 
     /// How often the pattern repeats within one step. The loop was unrolled at most that often.
-    pub fn repeats(&self) -> u64 {
+    pub(crate) fn repeats(&self) -> u64 {
         let most = gcd(self.offsets.len() as u64, self.step);
         let repeats_so_often = |&times: &u64| {
             let shifted = &self.offsets[self.offsets.len() / times as usize..];
@@ -31,7 +31,7 @@ impl Pattern {
     }
 
     /// The offsets within one stride of the source loop.
-    pub fn fields(&self, stride: u64) -> Vec<u32> {
+    pub(crate) fn fields(&self, stride: u64) -> Vec<u32> {
         self.offsets
             .iter()
             .take_while(|&&offset| offset < stride)
@@ -41,7 +41,7 @@ impl Pattern {
 }
 
 /// The arrays alone cannot tell a loop that was unrolled three times from one over a struct of three. Arithmetic can.
-pub fn unroll<'a>(
+pub(crate) fn unroll<'a>(
     repeats: impl Iterator<Item = u64>,
     body: impl Iterator<Item = &'a Instruction> + Clone,
 ) -> Option<u64> {

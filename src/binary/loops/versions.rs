@@ -11,7 +11,7 @@ use crate::profile::facts::{LoopFacts, Version};
 const MOST_LOOPS_APART: usize = 8;
 const MOST_BLOCKS_APART: usize = 512;
 
-pub fn mark(loops: &mut [LoopFacts], arrays: &[Vec<Array>], graph: &Graph, nest: &Nest, image: &impl Image) {
+pub(crate) fn mark(loops: &mut [LoopFacts], arrays: &[Vec<Array>], graph: &Graph, nest: &Nest, image: &impl Image) {
     let leads_to = |from: usize, to: usize| leads_to(graph, nest.loops[from].header(), nest.loops[to].header());
     for narrow in 0..loops.len() {
         let is_wider_version = |&wide: &usize| {

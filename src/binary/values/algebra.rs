@@ -13,45 +13,45 @@ const HIGHEST_DEGREE: usize = 4;
 const SUM: u32 = 1 << 31;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Symbol(NonZeroU32);
+pub(crate) struct Symbol(NonZeroU32);
 
 impl Symbol {
-    pub fn new(index: usize) -> Self {
+    pub(crate) fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.get() as usize - 1
     }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value {
+pub(crate) struct Value {
     /// 0 for none.
     terms: u32,
     pub constant: i64,
 }
 
 impl Value {
-    pub const ZERO: Self = Self::number(0);
+    pub(crate) const ZERO: Self = Self::number(0);
 
-    pub const fn number(constant: i64) -> Self {
+    pub(crate) const fn number(constant: i64) -> Self {
         Self { terms: 0, constant }
     }
 
-    pub fn as_number(self) -> Option<i64> {
+    pub(crate) fn as_number(self) -> Option<i64> {
         (self.terms == 0).then_some(self.constant)
     }
 
-    pub fn as_symbol(self) -> Option<Symbol> {
+    pub(crate) fn as_symbol(self) -> Option<Symbol> {
         NonZeroU32::new(self.terms).filter(|_| self.terms < SUM && self.constant == 0).map(Symbol)
     }
 
-    pub fn plus(self, constant: i64) -> Self {
+    pub(crate) fn plus(self, constant: i64) -> Self {
         Self { constant: self.constant.wrapping_add(constant), ..self }
     }
 
-    pub fn without_constant(self) -> Self {
+    pub(crate) fn without_constant(self) -> Self {
         Self { constant: 0, ..self }
     }
 }
@@ -64,7 +64,7 @@ impl From<Symbol> for Value {
 
 /// A product of symbols, which are sorted, and a factor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term {
+pub(crate) struct Term {
     symbols: [Option<Symbol>; HIGHEST_DEGREE],
     pub factor: i64,
 }
@@ -79,7 +79,7 @@ impl Term {
         Some(term)
     }
 
-    pub fn symbols(self) -> impl Iterator<Item = Symbol> {
+    pub(crate) fn symbols(self) -> impl Iterator<Item = Symbol> {
         self.symbols.into_iter().flatten()
     }
 
@@ -92,13 +92,13 @@ type Terms = SmallVec<[Term; 4]>;
 
 /// Its operations give `None` where the result would be too large.
 #[derive(Default)]
-pub struct Algebra {
+pub(crate) struct Algebra {
     sums: Vec<Terms>,
     positions: FxHashMap<Terms, u32>,
 }
 
 impl Algebra {
-    pub fn terms(&self, value: Value) -> Terms {
+    pub(crate) fn terms(&self, value: Value) -> Terms {
         match value.without_constant().as_symbol() {
             Some(symbol) => Terms::from_slice(&[Term { symbols: [Some(symbol), None, None, None], factor: 1 }]),
             None if value.terms == 0 => Terms::new(),
@@ -106,17 +106,17 @@ impl Algebra {
         }
     }
 
-    pub fn symbols(&self, value: Value) -> impl Iterator<Item = Symbol> + use<> {
+    pub(crate) fn symbols(&self, value: Value) -> impl Iterator<Item = Symbol> + use<> {
         self.terms(value).into_iter().flat_map(Term::symbols)
     }
 
     /// The terms that have one symbol, with their factors.
-    pub fn linear_terms(&self, value: Value) -> impl Iterator<Item = (Symbol, i64)> + use<> {
+    pub(crate) fn linear_terms(&self, value: Value) -> impl Iterator<Item = (Symbol, i64)> + use<> {
         self.terms(value).into_iter().filter_map(|term| Some((term.lone_symbol()?, term.factor)))
     }
 
     /// `plus + scaled * factor`.
-    pub fn add_scaled(&mut self, plus: Value, scaled: Value, factor: i64) -> Option<Value> {
+    pub(crate) fn add_scaled(&mut self, plus: Value, scaled: Value, factor: i64) -> Option<Value> {
         let constant = plus.constant.wrapping_add(scaled.constant.wrapping_mul(factor));
         if scaled.terms == 0 || factor == 0 {
             return Some(Value { constant, ..plus });
@@ -130,7 +130,7 @@ impl Algebra {
     }
 
     /// `plus + left * right`.
-    pub fn add_product(&mut self, plus: Value, left: Value, right: Value) -> Option<Value> {
+    pub(crate) fn add_product(&mut self, plus: Value, left: Value, right: Value) -> Option<Value> {
         let sum = self.add_scaled(plus, left, right.constant)?;
         if right.terms == 0 {
             return Some(sum);
@@ -146,7 +146,7 @@ impl Algebra {
     }
 
     /// Only where every factor divides evenly.
-    pub fn divide(&mut self, value: Value, divisor: i64) -> Option<Value> {
+    pub(crate) fn divide(&mut self, value: Value, divisor: i64) -> Option<Value> {
         let exact = |number: i64| (number.checked_rem(divisor)? == 0).then(|| number / divisor);
         let terms = self
             .terms(value)
@@ -157,7 +157,7 @@ impl Algebra {
     }
 
     /// The numerator and denominator by which the terms of `value` are a multiple of those of `unit`.
-    pub fn ratio(&self, value: Value, unit: Value) -> Option<(i64, i64)> {
+    pub(crate) fn ratio(&self, value: Value, unit: Value) -> Option<(i64, i64)> {
         let (terms, units) = (self.terms(value), self.terms(unit));
         let (above, below) = (terms.first()?.factor, units.first()?.factor);
         let in_proportion = |(term, unit): (&Term, &Term)| {
@@ -167,7 +167,12 @@ impl Algebra {
     }
 
     /// Adds `term` to `sum`, with some of its symbols replaced.
-    pub fn add_term(&mut self, sum: Value, term: Term, replacement: impl Fn(Symbol) -> Option<Value>) -> Option<Value> {
+    pub(crate) fn add_term(
+        &mut self,
+        sum: Value,
+        term: Term,
+        replacement: impl Fn(Symbol) -> Option<Value>,
+    ) -> Option<Value> {
         let mut product = Value::number(1);
         for symbol in term.symbols() {
             product = self.add_product(Value::ZERO, replacement(symbol).unwrap_or(symbol.into()), product)?;
@@ -175,7 +180,7 @@ impl Algebra {
         self.add_scaled(sum, product, term.factor)
     }
 
-    pub fn substitute(&mut self, value: Value, replacement: impl Fn(Symbol) -> Option<Value>) -> Option<Value> {
+    pub(crate) fn substitute(&mut self, value: Value, replacement: impl Fn(Symbol) -> Option<Value>) -> Option<Value> {
         if self.symbols(value).all(|symbol| replacement(symbol).is_none()) {
             return Some(value);
         }

@@ -8,7 +8,7 @@ const DEEPEST_SEARCH: u32 = 100;
 const LARGEST_INDEX_STEP: u64 = 1 << 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Change {
+pub(crate) enum Change {
     /// By an amount that stays the same during the loop.
     By(Value),
     Irregular,
@@ -17,9 +17,9 @@ pub enum Change {
 }
 
 impl Change {
-    pub const NONE: Self = Self::By(Value::ZERO);
+    pub(crate) const NONE: Self = Self::By(Value::ZERO);
 
-    pub fn as_number(self) -> Option<i64> {
+    pub(crate) fn as_number(self) -> Option<i64> {
         if let Self::By(step) = self { step.as_number() } else { None }
     }
 
@@ -31,7 +31,7 @@ impl Change {
 
 impl Values<'_> {
     /// The loops inside `looped` are taken at the same iteration before and after.
-    pub fn change(&mut self, value: Value, looped: usize) -> Change {
+    pub(crate) fn change(&mut self, value: Value, looped: usize) -> Change {
         self.of_value(value, looped, DEEPEST_SEARCH)
     }
 

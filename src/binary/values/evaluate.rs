@@ -26,7 +26,7 @@ struct Carried {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(code: &[Instruction], graph: &Graph, nest: &'a Nest, image: &impl Image) -> Self {
+    pub(crate) fn new(code: &[Instruction], graph: &Graph, nest: &'a Nest, image: &impl Image) -> Self {
         let mut values = Self {
             nest,
             algebra: Default::default(),

@@ -15,11 +15,11 @@ const RESULTS: Registers = (Registers::NONE.with(Register::general(0)).with(Regi
     .with(Register::vector(1));
 
 /// After a call, a compiler reads only the results and what it knows the callee to keep.
-pub fn changed_registers(it: &Instruction) -> Registers {
+pub(crate) fn changed_registers(it: &Instruction) -> Registers {
     if matches!(it.flow, Flow::Call(_)) { it.writes & RESULTS } else { it.writes }
 }
 
-pub struct Machine<'m, 'a> {
+pub(crate) struct Machine<'m, 'a> {
     pub values: &'m mut Values<'a>,
     pub state: &'m mut State,
     /// What each loop has loaded, by address. Unoptimized code loads the same pointer for every use.
@@ -29,7 +29,7 @@ pub struct Machine<'m, 'a> {
 }
 
 impl Machine<'_, '_> {
-    pub fn execute(&mut self, position: usize, image: &impl Image) {
+    pub(crate) fn execute(&mut self, position: usize, image: &impl Image) {
         let it = &self.code[position];
         if it.memory.is_some() {
             self.values.operands[position].address = self.address(position);

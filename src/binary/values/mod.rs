@@ -13,9 +13,9 @@ mod slots;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub use self::algebra::{Algebra, Symbol, Value};
-pub use self::change::Change;
-pub use self::slots::Slots;
+pub(crate) use self::algebra::{Algebra, Symbol, Value};
+pub(crate) use self::change::Change;
+pub(crate) use self::slots::Slots;
 use super::flow::Nest;
 use super::register::Registers;
 
@@ -23,7 +23,7 @@ use super::register::Registers;
 type State = Vec<Value>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// It was there when the function began.
     Entry,
     /// What a loop finds at its header in this location. Its inputs: the value at first, and after an iteration.
@@ -39,7 +39,7 @@ pub enum Origin {
     Call,
 }
 
-pub struct Definition {
+pub(crate) struct Definition {
     pub origin: Origin,
     /// The innermost loop that it is made in.
     pub home: Option<usize>,
@@ -50,7 +50,7 @@ pub struct Definition {
 
 /// What one instruction works with.
 #[derive(Clone, Copy, Default)]
-pub struct Operands {
+pub(crate) struct Operands {
     pub address: Value,
     /// What a branch tests, a division divides by, a multiply-add adds, or a store stores.
     /// A comparison has the difference of its operands here.
@@ -58,7 +58,7 @@ pub struct Operands {
 }
 
 #[derive(Default)]
-pub struct LoopValues {
+pub(crate) struct LoopValues {
     /// The symbols that its own blocks make, in order.
     pub symbols: Vec<Symbol>,
     /// The general registers and slots that it leaves alone, with what they hold.
@@ -67,7 +67,7 @@ pub struct LoopValues {
     pub reads: Registers,
 }
 
-pub struct Values<'a> {
+pub(crate) struct Values<'a> {
     nest: &'a Nest,
     pub algebra: Algebra,
     pub slots: Slots,
@@ -81,21 +81,21 @@ pub struct Values<'a> {
 }
 
 impl Values<'_> {
-    pub fn definition(&self, symbol: Symbol) -> &Definition {
+    pub(crate) fn definition(&self, symbol: Symbol) -> &Definition {
         &self.definitions[symbol.index()]
     }
 
-    pub fn carried(&self, looped: usize) -> Vec<Symbol> {
+    pub(crate) fn carried(&self, looped: usize) -> Vec<Symbol> {
         let is_carried = |&symbol: &Symbol| matches!(self.definition(symbol).origin, Origin::Carried(_));
         self.loops[looped].symbols.iter().copied().take_while(is_carried).collect()
     }
 
-    pub fn is_stored_in(&self, looped: usize, address: Value) -> bool {
+    pub(crate) fn is_stored_in(&self, looped: usize, address: Value) -> bool {
         self.stored.contains(&(looped, address))
     }
 
     /// What `value` is in the first iteration of a loop.
-    pub fn at_start(&mut self, value: Value, looped: usize) -> Value {
+    pub(crate) fn at_start(&mut self, value: Value, looped: usize) -> Value {
         let first = |symbol: Symbol| {
             let definition = &self.definitions[symbol.index()];
             match definition.origin {
@@ -113,7 +113,7 @@ impl Values<'_> {
 
     /// The symbols that are added to or taken from `value` unscaled, with that sign, when all loops are at their start.
     /// The pointer that an address comes from is among them.
-    pub fn roots(&mut self, mut value: Value) -> SmallVec<[(Symbol, i64); 4]> {
+    pub(crate) fn roots(&mut self, mut value: Value) -> SmallVec<[(Symbol, i64); 4]> {
         const FURTHEST: usize = 8;
         for _ in 0..FURTHEST {
             let first = |symbol: Symbol| {

@@ -14,7 +14,7 @@ const WIDEST_SLOT: i64 = 64;
 /// An offset from the frame pointer, from the stack pointer as it was at the entry, or from nothing.
 type Place = (Option<Register>, i64);
 
-pub struct Slots {
+pub(crate) struct Slots {
     /// With their sizes, in order.
     followed: Vec<(Place, u16)>,
     /// How far the stack pointer has moved before each instruction.
@@ -32,7 +32,7 @@ enum Frame {
 }
 
 impl Slots {
-    pub fn new(code: &[Instruction], graph: &Graph, nest: &Nest) -> Self {
+    pub(crate) fn new(code: &[Instruction], graph: &Graph, nest: &Nest) -> Self {
         let mut slots = Self { followed: Vec::new(), depths: depths(code, graph), frame: frame(code) };
         let in_loops =
             nest.loops.iter().flat_map(|it| &it.blocks).flat_map(|&it| graph.blocks[it].instructions.clone());
@@ -57,23 +57,23 @@ impl Slots {
     }
 
     /// How many registers and slots there are.
-    pub fn locations(&self) -> usize {
+    pub(crate) fn locations(&self) -> usize {
         Register::COUNT + self.followed.len()
     }
 
-    pub fn is_on_stack(&self, code: &[Instruction], position: usize) -> bool {
+    pub(crate) fn is_on_stack(&self, code: &[Instruction], position: usize) -> bool {
         self.place(code, position).is_some_and(|(base, _)| base.is_some())
     }
 
     /// The slot that starts `offset` bytes into an instruction's access.
-    pub fn at(&self, code: &[Instruction], position: usize, offset: u8) -> Option<usize> {
+    pub(crate) fn at(&self, code: &[Instruction], position: usize, offset: u8) -> Option<usize> {
         let (base, start) = self.place(code, position)?;
         let slot = self.followed.binary_search_by_key(&(base, start.wrapping_add(offset.into())), |it| it.0).ok()?;
         Some(Register::COUNT + slot)
     }
 
     /// The slots that an instruction writes, wholly or in part.
-    pub fn written(&self, code: &[Instruction], position: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn written(&self, code: &[Instruction], position: usize) -> impl Iterator<Item = usize> {
         let access = code[position].memory.filter(|access| access.stores);
         let (mut near, mut start): (Range<usize>, _) = Default::default();
         if let Some((access, (base, offset))) = access.and_then(|access| Some((access, self.place(code, position)?))) {
@@ -86,7 +86,7 @@ impl Slots {
     }
 
     /// Where a sampler finds a general register or a slot of the stack when it is at this instruction.
-    pub fn describe(&self, location: usize, position: usize) -> Option<Location> {
+    pub(crate) fn describe(&self, location: usize, position: usize) -> Option<Location> {
         let Some(slot) = location.checked_sub(Register::COUNT) else {
             return (location <= Register::STACK.index()).then_some(Location::Register(location as u8));
         };

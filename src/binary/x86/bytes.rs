@@ -17,7 +17,7 @@ static MEANINGS: LazyLock<Vec<(bool, [Meaning; 2])>> = LazyLock::new(|| {
     Mnemonic::values().map(|mnemonic| meanings(format!("{mnemonic:?}").to_ascii_lowercase())).collect()
 });
 
-pub fn lower(code: &[u8], address: u64) -> Vec<Instruction> {
+pub(crate) fn lower(code: &[u8], address: u64) -> Vec<Instruction> {
     let meanings = &*MEANINGS;
     let mut instructions = Vec::with_capacity(code.len() / 4);
     instructions.extend(decode(code, address).map(|decoded| {
@@ -29,7 +29,7 @@ pub fn lower(code: &[u8], address: u64) -> Vec<Instruction> {
 }
 
 /// The address and the text of each instruction, in the GNU assembler's syntax.
-pub fn listing(code: &[u8], address: u64) -> Vec<(u64, String)> {
+pub(crate) fn listing(code: &[u8], address: u64) -> Vec<(u64, String)> {
     let mut formatter = GasFormatter::new();
     formatter.options_mut().set_uppercase_hex(false);
     formatter.options_mut().set_branch_leading_zeros(false);

@@ -8,7 +8,7 @@ use crate::binary::register::Register;
 /// Compilers add a constant by `or` where they know those bits to be clear, as in an unrolled loop's index.
 const LARGEST_OFFSET_BY_OR: i64 = 1023;
 
-pub fn effects(meaning: &Meaning, written: &Written) -> [Option<Effect>; 3] {
+pub(crate) fn effects(meaning: &Meaning, written: &Written) -> [Option<Effect>; 3] {
     let move_stack = |bytes| Effect::add(Target::Register(Register::STACK), Source::Register(Register::STACK), bytes);
     let copy =
         |to: usize, from: usize| Some(Effect::copy(written.operand(to).target()?, written.operand(from).source()?));

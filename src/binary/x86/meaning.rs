@@ -3,7 +3,7 @@
 use crate::binary::instruction::{Condition, Operation};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Meaning {
+pub(crate) struct Meaning {
     pub operation: Operation,
     pub form: Form,
     pub formula: Formula,
@@ -20,7 +20,7 @@ pub struct Meaning {
 
 /// Which operands it reads and writes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Form {
+pub(crate) enum Form {
     /// Writes the first from the others. With no more than two operands, it reads the first too.
     #[default]
     Binary,
@@ -54,7 +54,7 @@ pub enum Form {
 
 /// The arithmetic that can take part in an address.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Formula {
+pub(crate) enum Formula {
     #[default]
     None,
     Copy,
@@ -74,7 +74,7 @@ pub enum Formula {
 
 /// How many elements it works on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shape {
+pub(crate) enum Shape {
     #[default]
     Scalar,
     /// All that its widest register holds.
@@ -90,12 +90,12 @@ pub enum Shape {
 }
 
 impl Meaning {
-    pub fn new(operation: Operation, form: Form, formula: Formula) -> Self {
+    pub(crate) fn new(operation: Operation, form: Form, formula: Formula) -> Self {
         Self { operation, form, formula, ..Self::default() }
     }
 
     /// Of an instruction without vector registers, by its name in lower case and without a suffix for its size.
-    pub fn integer(name: &str) -> Option<Self> {
+    pub(crate) fn integer(name: &str) -> Option<Self> {
         use {Form::*, Formula as F, Operation::*};
         let plain = Self::new;
         let flagged = |operation, form, formula| Self { writes_flags: true, ..plain(operation, form, formula) };

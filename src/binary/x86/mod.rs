@@ -8,5 +8,5 @@ mod semantics;
 mod text;
 mod vector;
 
-pub use bytes::{listing, lower};
-pub use text::lower_text;
+pub(crate) use bytes::{listing, lower};
+pub(crate) use text::lower_text;

@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 use crate::binary::instruction::{Access, Source, Target};
 use crate::binary::register::Register;
 
-pub const RAX: Register = general(0);
-pub const RCX: Register = general(1);
-pub const RDX: Register = general(2);
-pub const RSI: Register = general(6);
-pub const RDI: Register = general(7);
+pub(crate) const RAX: Register = general(0);
+pub(crate) const RCX: Register = general(1);
+pub(crate) const RDX: Register = general(2);
+pub(crate) const RSI: Register = general(6);
+pub(crate) const RDI: Register = general(7);
 
 /// By the number that encodes it.
-pub const fn general(number: u8) -> Register {
+pub(crate) const fn general(number: u8) -> Register {
     match number {
         4 => Register::STACK,
         5 => Register::FRAME,
@@ -21,7 +21,7 @@ pub const fn general(number: u8) -> Register {
 }
 
 #[derive(Debug, Default)]
-pub struct Written {
+pub(crate) struct Written {
     pub address: u64,
     pub length: u8,
     /// The destination first.
@@ -41,21 +41,21 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn operand(&self, position: usize) -> Operand {
+    pub(crate) fn operand(&self, position: usize) -> Operand {
         self.operands.get(position).copied().unwrap_or(Operand::Unknown)
     }
 
     /// The last operand that is not a constant.
-    pub fn last_source(&self) -> Operand {
+    pub(crate) fn last_source(&self) -> Operand {
         self.operands.iter().rev().copied().find(|operand| operand.target().is_some()).unwrap_or(Operand::Unknown)
     }
 
-    pub fn is_vector(&self) -> bool {
+    pub(crate) fn is_vector(&self) -> bool {
         self.operands.iter().any(|operand| operand.register().is_some_and(|register| !register.is_general()))
     }
 
     /// The size of its widest vector register.
-    pub fn vector_bytes(&self) -> u8 {
+    pub(crate) fn vector_bytes(&self) -> u8 {
         let bytes = |operand: &Operand| match *operand {
             Operand::Register(register, bytes) if register.is_vector() => bytes,
             _ => 0,
@@ -65,7 +65,7 @@ impl Written {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Operand {
+pub(crate) enum Operand {
     /// With the bytes of the part that is named.
     Register(Register, u8),
     Memory,
@@ -76,14 +76,14 @@ pub enum Operand {
 }
 
 impl Operand {
-    pub fn register(self) -> Option<Register> {
+    pub(crate) fn register(self) -> Option<Register> {
         match self {
             Self::Register(register, _) => Some(register),
             _ => None,
         }
     }
 
-    pub fn target(self) -> Option<Target> {
+    pub(crate) fn target(self) -> Option<Target> {
         match self {
             Self::Register(register, _) => Some(Target::Register(register)),
             Self::Memory => Some(Target::Memory(0)),
@@ -91,7 +91,7 @@ impl Operand {
         }
     }
 
-    pub fn source(self) -> Option<Source> {
+    pub(crate) fn source(self) -> Option<Source> {
         match self {
             Self::Register(register, _) => Some(Source::Register(register)),
             Self::Memory => Some(Source::Memory(0)),

@@ -15,7 +15,7 @@ const CALLER_SAVED: Registers = STRING_REGISTERS
     .with(general(11))
     .with(Register::FLAGS);
 
-pub fn instruction(meaning: &Meaning, written: &Written) -> Instruction {
+pub(crate) fn instruction(meaning: &Meaning, written: &Written) -> Instruction {
     let data = data(meaning, written);
     let mut it = Instruction {
         address: written.address,

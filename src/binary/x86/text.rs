@@ -11,7 +11,7 @@ const LONGEST_INSTRUCTION: u64 = 15;
 const PREFIXES: [&str; 9] = ["lock", "rep", "repe", "repz", "repne", "repnz", "notrack", "bnd", "data16"];
 
 /// `None` if a line is not x86-64 assembly. Lines may leave gaps, as the listing of a loop does.
-pub fn lower_text(lines: &[(u64, &str)]) -> Option<Vec<Instruction>> {
+pub(crate) fn lower_text(lines: &[(u64, &str)]) -> Option<Vec<Instruction>> {
     let lower = |(position, &(address, text)): (usize, &(u64, &str))| {
         let distance = lines.get(position + 1).and_then(|(next, _)| next.checked_sub(address));
         let length = distance.filter(|distance| (1..=LONGEST_INSTRUCTION).contains(distance)).unwrap_or(1) as u8;

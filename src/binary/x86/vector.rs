@@ -4,7 +4,7 @@ use super::meaning::{Form, Formula, Meaning, Shape};
 use crate::binary::instruction::Operation::*;
 
 /// Of an instruction with a vector or mask register, by its name in lower case.
-pub fn meaning(name: &str) -> Meaning {
+pub(crate) fn meaning(name: &str) -> Meaning {
     let name = name.strip_prefix('v').unwrap_or(name);
     let meaning = (conversion(name).or_else(|| gather(name)).or_else(|| movement(name)))
         .or_else(|| mask(name))

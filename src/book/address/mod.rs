@@ -14,11 +14,11 @@ use self::presence::{Presence, Shown};
 use crate::profile::matching::Tracks;
 use crate::profile::{Report, Subject};
 
-pub const HOME: &str = "index.html";
-pub const GLOSSARY: &str = "glossary.html";
-pub const REVIEW: &str = "review.html";
-pub const RULES: &str = "rules/index.html";
-pub const KERNELS: &str = "kernels/index.html";
+pub(crate) const HOME: &str = "index.html";
+pub(crate) const GLOSSARY: &str = "glossary.html";
+pub(crate) const REVIEW: &str = "review.html";
+pub(crate) const RULES: &str = "rules/index.html";
+pub(crate) const KERNELS: &str = "kernels/index.html";
 
 const LONGEST_SLUG: usize = 40;
 
@@ -26,19 +26,19 @@ const LONGEST_SLUG: usize = 40;
 const RESERVED: [&str; 11] =
     ["assets", "chapters", "compare", "kernels", "rules", "series", "index", "con", "prn", "aux", "nul"];
 
-pub fn rule(id: &str) -> String {
+pub(crate) fn rule(id: &str) -> String {
     format!("rules/{id}.html")
 }
 
-pub fn glossary_entry(id: &str) -> String {
+pub(crate) fn glossary_entry(id: &str) -> String {
     format!("{GLOSSARY}#{id}")
 }
 
-pub fn kernel(name: &str) -> String {
+pub(crate) fn kernel(name: &str) -> String {
     format!("kernels/{}.html", segment(name))
 }
 
-pub fn comparison(name: &str) -> String {
+pub(crate) fn comparison(name: &str) -> String {
     format!("compare/{}.html", segment(name))
 }
 
@@ -47,7 +47,7 @@ pub fn series(name: &str) -> String {
 }
 
 /// One part of a path: `name` itself if it is safe everywhere, or else its readable part with a hash of the whole.
-pub fn segment(name: &str) -> String {
+pub(crate) fn segment(name: &str) -> String {
     let stem = name.split('.').next().unwrap_or(name);
     let is_device =
         stem.len() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem.ends_with(char::is_numeric);
@@ -70,12 +70,12 @@ fn hashed(label: &str, identity: &str) -> String {
 }
 
 /// One of several pages of a kind, counted from 0: `index.html`, `index-2.html`.
-pub fn numbered(first: &str, index: usize) -> String {
+pub(crate) fn numbered(first: &str, index: usize) -> String {
     with_suffix(first, '-', index)
 }
 
 /// The continuation of a page that is too long, counted from 0: `index.html`, `index.2.html`.
-pub fn continued(first: &str, index: usize) -> String {
+pub(crate) fn continued(first: &str, index: usize) -> String {
     with_suffix(first, '.', index)
 }
 
@@ -92,13 +92,13 @@ fn with_suffix(first: &str, separator: char, index: usize) -> String {
 }
 
 /// What turns an address into a link from the page at `from`: `../../`.
-pub fn root_from(from: &str) -> String {
+pub(crate) fn root_from(from: &str) -> String {
     "../".repeat(from.matches('/').count())
 }
 
 /// The pages of one report.
 #[derive(Debug, Clone)]
-pub struct Addresses {
+pub(crate) struct Addresses {
     pub folder: String,
     functions: Vec<String>,
     loops: Vec<String>,
@@ -114,12 +114,12 @@ struct FilePages {
 }
 
 impl Addresses {
-    pub fn new(report: &Report) -> Self {
+    pub(crate) fn new(report: &Report) -> Self {
         Self::with_names(report, &HashMap::new())
     }
 
     /// The same, but for the pages whose names a series has fixed.
-    pub fn with_names(report: &Report, names: &HashMap<Subject, String>) -> Self {
+    pub(crate) fn with_names(report: &Report, names: &HashMap<Subject, String>) -> Self {
         let folder = segment(&report.name);
         // By hash: a freed string between every two that stay would slow the allocator for the rest of the build.
         let mut taken: HashMap<u128, usize> = HashMap::with_capacity(report.functions.len() + report.loops.len());
@@ -149,7 +149,7 @@ impl Addresses {
     }
 
     /// Its page in the first run that measured it.
-    pub fn of(&self, subject: impl Into<Subject>) -> &str {
+    pub(crate) fn of(&self, subject: impl Into<Subject>) -> &str {
         match subject.into() {
             Subject::Function(id) => &self.functions[id.0],
             Subject::Loop(id) => &self.loops[id.0],
@@ -157,16 +157,16 @@ impl Addresses {
     }
 
     /// Whether the tables of the run at this position list it.
-    pub fn is_in_run(&self, run: usize, subject: impl Into<Subject>) -> bool {
+    pub(crate) fn is_in_run(&self, run: usize, subject: impl Into<Subject>) -> bool {
         self.presence.shown(run, subject.into()) != Shown::Not
     }
 
-    pub fn has_page(&self, run: usize, subject: impl Into<Subject>) -> bool {
+    pub(crate) fn has_page(&self, run: usize, subject: impl Into<Subject>) -> bool {
         self.presence.shown(run, subject.into()) == Shown::OnPage
     }
 
     /// Its page in the run at this position, or else the run's listing with its row, or else its first page.
-    pub fn in_run(&self, run: usize, subject: impl Into<Subject>) -> Cow<'_, str> {
+    pub(crate) fn in_run(&self, run: usize, subject: impl Into<Subject>) -> Cow<'_, str> {
         let subject = subject.into();
         match self.presence.shown(run, subject) {
             Shown::OnPage if self.presence.home(subject) != run => of_later_run(self.of(subject), run).into(),
@@ -178,22 +178,22 @@ impl Addresses {
     }
 
     /// The plan of the run at this position. The first run's is the report's front page.
-    pub fn run(&self, run: usize) -> String {
+    pub(crate) fn run(&self, run: usize) -> String {
         numbered(&format!("{}/index.html", self.folder), run)
     }
 
     /// The first page of a run's list of `loops`, `functions` or `files`.
-    pub fn listing(&self, kind: &str, run: usize) -> String {
+    pub(crate) fn listing(&self, kind: &str, run: usize) -> String {
         numbered(&format!("{}/{kind}/index.html", self.folder), run)
     }
 
     /// The source files that hold a loop, in order, each with its page in the first run that has one.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|(file, pages)| (file.as_str(), pages.first.as_str()))
     }
 
     /// The page of a source file in the run at this position, if it holds a loop of that run.
-    pub fn file(&self, run: usize, file: &str) -> Option<Cow<'_, str>> {
+    pub(crate) fn file(&self, run: usize, file: &str) -> Option<Cow<'_, str>> {
         let FilePages { first, runs } = self.files.get(file).filter(|pages| pages.runs.contains(&run))?;
         Some(if runs.first() == Some(&run) { first.into() } else { of_later_run(first, run).into() })
     }
@@ -212,7 +212,7 @@ fn page_name(report: &Report, subject: Subject) -> String {
 }
 
 /// For the last report of a history: the name that each page had when its code first appeared.
-pub fn lasting_names(history: &[Report], tracks: &Tracks) -> HashMap<Subject, String> {
+pub(crate) fn lasting_names(history: &[Report], tracks: &Tracks) -> HashMap<Subject, String> {
     let Some((latest, past)) = history.split_last() else { return HashMap::new() };
     // New code can come to lie where older code began. The older keeps the name, even once it is gone.
     let mut first_owners: HashMap<String, usize> = HashMap::new();

@@ -27,7 +27,7 @@ pub(super) struct Presence {
 }
 
 impl Presence {
-    pub fn new(report: &Report) -> Self {
+    pub(crate) fn new(report: &Report) -> Self {
         let subjects = || report.function_ids().map(Subject::from).chain(report.loop_ids().map(Subject::from));
         let homes = subjects().map(|subject| report.first_row(subject).run_position()).collect();
         let mut presence = Self { functions: report.functions.len(), shown: Vec::new(), homes };
@@ -67,11 +67,11 @@ impl Presence {
         }
     }
 
-    pub fn home(&self, subject: Subject) -> usize {
+    pub(crate) fn home(&self, subject: Subject) -> usize {
         self.homes[self.slot(subject)]
     }
 
-    pub fn shown(&self, run: usize, subject: Subject) -> Shown {
+    pub(crate) fn shown(&self, run: usize, subject: Subject) -> Shown {
         self.shown[run][self.slot(subject)]
     }
 }

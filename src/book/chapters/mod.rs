@@ -14,10 +14,10 @@ mod tests;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use self::anchors::{Anchors, words};
-pub use self::piece::Piece;
-pub use self::prose::{OPTIONS, Prose};
-pub use self::reference::Reference;
+pub(crate) use self::anchors::{Anchors, words};
+pub(crate) use self::piece::Piece;
+pub(crate) use self::prose::{OPTIONS, Prose};
+pub(crate) use self::reference::Reference;
 use super::{LineStarts, Project, address};
 use crate::profile::Report;
 use crate::read;
@@ -28,7 +28,7 @@ const SUMMARY: &str = "summary.md";
 const INTRODUCTIONS: [&str; 2] = ["readme.md", "index.md"];
 
 #[derive(Debug, Default)]
-pub struct Chapters {
+pub(crate) struct Chapters {
     pub all: Vec<Chapter>,
     /// The table of contents, in reading order.
     pub contents: Vec<Line>,
@@ -37,7 +37,7 @@ pub struct Chapters {
 }
 
 #[derive(Debug)]
-pub struct Chapter {
+pub(crate) struct Chapter {
     pub file: PathBuf,
     /// Its path from `src`, with `/` between the parts.
     pub name: String,
@@ -47,7 +47,7 @@ pub struct Chapter {
 
 /// An entry of the table of contents.
 #[derive(Debug, PartialEq)]
-pub struct Line {
+pub(crate) struct Line {
     pub label: String,
     pub depth: usize,
     /// A position in [`Chapters::all`]; `None` for a part's title or a draft.
@@ -152,7 +152,7 @@ impl Chapters {
     }
 
     /// The kernels that chapters link to or show the timings of, known or not.
-    pub fn kernels(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn kernels(&self) -> impl Iterator<Item = &str> {
         let references = self.all.iter().flat_map(|chapter| chapter.prose.references());
         let about_kernels = references.filter(|reference| ["kernel", "timings"].contains(&reference.word.as_str()));
         about_kernels.map(|reference| reference.argument.as_str())
@@ -160,12 +160,12 @@ impl Chapters {
 }
 
 impl Chapter {
-    pub fn is_home(&self) -> bool {
+    pub(crate) fn is_home(&self) -> bool {
         self.address == address::HOME
     }
 }
 
-pub fn is_markdown(file: &Path) -> bool {
+pub(crate) fn is_markdown(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
 }
@@ -183,7 +183,7 @@ fn unix_lines(text: &str) -> String {
 }
 
 /// The path from `src` that a link in the chapter `from` leads to; `None` if it leaves `src`.
-pub fn locate(from: &str, link: &str) -> Option<String> {
+pub(crate) fn locate(from: &str, link: &str) -> Option<String> {
     let bytes: Vec<u8> = percent_encoding::percent_decode_str(link).collect();
     let link = files::decode_name(&bytes);
     let mut parts: Vec<&str> = if link.starts_with('/') { Vec::new() } else { from.split('/').collect() };

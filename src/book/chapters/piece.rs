@@ -6,7 +6,7 @@ use super::Reference;
 use crate::support::error::Error;
 
 #[derive(Debug)]
-pub enum Piece {
+pub(crate) enum Piece {
     Markdown(Event<'static>),
     Reference(Reference),
     /// Opens a link that has a reference for its address.
@@ -18,7 +18,7 @@ pub enum Piece {
 }
 
 impl Piece {
-    pub fn event(&self) -> Option<&Event<'static>> {
+    pub(crate) fn event(&self) -> Option<&Event<'static>> {
         if let Self::Markdown(event) = self { Some(event) } else { None }
     }
 

@@ -10,7 +10,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::{Anchors, LineStarts, Piece, Reference, front_matter, headings, raw_html, reference};
 use crate::support::error::{Error, Result};
 
-pub const OPTIONS: Options = Options::ENABLE_TABLES
+pub(crate) const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
@@ -24,7 +24,7 @@ const DEEPEST: usize = 100;
 type Table = Vec<(usize, Vec<String>)>;
 
 #[derive(Debug)]
-pub struct Prose {
+pub(crate) struct Prose {
     pub title: String,
     /// Each with its line. Exactly one heading is of level 1, and every heading has an id.
     pub pieces: Vec<(usize, Piece)>,
@@ -49,7 +49,7 @@ impl Prose {
         Ok(Self { title: stated_title.unwrap_or(heading), pieces, anchors })
     }
 
-    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+    pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
         self.pieces.iter().filter_map(|(_, piece)| match piece {
             Piece::Reference(reference) | Piece::LinkTo(reference) => Some(reference),
             _ => None,

@@ -11,7 +11,7 @@ const CLOSING: &str = "}}";
 const LONGEST: usize = 4096;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Reference {
+pub(crate) struct Reference {
     /// What to show: `loop`, `elapsed`, `plan`...
     pub word: String,
     pub argument: String,

@@ -10,7 +10,7 @@ use crate::profile::matching::Tracks;
 const MOST_LAGGARDS: usize = 15;
 
 /// One function or loop in all the runs.
-pub struct Across<'a> {
+pub(crate) struct Across<'a> {
     pub side: Side<'a>,
     pub subject: Subject,
     pub seconds: Vec<Option<f64>>,

@@ -8,7 +8,7 @@ use crate::compare::{Baseline, Comparison, FLOOR_S, Side};
 use crate::profile::Subject;
 
 /// The first run of each report of a series.
-pub struct History<'a> {
+pub(crate) struct History<'a> {
     series: &'a Series,
     /// The oldest first.
     pub runs: Vec<Side<'a>>,
@@ -35,7 +35,7 @@ impl<'a> History<'a> {
     }
 
     /// The seconds of one of the latest run's loops or functions in each run.
-    pub fn seconds(&self, subject: Subject) -> Vec<Option<f64>> {
+    pub(crate) fn seconds(&self, subject: Subject) -> Vec<Option<f64>> {
         let mut all = vec![None; self.runs.len()];
         all[self.runs.len() - 1] = self.latest.seconds(&[subject]);
         for sighting in self.series.tracks.of(self.runs.len() - 1, subject) {

@@ -10,7 +10,7 @@ use crate::compare::scaling::{Size, sizes};
 use crate::compare::{Comparison, FLOOR_S, Side, outcomes};
 use crate::profile::Kind;
 
-pub struct ComparedRuns<'a> {
+pub(crate) struct ComparedRuns<'a> {
     pub lineup: &'a Lineup,
     pub overview: LineupOverview<'a>,
     /// Of a scaling study, only the largest run against the smallest: its overview tells of the sizes between.
@@ -18,7 +18,7 @@ pub struct ComparedRuns<'a> {
 }
 
 /// What the runs show when they are taken together.
-pub enum LineupOverview<'a> {
+pub(crate) enum LineupOverview<'a> {
     /// The runs, the smallest first; and the code that stops scaling, with the seconds that it loses.
     Scaling { sizes: Vec<Size<'a>>, lagging: Vec<(Across<'a>, f64)> },
     /// A run that was repeated.

@@ -7,19 +7,19 @@ mod pair;
 
 use rayon::prelude::*;
 
-pub use self::across::Across;
-pub use self::history::History;
-pub use self::lineup::{ComparedRuns, LineupOverview};
-pub use self::pair::RunPair;
+pub(crate) use self::across::Across;
+pub(crate) use self::history::History;
+pub(crate) use self::lineup::{ComparedRuns, LineupOverview};
+pub(crate) use self::pair::RunPair;
 use super::results::BookResults;
 
-pub struct Comparisons<'a> {
+pub(crate) struct Comparisons<'a> {
     pub lineups: Vec<ComparedRuns<'a>>,
     histories: Vec<History<'a>>,
 }
 
 impl<'a> Comparisons<'a> {
-    pub fn new(results: &'a BookResults<'a>) -> Self {
+    pub(crate) fn new(results: &'a BookResults<'a>) -> Self {
         let relations = &results.book.relations;
         let (lineups, histories) = rayon::join(
             || relations.comparisons.par_iter().map(|lineup| ComparedRuns::new(results, lineup)).collect(),
@@ -29,7 +29,7 @@ impl<'a> Comparisons<'a> {
     }
 
     /// That of the series whose latest report is at this position.
-    pub fn history_of(&self, position: usize) -> Option<&History<'a>> {
+    pub(crate) fn history_of(&self, position: usize) -> Option<&History<'a>> {
         self.histories.iter().find(|history| history.latest.position == Some(position))
     }
 }

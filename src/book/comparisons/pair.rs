@@ -3,7 +3,7 @@
 use crate::advice::Advice;
 use crate::compare::{Comparison, FindingChange, Outcome, changed_findings};
 
-pub struct RunPair<'a> {
+pub(crate) struct RunPair<'a> {
     pub comparison: Comparison<'a>,
     /// Those that only one of the runs has.
     pub findings: Vec<FindingChange<'a>>,

@@ -13,24 +13,24 @@ use crate::support::error::Result;
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct ReportEntry {
-    pub path: Spanned<PathBuf>,
-    pub name: Option<String>,
-    pub title: Option<String>,
-    pub source_root: Option<PathBuf>,
-    pub source_url: Option<String>,
+    pub(crate) path: Spanned<PathBuf>,
+    pub(crate) name: Option<String>,
+    pub(crate) title: Option<String>,
+    pub(crate) source_root: Option<PathBuf>,
+    pub(crate) source_url: Option<String>,
     #[serde(default, deserialize_with = "compiler")]
-    pub compiler: Option<String>,
+    pub(crate) compiler: Option<String>,
     #[serde(default, deserialize_with = "cpu")]
-    pub cpu: Option<String>,
-    pub language: Option<Language>,
+    pub(crate) cpu: Option<String>,
+    pub(crate) language: Option<Language>,
     #[serde(default)]
-    pub remarks: Vec<String>,
+    pub(crate) remarks: Vec<String>,
 }
 
 /// Runs to set side by side on one page.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct CompareEntry {
+pub(crate) struct CompareEntry {
     /// `report` or `report/run`. The others are compared with the first.
     pub reports: Spanned<Vec<Spanned<String>>>,
     pub name: Option<String>,
@@ -40,7 +40,7 @@ pub struct CompareEntry {
 /// Code that the matcher cannot know to be the same. Each list has one entry for each report.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct SameEntry {
+pub(crate) struct SameEntry {
     pub reports: Spanned<Vec<Spanned<String>>>,
     #[serde(default)]
     pub loops: Vec<Spanned<String>>,
@@ -52,12 +52,12 @@ pub struct SameEntry {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct SeriesEntry {
-    pub name: Spanned<String>,
-    pub title: Option<String>,
+    pub(crate) name: Spanned<String>,
+    pub(crate) title: Option<String>,
     /// Matches snapshots or other reports, and timing files.
-    pub path: Spanned<String>,
+    pub(crate) path: Spanned<String>,
     /// The report to follow, if each file holds several.
-    pub report: Option<String>,
+    pub(crate) report: Option<String>,
 }
 
 fn compiler<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

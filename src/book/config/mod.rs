@@ -6,31 +6,31 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-pub use self::entries::{CompareEntry, ReportEntry, SameEntry, SeriesEntry};
+pub(crate) use self::entries::{CompareEntry, ReportEntry, SameEntry, SeriesEntry};
 use crate::{advice, measure};
 
-pub const FILE_NAME: &str = "book.toml";
+pub(crate) const FILE_NAME: &str = "book.toml";
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Config {
-    pub book: About,
-    pub build: Build,
-    pub output: Output,
-    pub advice: advice::Settings,
-    pub kernels: measure::Settings,
+    pub(crate) book: About,
+    pub(crate) build: Build,
+    pub(crate) output: Output,
+    pub(crate) advice: advice::Settings,
+    pub(crate) kernels: measure::Settings,
     #[serde(rename = "report")]
     pub reports: Vec<ReportEntry>,
-    pub compare: Vec<CompareEntry>,
+    pub(crate) compare: Vec<CompareEntry>,
     pub series: Vec<SeriesEntry>,
-    pub same: Vec<SameEntry>,
+    pub(crate) same: Vec<SameEntry>,
     #[serde(rename = "measurement")]
-    pub measurements: Vec<measure::Measurement>,
+    pub(crate) measurements: Vec<measure::Measurement>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct About {
+pub(crate) struct About {
     pub title: String,
     pub description: Option<String>,
     pub authors: Vec<String>,
@@ -52,7 +52,7 @@ impl Default for About {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Build {
+pub(crate) struct Build {
     pub build_dir: PathBuf,
     /// Show the command line of each profiled run.
     pub show_commands: bool,
@@ -66,13 +66,13 @@ impl Default for Build {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Output {
+pub(crate) struct Output {
     pub html: Html,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Html {
+pub(crate) struct Html {
     pub additional_css: Vec<PathBuf>,
     /// Where the site is published, for the 404 page and for links in job summaries.
     #[serde(deserialize_with = "crate::book::site_url::deserialize")]

@@ -48,7 +48,7 @@ const COLUMNS: &[Column] = &[
 ];
 
 /// A missing value is an empty cell.
-pub fn write(results: &BookResults, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(results: &BookResults, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let figures = metric::all().map(|metric| metric.id.replace('-', "_"));
     table.write_record(COLUMNS.iter().map(|&(name, _)| name.to_owned()).chain(figures)).map_err(io_error)?;

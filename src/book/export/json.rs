@@ -15,7 +15,7 @@ use crate::profile::schema::*;
 use crate::profile::toolchain::without_macro_values;
 use crate::profile::{FunctionId, LoopId, Report, Run, Subject};
 
-pub fn write(results: &BookResults<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(results: &BookResults<'_>, out: &mut dyn Write) -> io::Result<()> {
     let reports = results.book.reports.iter().zip(&results.advice).zip(&results.addresses);
     let reports = reports.map(|((report, advice), addresses)| Writer::new(report, addresses).report(advice));
     let export = Export { format: FORMAT, reports: reports.collect() };

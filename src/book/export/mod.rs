@@ -1,8 +1,8 @@
 //! A book's figures and findings, for other programs and for readers without a browser.
 
-pub mod csv;
-pub mod json;
-pub mod plan;
+pub(crate) mod csv;
+pub(crate) mod json;
+pub(crate) mod plan;
 
 /// Drops the digits that only arithmetic added.
 fn rounded(value: f64) -> f64 {

@@ -13,7 +13,7 @@ const MOST_ITEMS: usize = 10;
 const MOST_MEMBERS: usize = 5;
 
 /// For the run at position `run` of the report at `position`.
-pub fn blocks(results: &BookResults, position: usize, run: usize) -> Vec<Block> {
+pub(crate) fn blocks(results: &BookResults, position: usize, run: usize) -> Vec<Block> {
     let (report, advice) = (&results.book.reports[position], &results.advice[position][run]);
     let note = |item: &WorkItem| results.review.of_item(position, item);
     let run = (report.runs.len() > 1).then(|| text!(", run {}", code(&report.runs[run].name)));

@@ -14,7 +14,7 @@ const MOST_VARIANTS: usize = 24;
 
 /// A `[[measurement]]`, read.
 #[derive(Clone, Debug)]
-pub struct Attached {
+pub(crate) struct Attached {
     /// A position in the book.
     pub report: usize,
     pub subject: Subject,
@@ -22,7 +22,7 @@ pub struct Attached {
     pub results: Results,
 }
 
-pub fn attach(project: &Project, reports: &[Report], measurement: &Measurement) -> Result<Attached> {
+pub(crate) fn attach(project: &Project, reports: &[Report], measurement: &Measurement) -> Result<Attached> {
     let blame = |error| project.blame(error, measurement.path.span());
     let report = find_report(reports, measurement.report.as_deref()).map_err(blame)?;
     let subject = find_subject(&Lookup::new(&reports[report]), measurement).map_err(blame)?;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-pub use self::attach::Attached;
+pub(crate) use self::attach::Attached;
 use super::chapters::Chapters;
 use super::{Project, pattern};
 use crate::advice::Advice;
@@ -22,7 +22,7 @@ use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
 #[derive(Clone, Debug, Default)]
-pub struct Measurements {
+pub(crate) struct Measurements {
     /// For each report.
     pub links: Vec<Links>,
     /// The kernels that pages cite, in the catalog's order, each with its claim on the budget.
@@ -37,7 +37,12 @@ pub struct Measurements {
 
 impl Measurements {
     /// Links rows to kernels and reads the timing files. It times nothing.
-    pub fn gather(project: &Project, reports: &[Report], advice: &[Vec<Advice>], chapters: &Chapters) -> Result<Self> {
+    pub(crate) fn gather(
+        project: &Project,
+        reports: &[Report],
+        advice: &[Vec<Advice>],
+        chapters: &Chapters,
+    ) -> Result<Self> {
         let links: Vec<Links> = reports.par_iter().map(Links::new).collect();
         let mut measurements = Self { cited: cited(reports, &links, advice, chapters), links, ..Self::default() };
         measurements.read_attached(project, reports)?;
@@ -46,7 +51,7 @@ impl Measurements {
     }
 
     /// Times the cited kernels, unless the settings say not to or `local` already holds an earlier build's timings.
-    pub fn time(&mut self, settings: &Settings, progress: &mut dyn FnMut(Event)) -> Result<()> {
+    pub(crate) fn time(&mut self, settings: &Settings, progress: &mut dyn FnMut(Event)) -> Result<()> {
         if !settings.run || self.cited.is_empty() || self.local.is_some() {
             return Ok(());
         }
@@ -61,27 +66,27 @@ impl Measurements {
     }
 
     /// This machine's timings, then the others'.
-    pub fn sessions(&self) -> impl Iterator<Item = &Timings> {
+    pub(crate) fn sessions(&self) -> impl Iterator<Item = &Timings> {
         self.local.iter().chain(&self.elsewhere)
     }
 
-    pub fn first_session_of(&self, kernel: &Kernel) -> Option<&Timings> {
+    pub(crate) fn first_session_of(&self, kernel: &Kernel) -> Option<&Timings> {
         self.sessions().find(|session| session.of(kernel).next().is_some())
     }
 
     /// The timings of this version of a kernel, this machine's first.
-    pub fn timings_of(&self, kernel: &Kernel) -> impl Iterator<Item = (&Testbed, &KernelTiming)> {
+    pub(crate) fn timings_of(&self, kernel: &Kernel) -> impl Iterator<Item = (&Testbed, &KernelTiming)> {
         self.sessions().flat_map(|session| session.of(kernel).map(|timing| (&session.machine, timing)))
     }
 
     /// Whether the page of the rule with this id shows a timed pattern, to which findings then link.
-    pub fn illustrate(&self, rule: &str) -> bool {
+    pub(crate) fn illustrate(&self, rule: &str) -> bool {
         let is_timed = |kernel| self.first_session_of(kernel).is_some();
         self.sessions().next().is_some() && catalog::all().any(|kernel| kernel.illustrates(rule) && is_timed(kernel))
     }
 
     /// The kernels that have a page: those cited, and those in a timing file.
-    pub fn shown(&self) -> impl Iterator<Item = &'static Kernel> {
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &'static Kernel> {
         catalog::all().filter(|kernel| {
             let mut timed = self.elsewhere.iter().flat_map(|session| &session.kernels);
             self.cited.iter().any(|(cited, _)| cited.name == kernel.name)

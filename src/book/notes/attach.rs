@@ -11,7 +11,7 @@ use crate::profile::{Lookup, LoopId, Name, Place, Report, Subject};
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Topic {
+pub(crate) enum Topic {
     Item(String),
     Rule(&'static str),
     /// Of a source loop, the hottest version.
@@ -19,14 +19,14 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub fn of(report: &Report, subject: Subject) -> Self {
+    pub(crate) fn of(report: &Report, subject: Subject) -> Self {
         Self::Subject(source_of(report, subject))
     }
 }
 
 /// What a note is about in one report.
 #[derive(Debug, Clone)]
-pub struct Attachment {
+pub(crate) struct Attachment {
     /// A position in the book.
     pub report: usize,
     pub topic: Topic,
@@ -38,7 +38,7 @@ pub struct Attachment {
 
 /// Where the advice speaks of a topic, and what it expects of it.
 #[derive(Debug, Clone, Copy)]
-pub struct Stake {
+pub(crate) struct Stake {
     /// The position of the first run that does.
     pub run: usize,
     pub gain: Gain,
@@ -54,7 +54,7 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// Nothing in `advice` may be closed yet.
-    pub fn new(report: &'a Report, advice: &[Advice]) -> Self {
+    pub(crate) fn new(report: &'a Report, advice: &[Advice]) -> Self {
         let planned: HashSet<&String> = advice.iter().flat_map(|it| &it.plan.items).map(|item| &item.id).collect();
         let (mut stakes, mut heirs) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for (run, advice) in advice.iter().enumerate() {
@@ -80,7 +80,7 @@ impl<'a> Finder<'a> {
         Self { report, stakes, heirs, lookup: OnceCell::new(), outline: OnceCell::new() }
     }
 
-    pub fn attach(&self, note: &Note, position: usize) -> Result<Attachment> {
+    pub(crate) fn attach(&self, note: &Note, position: usize) -> Result<Attachment> {
         let topic = match note {
             Note { item: Some(id), .. } => self.planned(Topic::Item(id.to_lowercase()), note)?,
             Note { rule: Some(id), .. } => self.planned(Topic::Rule(Rule::named(id)?.id), note)?,

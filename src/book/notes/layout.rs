@@ -13,7 +13,7 @@ const EDITABLE: [&str; 4] = ["status", "owner", "ticket", "comment"];
 /// The file is each slot's `before` and `written`, then `before_new` and `after_new`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Layout<'a> {
+pub(crate) struct Layout<'a> {
     slots: Vec<Slot<'a>>,
     /// New notes go between these two.
     before_new: &'a str,
@@ -42,7 +42,7 @@ struct File {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(text: &'a str) -> Result<Self> {
+    pub(crate) fn of(text: &'a str) -> Result<Self> {
         let list = files::parse_toml::<File>(text)?.note;
         let inline = list.as_ref().map(Spanned::span).filter(|span| !text[span.start..].starts_with("[["));
         let tables = list.map(Spanned::into_inner).unwrap_or_default();

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use toml::Spanned;
 
-pub use self::attach::{Attachment, Stake, Topic};
-pub use self::layout::Layout;
-pub use self::review::{Review, bounds};
+pub(crate) use self::attach::{Attachment, Stake, Topic};
+pub(crate) use self::layout::Layout;
+pub(crate) use self::review::{Review, bounds};
 use crate::advice::Bound;
 use crate::book::{LineStarts, parse_typed};
 use crate::support::error::{Error, InFile, Result};
@@ -21,10 +21,10 @@ use crate::support::files;
 use crate::text;
 use crate::text::{Text, code};
 
-pub const FILE_NAME: &str = "notes.toml";
+pub(crate) const FILE_NAME: &str = "notes.toml";
 
 #[derive(Debug, Default)]
-pub struct Notes {
+pub(crate) struct Notes {
     pub file: PathBuf,
     /// The notes as they are written, with their comments.
     pub text: String,
@@ -37,32 +37,32 @@ pub struct Notes {
 pub struct Note {
     /// A report, a series or a pattern. Without one, the note holds in every report that has its subject.
     #[serde(deserialize_with = "words")]
-    pub report: Option<String>,
+    pub(crate) report: Option<String>,
     #[serde(deserialize_with = "words")]
-    pub item: Option<String>,
+    pub(crate) item: Option<String>,
     #[serde(deserialize_with = "words")]
-    pub r#loop: Option<String>,
+    pub(crate) r#loop: Option<String>,
     #[serde(deserialize_with = "words")]
-    pub function: Option<String>,
+    pub(crate) function: Option<String>,
     #[serde(deserialize_with = "words")]
-    pub rule: Option<String>,
+    pub(crate) rule: Option<String>,
     /// What limits the loop, or all loops of the function.
     #[serde(deserialize_with = "class", serialize_with = "class_name")]
-    pub class: Option<Bound>,
-    pub status: Status,
+    pub(crate) class: Option<Bound>,
+    pub(crate) status: Status,
     #[serde(deserialize_with = "words")]
-    pub owner: Option<String>,
+    pub(crate) owner: Option<String>,
     #[serde(deserialize_with = "web_address")]
-    pub ticket: Option<String>,
+    pub(crate) ticket: Option<String>,
     #[serde(deserialize_with = "words")]
-    pub comment: Option<String>,
+    pub(crate) comment: Option<String>,
     #[serde(skip)]
-    pub line: usize,
+    pub(crate) line: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
-pub enum Status {
+pub(crate) enum Status {
     #[default]
     Open,
     InProgress,
@@ -79,7 +79,7 @@ struct File {
 
 impl Notes {
     /// Those of the book in `root`, which need not have any.
-    pub fn read(root: &Path) -> Result<Self> {
+    pub(crate) fn read(root: &Path) -> Result<Self> {
         let file = root.join(FILE_NAME);
         let text = if file.exists() { files::read_text(&file)? } else { String::new() };
         Ok(Self { all: parse(&text).in_file(&file)?, file, text })
@@ -108,7 +108,7 @@ pub fn parse(text: &str) -> Result<Vec<Note>> {
 
 impl Note {
     /// Its status, flagged if it calls work done that a profile `still_shows`.
-    pub fn standing(&self, still_shows: bool) -> &'static str {
+    pub(crate) fn standing(&self, still_shows: bool) -> &'static str {
         match self.status {
             Status::Done if still_shows => "done, but the profile still shows it",
             status => status.name(),
@@ -116,7 +116,7 @@ impl Note {
     }
 
     /// On one line, for work that is in a plan: its status, owner, ticket and comment.
-    pub fn summary(&self) -> Text {
+    pub(crate) fn summary(&self) -> Text {
         let owner = self.owner.clone().map(|owner| text!("owner {}", owner));
         let parts = [
             Some(self.standing(true).into()),
@@ -128,7 +128,7 @@ impl Note {
     }
 
     /// What it is about, as it was written: `loop ams.c:3672-3675`.
-    pub fn about(&self) -> Text {
+    pub(crate) fn about(&self) -> Text {
         let keys = [("item", &self.item), ("rule", &self.rule), ("loop", &self.r#loop), ("function", &self.function)];
         let given = keys.into_iter().filter_map(|(key, name)| Some(text!("{} {}", key, code(name.as_ref()?))));
         Text::join(given, " in ")
@@ -136,14 +136,14 @@ impl Note {
 }
 
 impl Status {
-    pub const ALL: [Self; 5] = [Self::Open, Self::InProgress, Self::Done, Self::TriedWithoutGain, Self::WontFix];
+    pub(crate) const ALL: [Self; 5] = [Self::Open, Self::InProgress, Self::Done, Self::TriedWithoutGain, Self::WontFix];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["open", "in progress", "done", "tried without gain", "won't fix"][self as usize]
     }
 
     /// Nobody is going to work on it.
-    pub fn is_closed(self) -> bool {
+    pub(crate) fn is_closed(self) -> bool {
         self >= Self::Done
     }
 }

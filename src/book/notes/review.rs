@@ -12,7 +12,7 @@ use crate::book::selection::select;
 use crate::profile::{Report, Subject};
 use crate::support::error::{Error, Result};
 
-pub struct Review<'a> {
+pub(crate) struct Review<'a> {
     notes: &'a [Note],
     reports: &'a [Report],
     /// For each note, where it attaches, or why it attaches nowhere.
@@ -26,7 +26,7 @@ pub struct Review<'a> {
 
 impl<'a> Review<'a> {
     /// Attaches the notes, and takes what they close out of the plans.
-    pub fn new(notes: &'a Notes, reports: &'a [Report], advice: &mut [Vec<Advice>]) -> Self {
+    pub(crate) fn new(notes: &'a Notes, reports: &'a [Report], advice: &mut [Vec<Advice>]) -> Self {
         let topics = vec![HashMap::new(); reports.len()];
         let (outcomes, inherited) = (attach_all(&notes.all, reports, advice), topics.clone());
         let mut review = Self { notes: &notes.all, reports, outcomes, warnings: Vec::new(), topics, inherited };
@@ -87,14 +87,14 @@ impl<'a> Review<'a> {
     }
 
     /// The narrowest note that covers a loop or a function.
-    pub fn covering(&self, report: usize, advice: &Advice, subject: Subject) -> Option<&'a Note> {
+    pub(crate) fn covering(&self, report: usize, advice: &Advice, subject: Subject) -> Option<&'a Note> {
         let of_item = || self.on(report, &Topic::Item(advice.item_of(subject)?.id.clone()));
         let of_rule = || advice.findings(subject).iter().find_map(|it| self.on(report, &Topic::Rule(it.rule.id)));
         (!self.topics[report].is_empty()).then(|| self.of_subject(report, subject).or_else(of_item).or_else(of_rule))?
     }
 
     /// The narrowest note that covers a part of a work item.
-    pub fn of_member(&self, report: usize, item: &WorkItem, member: &Member) -> Option<&'a Note> {
+    pub(crate) fn of_member(&self, report: usize, item: &WorkItem, member: &Member) -> Option<&'a Note> {
         if self.topics[report].is_empty() {
             return None;
         }
@@ -104,12 +104,12 @@ impl<'a> Review<'a> {
         self.of_subject(report, member.subject).or_else(wider)
     }
 
-    pub fn has_closed(&self, report: usize, item: &WorkItem, member: &Member) -> bool {
+    pub(crate) fn has_closed(&self, report: usize, item: &WorkItem, member: &Member) -> bool {
         self.of_member(report, item, member).is_some_and(|note| note.status.is_closed())
     }
 
     /// A work item's own note, or else one that covers all of it.
-    pub fn of_item(&self, report: usize, item: &WorkItem) -> Option<&'a Note> {
+    pub(crate) fn of_item(&self, report: usize, item: &WorkItem) -> Option<&'a Note> {
         self.on(report, &Topic::Item(item.id.clone())).or_else(|| {
             let mut notes = item.members.all.iter().map(|member| self.of_member(report, item, member));
             let first = notes.next().unwrap_or_else(|| self.on(report, &Topic::Rule(item.lead.rule.id)))?;
@@ -119,7 +119,7 @@ impl<'a> Review<'a> {
 }
 
 /// The classes that the notes give to the loops and functions of the report at `position`.
-pub fn bounds(notes: &[Note], reports: &[Report], position: usize) -> Bounds {
+pub(crate) fn bounds(notes: &[Note], reports: &[Report], position: usize) -> Bounds {
     let finder = Finder::new(&reports[position], &[]);
     let bound = |note: &Note| {
         let class = note.class.filter(|_| reports_of(reports, note).is_ok_and(|meant| meant.contains(&position)))?;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use toml::Spanned;
 
-pub use self::series::{Series, read_timings};
+pub(crate) use self::series::{Series, read_timings};
 use super::Project;
 use super::config::{CompareEntry, SameEntry};
 use crate::profile::matching::{Matching, Tracks};
@@ -16,7 +16,7 @@ use crate::read::Found;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Default)]
-pub struct Relations {
+pub(crate) struct Relations {
     /// Those of book.toml, then one for each report that has several runs or repetitions.
     pub comparisons: Vec<Lineup>,
     pub series: Vec<Series>,
@@ -29,7 +29,7 @@ pub struct Relations {
 
 /// The runs that one page compares.
 #[derive(Debug)]
-pub struct Lineup {
+pub(crate) struct Lineup {
     pub name: String,
     pub title: String,
     /// The positions of a report and of its run. The others are compared with the first.
@@ -55,12 +55,12 @@ impl Relations {
     }
 
     /// The series whose latest report is at this position.
-    pub fn series_of(&self, position: usize) -> Option<&Series> {
+    pub(crate) fn series_of(&self, position: usize) -> Option<&Series> {
         self.series.iter().find(|series| series.latest == Some(position))
     }
 
     /// Applies `[[same]]` to a matching between the reports at these positions.
-    pub fn amend(&self, reports: [usize; 2], matching: &mut Matching) {
+    pub(crate) fn amend(&self, reports: [usize; 2], matching: &mut Matching) {
         for [old, new] in self.declared.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
             if [old.0, new.0] == reports {
                 matching.declare(old.1, new.1);

@@ -23,7 +23,7 @@ use crate::support::files;
 const START_BYTES: u64 = 16 << 10;
 
 #[derive(Debug)]
-pub struct Series {
+pub(crate) struct Series {
     pub name: String,
     pub title: String,
     /// The position of its latest report in the book; `None` if it has only timing files.
@@ -39,7 +39,7 @@ pub struct Series {
 }
 
 /// What a file from `loopbook bench` holds; `None` for any other path.
-pub fn read_timings(path: &Path) -> Result<Option<Timings>> {
+pub(crate) fn read_timings(path: &Path) -> Result<Option<Timings>> {
     #[derive(Deserialize)]
     struct Keys {
         #[serde(rename = "kernels")]

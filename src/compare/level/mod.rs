@@ -38,7 +38,7 @@ pub(super) struct Level {
 
 impl Level {
     /// `times` has the oldest first.
-    pub fn latest(times: &[f64]) -> Option<Self> {
+    pub(crate) fn latest(times: &[f64]) -> Option<Self> {
         let logs: Vec<f64> = times.iter().map(|seconds| seconds.max(LEAST_S).ln()).collect();
         let (last, most) = (*logs.last()?, DEVIATION_PER_RUN * logs.len() as f64);
         let deviation = rough_deviation(&logs).clamp(LEAST_DEVIATION, most);

@@ -10,7 +10,7 @@ pub const MAX_EDGE: usize = 430;
 
 /// The driver writes lists of columns and values. hypre's IJ interface copies them entry by entry,
 /// testing each, then searches every row for its diagonal.
-pub fn as_profiled(edge: usize) -> Csr {
+pub(crate) fn as_profiled(edge: usize) -> Csr {
     let lists = in_place(edge);
     let height = lists.height();
 

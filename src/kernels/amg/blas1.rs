@@ -8,7 +8,7 @@ use super::parts;
 use crate::kernels::simd::{Level, dispatch};
 
 /// The elements that a thread takes at a time.
-pub const BLOCK: usize = 1024;
+pub(crate) const BLOCK: usize = 1024;
 
 /// A step along the search direction: x += alpha p and r -= alpha s, where s = Ap.
 #[derive(Clone, Copy)]
@@ -19,14 +19,14 @@ pub struct Step<'a> {
 }
 
 /// Takes a step and returns r.r, in three passes over memory.
-pub fn step_as_profiled(level: Level, Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
+pub(crate) fn step_as_profiled(level: Level, Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
     axpy(level, alpha, p, x);
     axpy(level, -alpha, s, r);
     dot(r, r)
 }
 
 /// The same in one pass, with the sum in the same order.
-pub fn step_fused(Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
+pub(crate) fn step_fused(Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
     let shares = parts::equal_rows(x.len());
     let sums = parts::region(parts::pieces(&shares, x).zip(parts::pieces(&shares, r)), |((rows, x), (_, r))| {
         serial_step(Step { alpha, p: &p[rows.clone()], s: &s[rows] }, x, r)
@@ -35,7 +35,7 @@ pub fn step_fused(Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f
 }
 
 /// One pass by blocks, with the sum vectorized. The result does not depend on the number of threads.
-pub fn step_tuned(level: Level, Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
+pub(crate) fn step_tuned(level: Level, Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
     let blocks = (x.par_chunks_mut(BLOCK), r.par_chunks_mut(BLOCK), p.par_chunks(BLOCK), s.par_chunks(BLOCK));
     let step_block = |(x, r, p, s)| dispatch!(level, simd => vector_step(simd, Step { alpha, p, s }, x, r));
     blocks.into_par_iter().map(step_block).collect::<Vec<_>>().iter().sum()
@@ -70,21 +70,21 @@ fn stepped<T: Lanes>(alpha: T, [p, s, x, r]: [T; 4], sum: T) -> (T, T, T) {
 }
 
 /// The next search direction, p = z + beta p, as a scaling and then an addition.
-pub fn turn_as_profiled(level: Level, beta: f64, z: &[f64], p: &mut [f64]) {
+pub(crate) fn turn_as_profiled(level: Level, beta: f64, z: &[f64], p: &mut [f64]) {
     parts::evenly(p, |rows, p| update(level, &z[rows], p, |_, p| beta * p));
     axpy(level, 1.0, z, p);
 }
 
 /// The same in one pass.
-pub fn turn_fused(level: Level, beta: f64, z: &[f64], p: &mut [f64]) {
+pub(crate) fn turn_fused(level: Level, beta: f64, z: &[f64], p: &mut [f64]) {
     parts::evenly(p, |rows, p| update(level, &z[rows], p, |z, p| beta * p + z));
 }
 
-pub fn clear(y: &mut [f64]) {
+pub(crate) fn clear(y: &mut [f64]) {
     parts::evenly(y, |_, y| y.fill(0.0));
 }
 
-pub fn copy(x: &[f64], y: &mut [f64]) {
+pub(crate) fn copy(x: &[f64], y: &mut [f64]) {
     parts::evenly(y, |rows, y| y.copy_from_slice(&x[rows]));
 }
 
@@ -93,12 +93,12 @@ fn axpy(level: Level, alpha: f64, x: &[f64], y: &mut [f64]) {
 }
 
 /// One accumulator a thread.
-pub fn dot(x: &[f64], y: &[f64]) -> f64 {
+pub(crate) fn dot(x: &[f64], y: &[f64]) -> f64 {
     parts::region(parts::equal_rows(x.len()), |rows| serial_dot(&x[rows.clone()], &y[rows])).iter().sum()
 }
 
 /// Sixteen partial sums, combined in the same way on every CPU.
-pub fn block_dot(level: Level, x: &[f64], y: &[f64]) -> f64 {
+pub(crate) fn block_dot(level: Level, x: &[f64], y: &[f64]) -> f64 {
     let ((xs, x_rest), (ys, y_rest)) = (x.as_chunks::<16>(), y.as_chunks::<16>());
     let sum = dispatch!(level, simd => {
         let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));

@@ -17,14 +17,14 @@ pub struct Csr<V = f64> {
 }
 
 /// A matrix without values.
-pub type Graph = Csr<()>;
+pub(crate) type Graph = Csr<()>;
 
 impl<V> Csr<V> {
     /// Row `i` holds the entries `offsets[i]..offsets[i + 1]`.
     ///
     /// # Panics
     /// If the arrays do not describe a matrix of this width.
-    pub fn new(width: usize, offsets: Vec<u32>, columns: Vec<u32>, values: Vec<V>) -> Self {
+    pub(crate) fn new(width: usize, offsets: Vec<u32>, columns: Vec<u32>, values: Vec<V>) -> Self {
         assert!(offsets.first() == Some(&0) && offsets.is_sorted(), "row offsets must rise from 0");
         let entries = offsets[offsets.len() - 1] as usize;
         assert!(columns.len() == entries && values.len() == entries, "each entry needs a column and a value");
@@ -43,12 +43,12 @@ impl<V> Csr<V> {
     }
 
     /// The number of stored entries.
-    pub fn nonzeros(&self) -> usize {
+    pub(crate) fn nonzeros(&self) -> usize {
         self.columns.len()
     }
 
     /// The size of the three arrays.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.offsets[..]) + size_of_val(&self.columns[..]) + size_of_val(&self.values[..])
     }
 
@@ -59,7 +59,7 @@ impl<V> Csr<V> {
 
     /// Where the entries of some consecutive rows are stored.
     #[inline(always)]
-    pub fn span(&self, rows: Range<usize>) -> Range<usize> {
+    pub(crate) fn span(&self, rows: Range<usize>) -> Range<usize> {
         self.offsets[rows.start] as usize..self.offsets[rows.end] as usize
     }
 
@@ -70,18 +70,18 @@ impl<V> Csr<V> {
 
     /// The columns of some consecutive rows, one row after another.
     #[inline(always)]
-    pub fn columns_of(&self, rows: Range<usize>) -> &[u32] {
+    pub(crate) fn columns_of(&self, rows: Range<usize>) -> &[u32] {
         &self.columns[self.span(rows)]
     }
 
     #[inline(always)]
-    pub fn values(&self, row: usize) -> &[V] {
+    pub(crate) fn values(&self, row: usize) -> &[V] {
         &self.values[self.span(row..row + 1)]
     }
 
     /// The columns and values of a row, in stored order.
     #[inline(always)]
-    pub fn entries(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, V)>
+    pub(crate) fn entries(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, V)>
     where
         V: Copy,
     {
@@ -92,19 +92,19 @@ impl<V> Csr<V> {
 impl Csr {
     /// Asks for the first 32 entries or so of a row that will soon be read.
     #[inline(always)]
-    pub fn prefetch_row(&self, row: usize) {
+    pub(crate) fn prefetch_row(&self, row: usize) {
         let start = self.offsets[row] as usize;
         prefetch_lines::<2, _>(&self.columns, start);
         prefetch_lines::<4, _>(&self.values, start);
     }
 
-    pub fn identity(size: usize) -> Self {
+    pub(crate) fn identity(size: usize) -> Self {
         Self::new(size, (0..=size as u32).collect(), (0..size as u32).collect(), vec![1.0; size])
     }
 
     /// Pairs the matrix with a vector as long as the matrix is wide.
     #[inline(always)]
-    pub fn times<'a>(&'a self, x: &'a [f64]) -> Products<'a> {
+    pub(crate) fn times<'a>(&'a self, x: &'a [f64]) -> Products<'a> {
         assert_eq!(x.len(), self.width, "the vector must be as long as the matrix is wide");
         Products { matrix: self, x }
     }
@@ -112,7 +112,7 @@ impl Csr {
 
 /// The terms `a[i][k] * x[k]` of a matrix and a vector that fit each other.
 #[derive(Clone, Copy)]
-pub struct Products<'a> {
+pub(crate) struct Products<'a> {
     matrix: &'a Csr,
     x: &'a [f64],
 }
@@ -120,7 +120,7 @@ pub struct Products<'a> {
 impl Products<'_> {
     /// Adds the terms of a row to `start`, or subtracts them, with one accumulator in stored order.
     #[inline(always)]
-    pub fn row_sum<const SUBTRACT: bool>(self, row: usize, start: f64) -> f64 {
+    pub(crate) fn row_sum<const SUBTRACT: bool>(self, row: usize, start: f64) -> f64 {
         let mut sum = start;
         for (column, value) in self.matrix.entries(row) {
             // SAFETY: `Csr::new` found every column below the width, no method changes either,
@@ -133,11 +133,11 @@ impl Products<'_> {
 }
 
 /// A number or a SIMD vector of numbers, so that one formula serves both.
-pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
+pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Lanes for T {}
 
 /// One term of a row's sum, for a single row or for a SIMD vector of rows.
 #[inline(always)]
-pub fn accumulate<const SUBTRACT: bool, T: Lanes>(sum: T, a: T, x: T) -> T {
+pub(crate) fn accumulate<const SUBTRACT: bool, T: Lanes>(sum: T, a: T, x: T) -> T {
     if SUBTRACT { sum - a * x } else { sum + a * x }
 }

@@ -12,7 +12,7 @@ use super::splitting::{Point, Splitting};
 const MAX_WEIGHTS: usize = 8;
 
 /// Counts the sources, computes the whole of P, and then truncates it into a new matrix.
-pub fn as_profiled(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
+pub(crate) fn as_profiled(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
     let (height, width) = (a.height(), splitting.coarse.len());
     let scratch = || Scratch::new(a, s, splitting);
     let count = |scratch: &mut Scratch, row| {
@@ -33,7 +33,7 @@ pub fn as_profiled(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
 }
 
 /// Finds the sources once, and truncates each row while it is still in the cache.
-pub fn one_pass(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
+pub(crate) fn one_pass(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
     let width = splitting.coarse.len();
     let write_row = |(scratch, entries): &mut (Scratch, Vec<_>), row, out: &mut Appender<f64>| {
         out.push(width, |columns, weights| {

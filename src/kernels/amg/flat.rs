@@ -13,13 +13,13 @@ use super::spmv::{Form, Operator};
 const BLOCK_ROWS: usize = 1 << u8::BITS;
 
 /// A CSR matrix, with each entry's row within its block.
-pub struct Flat<'a> {
+pub(crate) struct Flat<'a> {
     a: &'a Csr,
     rows: Vec<u8>,
 }
 
 impl<'a> Flat<'a> {
-    pub fn new(a: &'a Csr) -> Self {
+    pub(crate) fn new(a: &'a Csr) -> Self {
         let mut rows = vec![0; a.nonzeros()];
         let shares = parts::equal_entries(a);
         let pieces = parts::cut(&mut rows, shares.iter().map(|share| a.span(share.clone()).len()));

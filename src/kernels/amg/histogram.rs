@@ -6,7 +6,7 @@ use super::csr::Csr;
 use super::parts;
 
 /// The counts of a stretch of columns, outside of which the `rows` have no entry.
-pub struct Histogram {
+pub(crate) struct Histogram {
     pub rows: Range<usize>,
     pub first_column: usize,
     pub counts: Vec<u32>,
@@ -14,18 +14,18 @@ pub struct Histogram {
 
 impl Histogram {
     /// One histogram for each thread's share of the entries, in the order of the rows.
-    pub fn per_thread<V: Sync>(a: &Csr<V>, count: fn(&Csr<V>, Range<usize>) -> Self) -> Vec<Self> {
+    pub(crate) fn per_thread<V: Sync>(a: &Csr<V>, count: fn(&Csr<V>, Range<usize>) -> Self) -> Vec<Self> {
         parts::region(parts::equal_entries(a), |rows| count(a, rows))
     }
 
     /// A counter for every column of the matrix.
-    pub fn wide<V>(a: &Csr<V>, rows: Range<usize>) -> Self {
+    pub(crate) fn wide<V>(a: &Csr<V>, rows: Range<usize>) -> Self {
         Self::over(0..a.width(), a, rows)
     }
 
     /// Counters from the first column that the rows touch to the last. In a banded matrix, all
     /// threads together then hold little more than one counter a column.
-    pub fn narrow<V>(a: &Csr<V>, rows: Range<usize>) -> Self {
+    pub(crate) fn narrow<V>(a: &Csr<V>, rows: Range<usize>) -> Self {
         if rows.len() == a.height() {
             return Self::wide(a, rows);
         }
@@ -43,7 +43,7 @@ impl Histogram {
     }
 
     /// Those of `columns` that have a counter, each with its count.
-    pub fn within(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, u32)> {
+    pub(crate) fn within(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, u32)> {
         let end = columns.end.min(self.first_column + self.counts.len());
         (columns.start.max(self.first_column)..end).map(|column| (column, self.counts[column - self.first_column]))
     }

@@ -41,7 +41,7 @@ pub fn swapping(level: Level, a: &dyn Operator, system: System, u: &mut Vec<f64>
 }
 
 /// A sweep from u = 0, whose residual is f itself and takes no product.
-pub fn from_zero(level: Level, System { f, d }: System, u: &mut [f64]) {
+pub(crate) fn from_zero(level: Level, System { f, d }: System, u: &mut [f64]) {
     parts::blocks(u, blas1::BLOCK, &|rows, u| {
         let inputs = f[rows.clone()].iter().zip(&d[rows]);
         dispatch!(level, _ => for (u, (&f, &d)) in u.iter_mut().zip(inputs) {
@@ -55,7 +55,14 @@ fn sweep(level: Level, a: &dyn Operator, system: System, old: &[f64], new: &mut 
 }
 
 /// Leaves the residual of a block in `new`, then relaxes it there while it is in the L1 cache.
-pub fn sweep_block(level: Level, a: &dyn Operator, system: System, rows: Range<usize>, old: &[f64], new: &mut [f64]) {
+pub(crate) fn sweep_block(
+    level: Level,
+    a: &dyn Operator,
+    system: System,
+    rows: Range<usize>,
+    old: &[f64],
+    new: &mut [f64],
+) {
     a.multiply_block(rows.clone(), Form::Residual(system.f), old, new);
     let inputs = old[rows.clone()].iter().zip(&system.d[rows]);
     dispatch!(level, _ => for (new, (&old, &d)) in new.iter_mut().zip(inputs) {

@@ -17,7 +17,7 @@ pub fn as_profiled(a: &Csr, norms: &mut [f64]) {
 }
 
 /// Eight partial sums a row. This reorders the additions, in the same way on every CPU.
-pub fn vectorized(level: Level, a: &Csr, norms: &mut [f64]) {
+pub(crate) fn vectorized(level: Level, a: &Csr, norms: &mut [f64]) {
     parts::evenly(norms, |rows, norms| {
         dispatch!(level, simd => for (row, norm) in rows.zip(norms) {
             let values = a.values(row);

@@ -7,29 +7,29 @@
 //! Kernels run on the current rayon pool and never fuse a multiplication with an addition.
 
 pub mod assemble;
-pub mod blas1;
+pub(crate) mod blas1;
 pub mod csr;
-pub mod ext_i;
-pub mod flat;
+pub(crate) mod ext_i;
+pub(crate) mod flat;
 mod histogram;
 pub mod l1_jacobi;
 pub mod l1_norms;
 mod marker;
-pub mod multipass;
+pub(crate) mod multipass;
 mod parts;
-pub mod pmis;
+pub(crate) mod pmis;
 mod prefetch;
 mod rows;
 pub mod runs;
 pub mod setup;
 pub mod solve;
-pub mod spgemm;
-pub mod splitting;
+pub(crate) mod spgemm;
+pub(crate) mod splitting;
 pub mod spmv;
-pub mod spmv_t;
-pub mod strength;
-pub mod strength2;
-pub mod transpose;
+pub(crate) mod spmv_t;
+pub(crate) mod strength;
+pub(crate) mod strength2;
+pub(crate) mod transpose;
 
 #[cfg(test)]
 mod tests;

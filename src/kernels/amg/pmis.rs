@@ -25,17 +25,17 @@ pub enum Stage {
 }
 
 /// Atomic counts, one serial stream of random numbers, and a branch on each pair of weights.
-pub fn as_profiled(s: &Graph, stage: Stage) -> Splitting {
+pub(crate) fn as_profiled(s: &Graph, stage: Stage) -> Splitting {
     split(s, stage, shared_weights(s), duel_with_branches)
 }
 
 /// Picks the loser of each pair with a select, since the weights are random and a branch mispredicts.
-pub fn branch_free(s: &Graph, stage: Stage) -> Splitting {
+pub(crate) fn branch_free(s: &Graph, stage: Stage) -> Splitting {
     split(s, stage, shared_weights(s), duel_with_select)
 }
 
 /// Also counts into private arrays, and lets each thread jump to its place in the random stream.
-pub fn tuned(s: &Graph, stage: Stage) -> Splitting {
+pub(crate) fn tuned(s: &Graph, stage: Stage) -> Splitting {
     let histograms = Histogram::per_thread(s, Histogram::narrow);
     let mut weights = vec![0.0; s.height()];
     parts::evenly(&mut weights, |points, weights| {

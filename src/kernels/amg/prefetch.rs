@@ -2,7 +2,7 @@
 
 /// Asks for the cache line of `items[index]`, which may lie beyond the slice. Only x86-64 acts on it.
 #[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint that never faults, whatever the address, and every x86-64 CPU has it.
@@ -15,7 +15,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 
 /// Asks for `LINES` cache lines, from that of `items[index]` on.
 #[inline(always)]
-pub fn prefetch_lines<const LINES: usize, T>(items: &[T], index: usize) {
+pub(crate) fn prefetch_lines<const LINES: usize, T>(items: &[T], index: usize) {
     for line in 0..LINES {
         prefetch(items, index + line * 64 / size_of::<T>());
     }

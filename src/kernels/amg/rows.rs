@@ -10,19 +10,19 @@ use super::csr::Csr;
 use super::parts;
 
 /// What a matrix may hold: numbers, or nothing at all in a graph.
-pub trait Value: Copy + Default + Send + Sync {}
+pub(crate) trait Value: Copy + Default + Send + Sync {}
 impl Value for f64 {}
 impl Value for () {}
 
 /// Upstream's way: count each row, sum the counts, then go over the rows again to fill them.
-pub struct Counted<V> {
+pub(crate) struct Counted<V> {
     offsets: Vec<u32>,
     columns: Vec<u32>,
     values: Vec<V>,
 }
 
 impl<V: Value> Counted<V> {
-    pub fn new<S>(
+    pub(crate) fn new<S>(
         height: usize,
         scratch: impl Fn() -> S + Sync,
         count: impl Fn(&mut S, usize) -> usize + Sync,
@@ -43,7 +43,7 @@ impl<V: Value> Counted<V> {
     }
 
     /// One pass over the rows, which hands `fill` the columns and the values of each.
-    pub fn fill<S>(
+    pub(crate) fn fill<S>(
         mut self,
         scratch: impl Fn() -> S + Sync,
         fill: impl Fn(&mut S, usize, &mut [u32], &mut [V]) + Sync,
@@ -65,13 +65,13 @@ impl<V: Value> Counted<V> {
         self
     }
 
-    pub fn finish(self, width: usize) -> Csr<V> {
+    pub(crate) fn finish(self, width: usize) -> Csr<V> {
         Csr::new(width, self.offsets, self.columns, self.values)
     }
 }
 
 /// One pass: each thread appends its rows to arrays of its own, and those are then joined.
-pub fn append<V: Value, S>(
+pub(crate) fn append<V: Value, S>(
     (height, width): (usize, usize),
     scratch: impl Fn() -> S + Sync,
     write: impl Fn(&mut S, usize, &mut Appender<V>) + Sync,
@@ -100,7 +100,7 @@ pub fn append<V: Value, S>(
 
 /// The rows that one thread has written. The arrays are kept longer than those rows.
 #[derive(Default)]
-pub struct Appender<V> {
+pub(crate) struct Appender<V> {
     columns: Vec<u32>,
     values: Vec<V>,
     length: usize,
@@ -109,7 +109,7 @@ pub struct Appender<V> {
 impl<V: Value> Appender<V> {
     /// Gives `write` room for `most` entries, and keeps as many as it says that it wrote.
     #[inline(always)]
-    pub fn push(&mut self, most: usize, write: impl FnOnce(&mut [u32], &mut [V]) -> usize) {
+    pub(crate) fn push(&mut self, most: usize, write: impl FnOnce(&mut [u32], &mut [V]) -> usize) {
         const SPARE: usize = 2048;
         let room = self.length..self.length + most;
         if self.columns.len() < room.end {
@@ -121,7 +121,7 @@ impl<V: Value> Appender<V> {
 }
 
 /// The first piece grows where it is, and all threads copy the others after it.
-pub fn join<T: Copy + Send + Sync>(mut pieces: Vec<Vec<T>>) -> Vec<T> {
+pub(crate) fn join<T: Copy + Send + Sync>(mut pieces: Vec<Vec<T>>) -> Vec<T> {
     let mut whole = pieces.remove(0);
     whole.reserve_exact(pieces.iter().map(Vec::len).sum());
     for piece in pieces {
@@ -133,7 +133,7 @@ pub fn join<T: Copy + Send + Sync>(mut pieces: Vec<Vec<T>>) -> Vec<T> {
 /// Copies the items marked `true` to the front of `out` and counts them. It stores every item and
 /// then moves on or not, so no branch depends on the marks; `out` needs room for all the items.
 #[inline(always)]
-pub fn compact<T>(out: &mut [T], items: impl Iterator<Item = (T, bool)>) -> usize {
+pub(crate) fn compact<T>(out: &mut [T], items: impl Iterator<Item = (T, bool)>) -> usize {
     let mut kept = 0;
     for (item, keep) in items {
         out[kept] = item;

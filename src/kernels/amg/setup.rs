@@ -10,7 +10,7 @@ use crate::kernels::simd::Level;
 
 const MAX_GRIDS: usize = 25;
 /// A grid with no more rows than this is solved by elimination.
-pub const DIRECT_ROWS: usize = 9;
+pub(crate) const DIRECT_ROWS: usize = 9;
 
 /// A variant of each kernel of the set-up.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Setup {
     }
 
     /// Coarsens a grid, unless it yields no coarse point. Aggressive coarsening splits it twice.
-    pub fn transfer(&self, a: &Csr, aggressive: bool) -> Option<Transfer> {
+    pub(crate) fn transfer(&self, a: &Csr, aggressive: bool) -> Option<Transfer> {
         let s = (self.strength)(a);
         let splitting = (self.pmis)(&s, Stage::First);
         if splitting.coarse.is_empty() {
@@ -97,7 +97,7 @@ impl Setup {
     }
 
     /// The second splitting of aggressive coarsening.
-    pub fn thin(&self, s: &Graph, first: Splitting) -> Splitting {
+    pub(crate) fn thin(&self, s: &Graph, first: Splitting) -> Splitting {
         let second = (self.pmis)(&(self.strength2)(s, &first), Stage::Second);
         first.thinned(&second)
     }

@@ -7,19 +7,19 @@ use super::marker::Marker;
 use super::rows::{self, Appender, Counted};
 
 /// R(AP). Each product counts its rows in a symbolic pass, then computes them in a numeric one.
-pub fn as_profiled(r: &Csr, a: &Csr, p: &Csr) -> Csr {
+pub(crate) fn as_profiled(r: &Csr, a: &Csr, p: &Csr) -> Csr {
     count_then_multiply(r, &count_then_multiply(a, p))
 }
 
 /// R(AP) without the symbolic passes, which chase the same indices as the numeric ones.
-pub fn one_pass(r: &Csr, a: &Csr, p: &Csr) -> Csr {
+pub(crate) fn one_pass(r: &Csr, a: &Csr, p: &Csr) -> Csr {
     append_product(r, &append_product(a, p))
 }
 
 /// (RA)P, one coarse row at a time, so that no intermediate matrix is stored. The inner loop of
 /// most terms then runs along a row of A, not along one of P with its one to four entries.
 /// The sums are associated differently, so the last bits differ.
-pub fn fused(r: &Csr, a: &Csr, p: &Csr) -> Csr {
+pub(crate) fn fused(r: &Csr, a: &Csr, p: &Csr) -> Csr {
     let write_row = |(ra, rap): &mut (DenseRow, DenseRow), row, out: &mut Appender<f64>| {
         ra.add_rows(r, row, a);
         rap.add_multiple(0.0, [(row, 0.0)].into_iter());

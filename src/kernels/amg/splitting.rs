@@ -22,7 +22,7 @@ pub struct Splitting {
 }
 
 impl Splitting {
-    pub fn new(points: Vec<Point>) -> Self {
+    pub(crate) fn new(points: Vec<Point>) -> Self {
         let coarse: Vec<u32> = (0..points.len() as u32).filter(|&i| points[i as usize] == Point::Coarse).collect();
         let mut numbers = vec![0; points.len()];
         for (number, &point) in coarse.iter().enumerate() {
@@ -32,7 +32,7 @@ impl Splitting {
     }
 
     /// Keeps only those coarse points that a `second` splitting, of the coarse points, keeps too.
-    pub fn thinned(mut self, second: &Self) -> Self {
+    pub(crate) fn thinned(mut self, second: &Self) -> Self {
         for (&point, &part) in self.coarse.iter().zip(&second.points) {
             self.points[point as usize] = part;
         }
@@ -40,7 +40,7 @@ impl Splitting {
     }
 
     #[inline(always)]
-    pub fn is_coarse(&self, point: u32) -> bool {
+    pub(crate) fn is_coarse(&self, point: u32) -> bool {
         self.points[point as usize] == Point::Coarse
     }
 }

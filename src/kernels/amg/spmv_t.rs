@@ -5,7 +5,7 @@ use super::parts;
 use super::spmv::{self, Form};
 
 /// Each thread scatters its rows into a zeroed copy of y, and the copies are then added up.
-pub fn as_profiled(p: &Csr, x: &[f64], y: &mut [f64]) {
+pub(crate) fn as_profiled(p: &Csr, x: &[f64], y: &mut [f64]) {
     let scatter = |rows: std::ops::Range<usize>| {
         let mut copy = vec![0.0; y.len()];
         for (row, &x) in rows.clone().zip(&x[rows]) {
@@ -24,6 +24,6 @@ pub fn as_profiled(p: &Csr, x: &[f64], y: &mut [f64]) {
 }
 
 /// With the transpose stored, this is an ordinary product: it gathers, and needs no copies.
-pub fn stored(transpose: &Csr, x: &[f64], y: &mut [f64]) {
+pub(crate) fn stored(transpose: &Csr, x: &[f64], y: &mut [f64]) {
     spmv::by_blocks(transpose, Form::Product, x, y);
 }

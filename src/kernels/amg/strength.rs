@@ -12,7 +12,7 @@ const THRESHOLD: f64 = 0.25;
 const MAX_ROW_SUM: f64 = 0.9;
 
 /// Strikes the weak entries out of a copy of the column array, then compacts what is left.
-pub fn as_profiled(a: &Csr) -> Graph {
+pub(crate) fn as_profiled(a: &Csr) -> Graph {
     const WEAK: u32 = u32::MAX;
     let mut marks = vec![0; a.nonzeros()];
     let mut counts = vec![0u32; a.height()];
@@ -42,7 +42,7 @@ pub fn as_profiled(a: &Csr) -> Graph {
 }
 
 /// Appends the strong columns as it finds them, with no copy to write and read back.
-pub fn one_pass(a: &Csr) -> Graph {
+pub(crate) fn one_pass(a: &Csr) -> Graph {
     let write_row = |(): &mut (), row: usize, out: &mut rows::Appender<()>| {
         let (columns, values) = (a.columns(row), a.values(row));
         let is_strong = strength_test(values);

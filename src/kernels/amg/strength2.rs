@@ -7,7 +7,7 @@ use super::rows::{self, Appender, Counted};
 use super::splitting::Splitting;
 
 /// Visits every neighbour of every neighbour and asks whether it is coarse, in each of two passes.
-pub fn as_profiled(s: &Graph, splitting: &Splitting) -> Graph {
+pub(crate) fn as_profiled(s: &Graph, splitting: &Splitting) -> Graph {
     count_then_fill(s, splitting, |point| {
         let coarse = s.columns(point).iter().filter(|&&k| splitting.is_coarse(k));
         coarse.map(|&k| splitting.numbers[k as usize])
@@ -15,13 +15,13 @@ pub fn as_profiled(s: &Graph, splitting: &Splitting) -> Graph {
 }
 
 /// Drops the fine columns of S first. The inner loop then has no test, and a tenth of the trips.
-pub fn filtered(s: &Graph, splitting: &Splitting) -> Graph {
+pub(crate) fn filtered(s: &Graph, splitting: &Splitting) -> Graph {
     let coarse = coarse_columns(s, splitting);
     count_then_fill(s, splitting, |point| coarse.columns(point).iter().copied())
 }
 
 /// Also appends the rows without counting them first.
-pub fn one_pass(s: &Graph, splitting: &Splitting) -> Graph {
+pub(crate) fn one_pass(s: &Graph, splitting: &Splitting) -> Graph {
     let coarse = coarse_columns(s, splitting);
     let size = splitting.coarse.len();
     let write_row = |marker: &mut Marker, row, out: &mut Appender<()>| {

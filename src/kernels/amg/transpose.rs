@@ -10,12 +10,12 @@ use super::histogram::Histogram;
 use super::parts;
 
 /// Every thread has a bucket for every column, and the prefix sum runs over all of them.
-pub fn as_profiled(a: &Csr) -> Csr {
+pub(crate) fn as_profiled(a: &Csr) -> Csr {
     sort_by_column(a, Histogram::wide)
 }
 
 /// A thread has buckets only for the band of columns that its rows touch.
-pub fn banded(a: &Csr) -> Csr {
+pub(crate) fn banded(a: &Csr) -> Csr {
     sort_by_column(a, Histogram::narrow)
 }
 

@@ -34,7 +34,7 @@ impl Stencil<5, 2> for Accelerate {
     }
 }
 
-pub fn accelerate(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
+pub(crate) fn accelerate(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
     let [density, _, u, v] = chunk.old.fields();
     let inputs = [density, &chunk.pressure, &chunk.viscosity, u, v];
     loops.apply(Accelerate { dt }, chunk.mesh.all_nodes(), inputs, chunk.new.velocity.each_mut());

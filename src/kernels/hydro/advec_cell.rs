@@ -102,7 +102,7 @@ impl<const AXIS: usize> Stencil<4, 2> for Remap<AXIS> {
 }
 
 /// Upstream's three loops: volumes, fluxes, and the update in place.
-pub fn advec_cell<const AXIS: usize>(loops: impl Loops, chunk: &mut Chunk, sweep: Sweep) {
+pub(crate) fn advec_cell<const AXIS: usize>(loops: impl Loops, chunk: &mut Chunk, sweep: Sweep) {
     let Chunk { mesh, new, volume_flux, mass_flux, work: [before, after, energy_flux, ..], .. } = chunk;
     let (flux, cross, mass_flux) = (&volume_flux[AXIS], &volume_flux[1 - AXIS], &mut mass_flux[AXIS]);
     let (cells, faces) = (mesh.all_cells(), mesh.interior(Stagger::Face(AXIS)));
@@ -147,7 +147,7 @@ impl<const AXIS: usize> Stencil<6, 2> for UniformRemap<AXIS> {
 }
 
 /// Two loops and no volume arrays. The update borrows the old time level, which is dead by now.
-pub fn tuned<const AXIS: usize>(loops: Uniform, chunk: &mut Chunk, sweep: Sweep) {
+pub(crate) fn tuned<const AXIS: usize>(loops: Uniform, chunk: &mut Chunk, sweep: Sweep) {
     let Chunk { mesh, old, new, volume_flux, mass_flux, work: [energy_flux, ..], .. } = chunk;
     let (flux, cross, mass_flux) = (&volume_flux[AXIS], &volume_flux[1 - AXIS], &mut mass_flux[AXIS]);
     let (cells, faces) = (mesh.all_cells(), mesh.interior(Stagger::Face(AXIS)));

@@ -122,7 +122,7 @@ impl<const AXIS: usize> Stencil<3, 1> for Remap<AXIS> {
 }
 
 /// Upstream's eight loops. It is called once for each component, and works out the volumes both times.
-pub fn advec_mom<const AXIS: usize>(loops: impl Loops, chunk: &mut Chunk, sweep: Sweep) {
+pub(crate) fn advec_mom<const AXIS: usize>(loops: impl Loops, chunk: &mut Chunk, sweep: Sweep) {
     let Chunk { mesh, new, volume_flux, mass_flux, work, .. } = chunk;
     let [flux, mass_before, mass_after, momentum, volume_before, volume_after] = work;
     let nodes = |before, after| mesh.nodes_and_beyond(AXIS, before, after);
@@ -190,7 +190,7 @@ impl<const AXIS: usize> Stencil<6, 2> for BothRemaps<AXIS> {
 }
 
 /// Three loops and no volume arrays. The update borrows the old time level, which is dead by now.
-pub fn tuned<const AXIS: usize>(loops: Uniform, chunk: &mut Chunk, sweep: Sweep) {
+pub(crate) fn tuned<const AXIS: usize>(loops: Uniform, chunk: &mut Chunk, sweep: Sweep) {
     let Chunk { mesh, old, new, volume_flux, mass_flux, work: [flux, before, after, u_flux, v_flux, _], .. } = chunk;
     let [density, _, u, v] = new.fields();
     let nodes = |before, after| mesh.nodes_and_beyond(AXIS, before, after);

@@ -66,7 +66,7 @@ impl Reduction<5, 1> for LeastStep {
 }
 
 /// Works out the step of every cell, and keeps the least.
-pub fn calc_dt(loops: impl Loops, chunk: &Chunk) -> f64 {
+pub(crate) fn calc_dt(loops: impl Loops, chunk: &Chunk) -> f64 {
     let [density, _, u, v] = chunk.old.fields();
     let [step] = loops.reduce(LeastStep, chunk.mesh.all_cells(), [density, &chunk.viscosity, &chunk.sound_speed, u, v]);
     step
@@ -102,7 +102,7 @@ pub(super) fn step_of_worst(mesh: Mesh, rates: [f64; 4]) -> f64 {
 }
 
 /// Finds the worst rates, and works out one step.
-pub fn tuned(loops: Uniform, chunk: &Chunk) -> f64 {
+pub(crate) fn tuned(loops: Uniform, chunk: &Chunk) -> f64 {
     let [density, _, u, v] = chunk.old.fields();
     let inputs = [density, &chunk.viscosity, &chunk.sound_speed, u, v];
     step_of_worst(chunk.mesh, loops.reduce(WorstRates, chunk.mesh.all_cells(), inputs))

@@ -5,14 +5,14 @@ use super::mesh::{Mesh, Stagger, X, Y};
 
 /// The gas at one time level.
 #[derive(Debug)]
-pub struct Flow {
+pub(crate) struct Flow {
     pub density: Field,
     pub energy: Field,
     pub velocity: [Field; 2],
 }
 
 impl Flow {
-    pub fn new(mesh: Mesh, layout: Layout) -> Self {
+    pub(crate) fn new(mesh: Mesh, layout: Layout) -> Self {
         let field = |stagger| Field::filled(mesh, stagger, layout, 0.0);
         Self {
             density: field(Stagger::Cell),
@@ -21,17 +21,17 @@ impl Flow {
         }
     }
 
-    pub fn fields(&self) -> [&Field; 4] {
+    pub(crate) fn fields(&self) -> [&Field; 4] {
         let [u, v] = &self.velocity;
         [&self.density, &self.energy, u, v]
     }
 
-    pub fn fields_mut(&mut self) -> [&mut Field; 4] {
+    pub(crate) fn fields_mut(&mut self) -> [&mut Field; 4] {
         let [u, v] = &mut self.velocity;
         [&mut self.density, &mut self.energy, u, v]
     }
 
-    pub fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         for (field, source) in self.fields_mut().into_iter().zip(other.fields()) {
             field.copy_from(source);
         }
@@ -40,7 +40,7 @@ impl Flow {
 
 /// Upstream's arrays, in upstream's layout. Pairs are indexed by axis.
 #[derive(Debug)]
-pub struct Chunk {
+pub(crate) struct Chunk {
     pub mesh: Mesh,
     /// Time level 0: the start of the step.
     pub old: Flow,
@@ -57,7 +57,7 @@ pub struct Chunk {
 
 impl Chunk {
     /// All zeros.
-    pub fn new(mesh: Mesh) -> Self {
+    pub(crate) fn new(mesh: Mesh) -> Self {
         let field = |stagger| Field::filled(mesh, stagger, Layout::Packed, 0.0);
         Self {
             mesh,

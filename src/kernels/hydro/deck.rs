@@ -5,13 +5,13 @@ use super::mesh::{HALO, Mesh, X, Y};
 use super::update_halo;
 
 /// A box of 10 x `height` with reflecting walls, cut into cells.
-pub fn mesh(nx: usize, ny: usize, height: f64) -> Mesh {
+pub(crate) fn mesh(nx: usize, ny: usize, height: f64) -> Mesh {
     assert!(nx >= 2 && ny >= 2, "a wall reflects two layers of cells");
     Mesh { cells: [nx as isize, ny as isize], spacing: [10.0 / nx as f64, height / ny as f64] }
 }
 
 /// Upstream's standard problem: gas at rest, dense and hot in the corner [0, 5] x [0, 2].
-pub fn shock(flow: &mut Flow) {
+pub(crate) fn shock(flow: &mut Flow) {
     let mesh = flow.density.mesh;
     let starts_before = |axis: usize, index: isize, edge: f64| {
         let width = mesh.spacing[axis];
@@ -29,7 +29,7 @@ pub fn shock(flow: &mut Flow) {
 
 /// Smooth waves in every field. In [`shock`] most cells are still at rest after a hundred steps
 /// and skip the limiters and the viscosity; here every cell moves from the first step.
-pub fn waves(flow: &mut Flow) {
+pub(crate) fn waves(flow: &mut Flow) {
     let mesh = flow.density.mesh;
     let wave = |axis: usize, halves: f64| -> Vec<f64> {
         let points = 0..=mesh.cells[axis];

@@ -7,7 +7,7 @@ use super::window::{BLOCK, MARGIN, Plane, REACH};
 
 /// The distance from one row to the next.
 #[derive(Clone, Copy, Debug)]
-pub enum Layout {
+pub(crate) enum Layout {
     /// As upstream: each row follows the halo of the last.
     Packed,
     /// Column 0 of every row starts a cache line.
@@ -15,7 +15,7 @@ pub enum Layout {
 }
 
 #[derive(Debug)]
-pub struct Field {
+pub(crate) struct Field {
     pub mesh: Mesh,
     pub stagger: Stagger,
     /// Has slack at both ends, so that a vector may be loaded anywhere in the halo.
@@ -26,7 +26,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn filled(mesh: Mesh, stagger: Stagger, layout: Layout, value: f64) -> Self {
+    pub(crate) fn filled(mesh: Mesh, stagger: Stagger, layout: Layout, value: f64) -> Self {
         let [width, height] = mesh.interior(stagger).map(|range| range.len());
         let packed = width + 2 * HALO as usize;
         let stride = match layout {
@@ -39,49 +39,49 @@ impl Field {
         Self { mesh, stagger, values, origin, stride }
     }
 
-    pub fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.stride
     }
 
-    pub fn plane(&self) -> Plane<'_> {
+    pub(crate) fn plane(&self) -> Plane<'_> {
         Plane::new(&self.values, self.origin, self.stride)
     }
 
     /// The values from point (i, j) to the end of the array.
-    pub fn starting_at(&mut self, i: isize, j: isize) -> &mut [f64] {
+    pub(crate) fn starting_at(&mut self, i: isize, j: isize) -> &mut [f64] {
         let place = self.place(i, j);
         &mut self.values[place..]
     }
 
     /// Row `j` with its halo: column 0 is at index [`HALO`].
-    pub fn row(&self, j: isize) -> &[f64] {
+    pub(crate) fn row(&self, j: isize) -> &[f64] {
         &self.values[self.place(-HALO, j)..][..self.row_length()]
     }
 
-    pub fn row_mut(&mut self, j: isize) -> &mut [f64] {
+    pub(crate) fn row_mut(&mut self, j: isize) -> &mut [f64] {
         let length = self.row_length();
         &mut self.starting_at(-HALO, j)[..length]
     }
 
     /// Row `target`, to write, and another row, to read.
-    pub fn row_pair(&mut self, target: isize, source: isize) -> (&mut [f64], &[f64]) {
+    pub(crate) fn row_pair(&mut self, target: isize, source: isize) -> (&mut [f64], &[f64]) {
         let places = [target, source].map(|j| self.place(-HALO, j)..self.place(-HALO, j) + self.row_length());
         let [target, source] = self.values.get_disjoint_mut(places).expect("two different rows");
         (target, source)
     }
 
     /// The values outside the halo, row by row.
-    pub fn interior(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn interior(&self) -> impl Iterator<Item = f64> {
         let [columns, rows] = self.mesh.interior(self.stagger);
         rows.flat_map(move |j| &self.row(j)[HALO as usize..][..columns.len()]).copied()
     }
 
-    pub fn fill(&mut self, value: f64) {
+    pub(crate) fn fill(&mut self, value: f64) {
         self.values.fill(value);
     }
 
     /// Takes the values and the halo of a field of the same shape, in either layout.
-    pub fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         for j in -HALO..self.mesh.interior(self.stagger)[Y].end + HALO {
             self.row_mut(j).copy_from_slice(other.row(j));
         }

@@ -5,7 +5,7 @@ use super::loops::{CellSizes, Loops, Reduction, Stencil, Window};
 use super::real::Real;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Summary {
+pub(crate) struct Summary {
     pub volume: f64,
     pub mass: f64,
     pub internal_energy: f64,
@@ -51,7 +51,7 @@ impl Reduction<5, 5> for Totals {
 }
 
 /// Vector loops add in another order, so this is the one kernel whose last bits depend on `loops`.
-pub fn field_summary(loops: impl Loops, chunk: &Chunk) -> Summary {
+pub(crate) fn field_summary(loops: impl Loops, chunk: &Chunk) -> Summary {
     let [density, energy, u, v] = chunk.old.fields();
     let [volume, mass, internal_energy, kinetic_energy, pressure] =
         loops.reduce(Totals, chunk.mesh.all_cells(), [density, energy, &chunk.pressure, u, v]);

@@ -39,7 +39,7 @@ impl Stencil<4, 2> for BothFluxes {
 }
 
 /// One loop serves both kinds of face, so it also writes one line of each halo.
-pub fn flux_calc(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
+pub(crate) fn flux_calc(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
     let ([u, v], [new_u, new_v]) = (&chunk.old.velocity, &chunk.new.velocity);
     loops.apply(BothFluxes { dt }, chunk.mesh.all_nodes(), [u, v, new_u, new_v], chunk.volume_flux.each_mut());
 }

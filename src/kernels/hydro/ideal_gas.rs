@@ -31,12 +31,12 @@ impl Stencil<2, 2> for EquationOfState {
 }
 
 /// At the start of the step.
-pub fn ideal_gas(loops: impl Loops, chunk: &mut Chunk) {
+pub(crate) fn ideal_gas(loops: impl Loops, chunk: &mut Chunk) {
     of_flow(loops, &chunk.old, [&mut chunk.pressure, &mut chunk.sound_speed]);
 }
 
 /// Half a step later, from the state that PdV predicted.
-pub fn predicted(loops: impl Loops, chunk: &mut Chunk) {
+pub(crate) fn predicted(loops: impl Loops, chunk: &mut Chunk) {
     of_flow(loops, &chunk.new, [&mut chunk.pressure, &mut chunk.sound_speed]);
 }
 

@@ -7,29 +7,29 @@
 //! Sums are evaluated in upstream's order and without fused multiply-add, so the fields have the
 //! same bits in every variant, with every instruction set, on any number of threads.
 
-pub mod accelerate;
-pub mod advec_cell;
-pub mod advec_mom;
-pub mod calc_dt;
-pub mod chunk;
-pub mod deck;
-pub mod field;
-pub mod field_summary;
-pub mod flux_calc;
-pub mod fused;
-pub mod ideal_gas;
-pub mod loops;
-pub mod mesh;
-pub mod pdv;
-pub mod real;
-pub mod reset_field;
-pub mod revert;
-pub mod step;
+pub(crate) mod accelerate;
+pub(crate) mod advec_cell;
+pub(crate) mod advec_mom;
+pub(crate) mod calc_dt;
+pub(crate) mod chunk;
+pub(crate) mod deck;
+pub(crate) mod field;
+pub(crate) mod field_summary;
+pub(crate) mod flux_calc;
+pub(crate) mod fused;
+pub(crate) mod ideal_gas;
+pub(crate) mod loops;
+pub(crate) mod mesh;
+pub(crate) mod pdv;
+pub(crate) mod real;
+pub(crate) mod reset_field;
+pub(crate) mod revert;
+pub(crate) mod step;
 #[cfg(test)]
 mod tests;
-pub mod update_halo;
-pub mod upwind;
-pub mod viscosity;
+pub(crate) mod update_halo;
+pub(crate) mod upwind;
+pub(crate) mod viscosity;
 mod window;
 
 /// Keeps divisors away from zero.

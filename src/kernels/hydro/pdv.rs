@@ -63,13 +63,13 @@ impl Stencil<8, 2> for Corrector {
     }
 }
 
-pub fn predict(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
+pub(crate) fn predict(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
     let [density, energy, u, v] = chunk.old.fields();
     let inputs = [density, energy, &chunk.pressure, &chunk.viscosity, u, v];
     loops.apply(Predictor { dt }, chunk.mesh.all_cells(), inputs, [&mut chunk.new.density, &mut chunk.new.energy]);
 }
 
-pub fn correct(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
+pub(crate) fn correct(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
     let [density, energy, u, v] = chunk.old.fields();
     let [new_density, new_energy, new_u, new_v] = chunk.new.fields_mut();
     let inputs = [density, energy, &chunk.pressure, &chunk.viscosity, u, v, new_u, new_v];

@@ -9,7 +9,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::{Select, Simd, SimdFloat, SimdMask};
 
 /// One or more `f64`, all treated alike.
-pub trait Real:
+pub(crate) trait Real:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
@@ -76,10 +76,10 @@ impl Real for f64 {
 
 /// The vector `V` of the instruction set `S`.
 #[derive(Clone, Copy)]
-pub struct Lanes<S, V>(V, PhantomData<S>);
+pub(crate) struct Lanes<S, V>(V, PhantomData<S>);
 
 /// The widest vector that fits one register.
-pub type Native<S> = Lanes<S, <S as Simd>::f64s>;
+pub(crate) type Native<S> = Lanes<S, <S as Simd>::f64s>;
 
 impl<S: Simd, V: SimdFloat<S, Element = f64>> Real for Lanes<S, V> {
     type Token = S;

@@ -4,7 +4,7 @@ use super::chunk::Chunk;
 use super::loops::Loops;
 use super::revert::CopyPair;
 
-pub fn reset_field(loops: impl Loops, chunk: &mut Chunk) {
+pub(crate) fn reset_field(loops: impl Loops, chunk: &mut Chunk) {
     let (old, new) = (&mut chunk.old, &chunk.new);
     loops.apply(CopyPair, chunk.mesh.all_cells(), [&new.density, &new.energy], [&mut old.density, &mut old.energy]);
     loops.apply(CopyPair, chunk.mesh.all_nodes(), new.velocity.each_ref(), old.velocity.each_mut());

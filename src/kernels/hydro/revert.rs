@@ -16,7 +16,7 @@ impl Stencil<2, 2> for CopyPair {
 }
 
 /// The PdV corrector overwrites both copies before anything reads them.
-pub fn revert(loops: impl Loops, chunk: &mut Chunk) {
+pub(crate) fn revert(loops: impl Loops, chunk: &mut Chunk) {
     let (old, new) = (&chunk.old, &mut chunk.new);
     loops.apply(CopyPair, chunk.mesh.all_cells(), [&old.density, &old.energy], [&mut new.density, &mut new.energy]);
 }

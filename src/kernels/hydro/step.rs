@@ -15,7 +15,7 @@ const GROWTH_LIMIT: f64 = 1.5;
 
 /// How far a simulation has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clock {
+pub(crate) struct Clock {
     pub steps: u32,
     pub time: f64,
     /// The length of the last step.
@@ -24,7 +24,7 @@ pub struct Clock {
 
 /// The stable time step has fallen so low that the simulation cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stalled {
+pub(crate) struct Stalled {
     pub dt: f64,
 }
 
@@ -37,7 +37,7 @@ impl fmt::Display for Stalled {
 impl std::error::Error for Stalled {}
 
 impl Clock {
-    pub const START: Self = Self { steps: 0, time: 0.0, dt: LONGEST_STEP };
+    pub(crate) const START: Self = Self { steps: 0, time: 0.0, dt: LONGEST_STEP };
 
     /// Counts a step of at most `stable`, and returns its length.
     pub(super) fn advance(&mut self, stable: f64) -> Result<f64, Stalled> {
@@ -56,7 +56,7 @@ impl Clock {
 }
 
 /// Thirty-three passes over the grid, through 24 arrays.
-pub fn step(loops: impl Loops, chunk: &mut Chunk, clock: &mut Clock) -> Result<(), Stalled> {
+pub(crate) fn step(loops: impl Loops, chunk: &mut Chunk, clock: &mut Clock) -> Result<(), Stalled> {
     let dt = clock.advance(stable_step(loops, chunk))?;
     move_cells(loops, chunk, dt);
     if clock.first_axis() == X {
@@ -71,7 +71,7 @@ pub fn step(loops: impl Loops, chunk: &mut Chunk, clock: &mut Clock) -> Result<(
 }
 
 /// Works out the pressure and the viscosity, and from them the longest stable step.
-pub fn stable_step(loops: impl Loops, chunk: &mut Chunk) -> f64 {
+pub(crate) fn stable_step(loops: impl Loops, chunk: &mut Chunk) -> f64 {
     ideal_gas::ideal_gas(loops, chunk);
     update_halo(chunk.old.fields_mut().into_iter().chain([&mut chunk.pressure]), 1);
     viscosity::viscosity(loops, chunk);
@@ -80,7 +80,7 @@ pub fn stable_step(loops: impl Loops, chunk: &mut Chunk) -> f64 {
 }
 
 /// The Lagrangian half of the step: the cells move with the gas.
-pub fn move_cells(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
+pub(crate) fn move_cells(loops: impl Loops, chunk: &mut Chunk, dt: f64) {
     pdv::predict(loops, chunk, dt);
     ideal_gas::predicted(loops, chunk);
     update_halo([&mut chunk.pressure], 1);

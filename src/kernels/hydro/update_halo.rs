@@ -34,7 +34,7 @@ pub(super) fn walls(mesh: Mesh, stagger: Stagger, axis: usize) -> [[Image; HALO 
 }
 
 /// As upstream: bottom, top, left, right, each a loop along the wall around a loop over the depth.
-pub fn along_walls<'a>(fields: impl IntoIterator<Item = &'a mut Field>, depth: isize) {
+pub(crate) fn along_walls<'a>(fields: impl IntoIterator<Item = &'a mut Field>, depth: isize) {
     for field in fields {
         let [columns, rows] = field.mesh.interior(field.stagger);
         for wall in walls(field.mesh, field.stagger, Y) {
@@ -56,7 +56,7 @@ pub fn along_walls<'a>(fields: impl IntoIterator<Item = &'a mut Field>, depth: i
 
 /// With the loops interchanged: both ends of each row are done in one visit, and the bottom and the
 /// top are copied as whole rows.
-pub fn by_rows<'a>(fields: impl IntoIterator<Item = &'a mut Field>, depth: isize) {
+pub(crate) fn by_rows<'a>(fields: impl IntoIterator<Item = &'a mut Field>, depth: isize) {
     for field in fields {
         let [left, right] = walls(field.mesh, field.stagger, X);
         for j in field.mesh.interior(field.stagger)[Y].clone() {

@@ -4,7 +4,7 @@
 use super::real::Real;
 
 #[derive(Clone, Copy)]
-pub struct Upwind<R: Real> {
+pub(crate) struct Upwind<R: Real> {
     /// The value that the flow comes from.
     pub donor: R,
     /// The donor less the value before it.
@@ -19,7 +19,7 @@ impl<R: Real> Upwind<R> {
     /// `line` holds two values on each side of the face. The flow runs from its first towards its
     /// last where `is_forward`.
     #[inline(always)]
-    pub fn new(is_forward: R::Mask, line: [R; 4]) -> Self {
+    pub(crate) fn new(is_forward: R::Mask, line: [R; 4]) -> Self {
         let donor = R::select(is_forward, line[1], line[2]);
         let behind = donor - R::select(is_forward, line[0], line[3]);
         let ahead = R::select(is_forward, line[2], line[1]) - donor;
@@ -29,7 +29,7 @@ impl<R: Real> Upwind<R> {
     /// Van Leer's limited value at the face. `slope` is a third-order estimate of the slope's size,
     /// and `courant` is the share of the donor that crosses the face.
     #[inline(always)]
-    pub fn limited(self, slope: R, courant: R) -> R {
+    pub(crate) fn limited(self, slope: R, courant: R) -> R {
         let slope = self.behind.abs().min(self.ahead.abs()).min(slope).copysign(self.ahead);
         R::select(self.is_monotone, self.donor + (slope.constant(1.0) - courant) * slope, self.donor)
     }
@@ -37,7 +37,7 @@ impl<R: Real> Upwind<R> {
 
 /// Which of a step's two sweeps, one along each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sweep {
+pub(crate) enum Sweep {
     First,
     Second,
 }

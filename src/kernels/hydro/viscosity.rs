@@ -55,7 +55,7 @@ impl Stencil<4, 1> for Viscosity {
     }
 }
 
-pub fn viscosity(loops: impl Loops, chunk: &mut Chunk) {
+pub(crate) fn viscosity(loops: impl Loops, chunk: &mut Chunk) {
     let [density, _, u, v] = chunk.old.fields();
     loops.apply(Viscosity, chunk.mesh.all_cells(), [density, &chunk.pressure, u, v], [&mut chunk.viscosity]);
 }

@@ -11,19 +11,19 @@ use super::mesh::{Region, X};
 use super::real::Real;
 
 /// The values in a cache line, and in the widest vector.
-pub const BLOCK: usize = 8;
+pub(crate) const BLOCK: usize = 8;
 
 /// How far from its point a stencil may read.
-pub const REACH: isize = 2;
+pub(crate) const REACH: isize = 2;
 /// The rows within reach.
-pub const HEIGHT: usize = 2 * REACH as usize + 1;
+pub(crate) const HEIGHT: usize = 2 * REACH as usize + 1;
 
 /// The values before column 0 in each of the [`Rows`].
-pub const MARGIN: usize = 2 * BLOCK;
+pub(crate) const MARGIN: usize = 2 * BLOCK;
 
 /// The neighbourhood of one point, or of `R::LANES` consecutive points of a row.
 #[derive(Clone, Copy)]
-pub struct Window<'a, R: Real> {
+pub(crate) struct Window<'a, R: Real> {
     /// The point's column in each row. `REACH` values before it and `REACH + R::LANES` from it on
     /// are readable for `'a`.
     rows: [*const f64; HEIGHT],
@@ -34,7 +34,7 @@ pub struct Window<'a, R: Real> {
 impl<R: Real> Window<'_, R> {
     /// The value `di` columns and `dj` rows away. Offsets are constants, so their checks fold away.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn at(&self, di: isize, dj: isize) -> R {
+    pub(crate) fn at(&self, di: isize, dj: isize) -> R {
         assert!((-REACH..=REACH).contains(&di));
         let row = self.rows[(dj + REACH) as usize];
         // SAFETY: `di` is within reach, and `rows` is readable that far, so it is not null either.
@@ -47,20 +47,20 @@ impl<R: Real> Window<'_, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn here(&self) -> R {
+    pub(crate) fn here(&self) -> R {
         self.at(0, 0)
     }
 
     /// [`Self::at`] for code that serves both axes: so many steps along `AXIS` and across it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step<const AXIS: usize>(&self, along: isize, across: isize) -> R {
+    pub(crate) fn step<const AXIS: usize>(&self, along: isize, across: isize) -> R {
         if AXIS == X { self.at(along, across) } else { self.at(across, along) }
     }
 }
 
 /// A whole array, with its shape.
 #[derive(Clone, Copy)]
-pub struct Plane<'a> {
+pub(crate) struct Plane<'a> {
     values: &'a [f64],
     origin: isize,
     stride: isize,
@@ -68,7 +68,7 @@ pub struct Plane<'a> {
 
 impl<'a> Plane<'a> {
     /// Point (i, j) is `values[origin + j * stride + i]`.
-    pub fn new(values: &'a [f64], origin: usize, stride: usize) -> Self {
+    pub(crate) fn new(values: &'a [f64], origin: usize, stride: usize) -> Self {
         assert!(origin <= values.len() && stride <= values.len());
         Self { values, origin: origin as isize, stride: stride as isize }
     }
@@ -94,14 +94,14 @@ impl<'a> Plane<'a> {
 
     /// The rows around row `j`.
     #[inline]
-    pub fn rows(self, j: isize) -> Rows<'a> {
+    pub(crate) fn rows(self, j: isize) -> Rows<'a> {
         Rows::new(|dj| &self.values[(self.origin + (j + dj) * self.stride) as usize - MARGIN..])
     }
 }
 
 /// A row and its neighbours, which may lie anywhere in memory.
 #[derive(Clone, Copy)]
-pub struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     /// Each starts [`MARGIN`] values before its column 0.
     starts: [*const f64; HEIGHT],
     /// The length of the shortest.
@@ -112,7 +112,7 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// `row(dj)` is the row `dj` above this one, from column `-MARGIN` on.
     #[inline(always)]
-    pub fn new(row: impl Fn(isize) -> &'a [f64]) -> Self {
+    pub(crate) fn new(row: impl Fn(isize) -> &'a [f64]) -> Self {
         let mut rows = Self { starts: [std::ptr::null(); HEIGHT], length: usize::MAX, values: PhantomData };
         for (index, start) in rows.starts.iter_mut().enumerate() {
             let values = row(index as isize - REACH);

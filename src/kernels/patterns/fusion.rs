@@ -18,7 +18,7 @@ fn axpy<S: Simd>(simd: S, alpha: f64, x: &[f64], y: &mut [f64]) {
 }
 
 /// Three vectorized passes. The last reads r again, after the second has streamed it out.
-pub fn three_passes(level: Level, alpha: f64, [p, s]: [&[f64]; 2], [x, r]: [&mut [f64]; 2]) -> f64 {
+pub(crate) fn three_passes(level: Level, alpha: f64, [p, s]: [&[f64]; 2], [x, r]: [&mut [f64]; 2]) -> f64 {
     dispatch!(level, simd => {
         axpy(simd, alpha, p, x);
         axpy(simd, -alpha, s, r);
@@ -27,7 +27,7 @@ pub fn three_passes(level: Level, alpha: f64, [p, s]: [&[f64]; 2], [x, r]: [&mut
 }
 
 /// One pass, which adds the squares in the same order while r is still in registers.
-pub fn one_pass(level: Level, alpha: f64, [p, s]: [&[f64]; 2], [x, r]: [&mut [f64]; 2]) -> f64 {
+pub(crate) fn one_pass(level: Level, alpha: f64, [p, s]: [&[f64]; 2], [x, r]: [&mut [f64]; 2]) -> f64 {
     let ((p, p_rest), (s, s_rest)) = (p.as_chunks::<ROUND>(), s.as_chunks::<ROUND>());
     let ((x, x_rest), (r, r_rest)) = (x.as_chunks_mut::<ROUND>(), r.as_chunks_mut::<ROUND>());
     let rounds = dispatch!(level, simd => {

@@ -1,17 +1,17 @@
 //! Small loops that each show one kind of advice: a function as it is often written, and the same
 //! function after the change.
 
-pub mod balanced_partition;
-pub mod fusion;
-pub mod nested_loops;
-pub mod no_alias;
-pub mod prefix_sum;
-pub mod reciprocal;
-pub mod select;
-pub mod sorted_gather;
-pub mod struct_of_arrays;
+pub(crate) mod balanced_partition;
+pub(crate) mod fusion;
+pub(crate) mod nested_loops;
+pub(crate) mod no_alias;
+pub(crate) mod prefix_sum;
+pub(crate) mod reciprocal;
+pub(crate) mod select;
+pub(crate) mod sorted_gather;
+pub(crate) mod struct_of_arrays;
 #[cfg(test)]
 mod tests;
-pub mod unit_stride;
-pub mod vector_reduction;
-pub mod wide_vectors;
+pub(crate) mod unit_stride;
+pub(crate) mod vector_reduction;
+pub(crate) mod wide_vectors;

@@ -9,7 +9,7 @@ fn laplacian(centre: f64, [west, east, south, north]: [f64; 4]) -> f64 {
 
 /// One loop over all points, as `collapse(2)` makes it. A division recovers the two indices, and
 /// the compiler can no longer see that neighbouring points are neighbours in memory.
-pub fn collapsed(level: Level, m: usize, input: &[f64], output: &mut [f64]) {
+pub(crate) fn collapsed(level: Level, m: usize, input: &[f64], output: &mut [f64]) {
     let stride = m + 2;
     dispatch!(level, _ => {
         for (k, result) in output.iter_mut().enumerate() {
@@ -23,7 +23,7 @@ pub fn collapsed(level: Level, m: usize, input: &[f64], output: &mut [f64]) {
 }
 
 /// Rows outside, and unit-stride slices inside, which the compiler vectorizes.
-pub fn nested(level: Level, m: usize, input: &[f64], output: &mut [f64]) {
+pub(crate) fn nested(level: Level, m: usize, input: &[f64], output: &mut [f64]) {
     let stride = m + 2;
     dispatch!(level, _ => {
         for (j, results) in output.chunks_exact_mut(m).enumerate() {

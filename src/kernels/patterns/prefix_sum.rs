@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 /// Each offset needs the one before, so one thread does it all.
-pub fn serial(start: u32, counts: &[u32], offsets: &mut [u32]) {
+pub(crate) fn serial(start: u32, counts: &[u32], offsets: &mut [u32]) {
     let mut total = start;
     for (offset, count) in offsets.iter_mut().zip(counts) {
         *offset = total;
@@ -13,7 +13,7 @@ pub fn serial(start: u32, counts: &[u32], offsets: &mut [u32]) {
 
 /// Sums each block, scans the sums, and scans the blocks side by side. The counts are read twice,
 /// except for the last block, whose sum nobody needs; all threads share the summing of each block.
-pub fn parallel(counts: &[u32], offsets: &mut [u32]) {
+pub(crate) fn parallel(counts: &[u32], offsets: &mut [u32]) {
     let threads = rayon::current_num_threads();
     let block = counts.len().div_ceil(threads).max(1);
     let sum = |part: &[u32]| part.iter().sum::<u32>();

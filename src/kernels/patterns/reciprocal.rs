@@ -3,7 +3,7 @@
 use crate::kernels::simd::{Level, dispatch};
 
 /// Vectorized, but the divider takes several cycles for each vector.
-pub fn divide(level: Level, d: f64, x: &[f64], y: &mut [f64]) {
+pub(crate) fn divide(level: Level, d: f64, x: &[f64], y: &mut [f64]) {
     dispatch!(level, _ => {
         for (y, x) in y.iter_mut().zip(x) {
             *y = x / d;
@@ -12,7 +12,7 @@ pub fn divide(level: Level, d: f64, x: &[f64], y: &mut [f64]) {
 }
 
 /// Divides once. The second rounding is why a compiler may not do this by itself.
-pub fn multiply(level: Level, d: f64, x: &[f64], y: &mut [f64]) {
+pub(crate) fn multiply(level: Level, d: f64, x: &[f64], y: &mut [f64]) {
     let reciprocal = 1.0 / d;
     dispatch!(level, _ => {
         for (y, x) in y.iter_mut().zip(x) {

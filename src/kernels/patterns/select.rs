@@ -11,7 +11,7 @@ use crate::kernels::hydro::upwind::Upwind;
 use crate::kernels::simd::{Level, dispatch};
 
 /// One `if` picks the upwind cells, and another skips the limiter at an extremum.
-pub fn with_branches(courant: &[f64], field: &[f64], faces: &mut [f64]) {
+pub(crate) fn with_branches(courant: &[f64], field: &[f64], faces: &mut [f64]) {
     for ((face, &courant), cells) in faces.iter_mut().zip(courant).zip(field.array_windows::<4>()) {
         let (upwind, donor, downwind) = if courant > 0.0 { (0, 1, 2) } else { (3, 2, 1) };
         let (behind, ahead) = (cells[donor] - cells[upwind], cells[downwind] - cells[donor]);
@@ -24,7 +24,7 @@ pub fn with_branches(courant: &[f64], field: &[f64], faces: &mut [f64]) {
 }
 
 /// Loads all four cells, always works the limiter out, and lets masks choose in each lane.
-pub fn with_masks(level: Level, courant: &[f64], field: &[f64], faces: &mut [f64]) {
+pub(crate) fn with_masks(level: Level, courant: &[f64], field: &[f64], faces: &mut [f64]) {
     let done = dispatch!(level, simd => whole_vectors(simd, courant, field, faces));
     with_branches(&courant[done..], &field[done..], &mut faces[done..]);
 }

@@ -4,7 +4,7 @@ use crate::kernels::simd::{Level, dispatch};
 
 /// One cache line.
 #[derive(Clone, Copy, Debug)]
-pub struct Particle {
+pub(crate) struct Particle {
     pub position: [f64; 3],
     pub velocity: [f64; 3],
     pub mass: f64,
@@ -12,7 +12,8 @@ pub struct Particle {
 }
 
 /// The same particles, with an array for each field.
-pub struct Particles {
+#[allow(dead_code, reason = "as in a real program, the timed loop uses only some of the fields")]
+pub(crate) struct Particles {
     pub position: [Vec<f64>; 3],
     pub velocity: [Vec<f64>; 3],
     pub mass: Vec<f64>,
@@ -20,7 +21,7 @@ pub struct Particles {
 }
 
 impl Particles {
-    pub fn new(records: &[Particle]) -> Self {
+    pub(crate) fn new(records: &[Particle]) -> Self {
         Self {
             position: [0, 1, 2].map(|axis| records.iter().map(|particle| particle.position[axis]).collect()),
             velocity: [0, 1, 2].map(|axis| records.iter().map(|particle| particle.velocity[axis]).collect()),
@@ -32,14 +33,14 @@ impl Particles {
 
 /// Loads 64 bytes for each 16 that it uses. This loop is built for the baseline instruction set:
 /// with AVX-512 the compiler gathers and scatters, which is slower and would flatter the advice.
-pub fn drift_records(dt: f64, particles: &mut [Particle]) {
+pub(crate) fn drift_records(dt: f64, particles: &mut [Particle]) {
     for particle in particles {
         particle.position[0] += dt * particle.velocity[0];
     }
 }
 
 /// Loads only what it uses, a vector at a time.
-pub fn drift_arrays(level: Level, dt: f64, particles: &mut Particles) {
+pub(crate) fn drift_arrays(level: Level, dt: f64, particles: &mut Particles) {
     dispatch!(level, _ => {
         for (x, speed) in particles.position[0].iter_mut().zip(&particles.velocity[0]) {
             *x += dt * speed;

@@ -9,7 +9,7 @@ use crate::kernels::simd::{Level, dispatch};
 pub(super) const ROUND: usize = 32;
 
 /// Each addition waits for the one before, and the compiler may not change their order.
-pub fn one_accumulator(level: Level, x: &[f64], y: &[f64]) -> f64 {
+pub(crate) fn one_accumulator(level: Level, x: &[f64], y: &[f64]) -> f64 {
     dispatch!(level, _ => {
         let mut sum = 0.0;
         for (x, y) in x.iter().zip(y) {
@@ -20,7 +20,7 @@ pub fn one_accumulator(level: Level, x: &[f64], y: &[f64]) -> f64 {
 }
 
 /// 32 sums run side by side, and are added up in a fixed order.
-pub fn many_accumulators(level: Level, x: &[f64], y: &[f64]) -> f64 {
+pub(crate) fn many_accumulators(level: Level, x: &[f64], y: &[f64]) -> f64 {
     let ((x_rounds, x_rest), (y_rounds, y_rest)) = (x.as_chunks::<ROUND>(), y.as_chunks::<ROUND>());
     let rounds = dispatch!(level, simd => {
         let mut sums = Accumulators::new(simd);
@@ -37,12 +37,12 @@ pub(super) struct Accumulators<S: Simd>(S, [f64x8<S>; 4]);
 
 impl<S: Simd> Accumulators<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub(crate) fn new(simd: S) -> Self {
         Self(simd, [f64x8::splat(simd, 0.0); 4])
     }
 
     #[inline(always)]
-    pub fn add_products(&mut self, x: &[f64; ROUND], y: &[f64; ROUND]) {
+    pub(crate) fn add_products(&mut self, x: &[f64; ROUND], y: &[f64; ROUND]) {
         let Self(simd, sums) = self;
         for (k, sum) in sums.iter_mut().enumerate() {
             *sum += f64x8::from_slice(*simd, &x[8 * k..][..8]) * f64x8::from_slice(*simd, &y[8 * k..][..8]);
@@ -50,7 +50,7 @@ impl<S: Simd> Accumulators<S> {
     }
 
     #[inline(always)]
-    pub fn total(self) -> f64 {
+    pub(crate) fn total(self) -> f64 {
         let [a, b, c, d] = self.1;
         let lanes = ((a + b) + (c + d)).to_array();
         ((lanes[0] + lanes[1]) + (lanes[2] + lanes[3])) + ((lanes[4] + lanes[5]) + (lanes[6] + lanes[7]))

@@ -6,15 +6,15 @@ use crate::kernels::hydro::real::{Lanes, Native, Real};
 use crate::kernels::simd::{Level, dispatch};
 
 /// Of a polynomial of degree 4, the highest power first.
-pub type Coefficients = [f64; 5];
+pub(crate) type Coefficients = [f64; 5];
 
 /// 128 bits at a time, which is all that a build for a generic x86-64 CPU uses.
-pub fn narrow(level: Level, coefficients: Coefficients, x: &[f64], y: &mut [f64]) {
+pub(crate) fn narrow(level: Level, coefficients: Coefficients, x: &[f64], y: &mut [f64]) {
     dispatch!(level, simd => horner::<Lanes<_, f64x2<_>>>(simd, coefficients, x, y));
 }
 
 /// The same loop in the widest registers of this CPU.
-pub fn wide(level: Level, coefficients: Coefficients, x: &[f64], y: &mut [f64]) {
+pub(crate) fn wide(level: Level, coefficients: Coefficients, x: &[f64], y: &mut [f64]) {
     #[inline(always)]
     fn native<S: Simd>(simd: S, coefficients: Coefficients, x: &[f64], y: &mut [f64]) {
         horner::<Native<S>>(simd, coefficients, x, y);

@@ -35,13 +35,13 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::workload::{Agreement, Work, Workload};
+pub(crate) use super::workload::{Agreement, Work, Workload};
 use crate::kernels::simd::Level;
 use crate::support::error::{Error, Result};
-pub use source::Source;
+pub(crate) use source::Source;
 
 /// The name of every kernel's first variant.
-pub const PROFILED: &str = "as-profiled";
+pub(crate) const PROFILED: &str = "as-profiled";
 
 /// Every bundled kernel.
 pub fn all() -> impl Iterator<Item = &'static Kernel> {
@@ -54,7 +54,7 @@ pub fn find(name: &str) -> Option<&'static Kernel> {
 }
 
 /// The kernel that a user names.
-pub fn named(name: &str) -> Result<&'static Kernel> {
+pub(crate) fn named(name: &str) -> Result<&'static Kernel> {
     find(name).ok_or_else(|| {
         Error::new(format!("there is no kernel `{name}`; `loopbook bench --list` names them all"))
             .suggest(name, all().map(|kernel| kernel.name))
@@ -66,34 +66,34 @@ pub fn named(name: &str) -> Result<&'static Kernel> {
 pub struct Kernel {
     /// Lower-case ASCII: it names the kernel on the command line and in its page's address.
     pub name: &'static str,
-    pub title: &'static str,
+    pub(crate) title: &'static str,
     /// What one call computes, in plain text.
-    pub computes: &'static str,
+    pub(crate) computes: &'static str,
     /// Raised whenever older timings stop being comparable.
     pub version: u32,
     pub kind: Kind,
-    pub scale: Scale,
+    pub(crate) scale: Scale,
     /// As profiled first, the most tuned last.
     pub variants: &'static [Variant],
     /// Builds the inputs at a size, which may be odd, and as small as [`Scale::least_accepted`].
     /// It runs in the rayon pool to be timed; the workload may later run in a smaller one.
-    pub prepare: fn(usize, Level) -> Workload,
+    pub(crate) prepare: fn(usize, Level) -> Workload,
 }
 
 impl Kernel {
     /// Whether it is a pattern of the rule with this id.
-    pub fn illustrates(&self, rule: &str) -> bool {
+    pub(crate) fn illustrates(&self, rule: &str) -> bool {
         matches!(self.kind, Kind::Pattern { rules, .. } if rules.contains(&rule))
     }
 
     /// Empty for all but ports.
-    pub fn origins(&self) -> &'static [Origin] {
+    pub(crate) fn origins(&self) -> &'static [Origin] {
         if let Kind::Port(origins) = self.kind { origins } else { &[] }
     }
 
     /// Its claim on a budget where no report says how much it matters.
     /// A program's calls are long, and a pattern says little until it reaches its regime.
-    pub fn usual_weight(&self) -> f64 {
+    pub(crate) fn usual_weight(&self) -> f64 {
         match self.kind {
             Kind::Port(_) => 1.0,
             Kind::Pattern { .. } => 2.0,
@@ -122,16 +122,16 @@ pub enum Kind {
 #[derive(Debug)]
 pub struct Origin {
     /// The upstream project, spelled alike in all its ports.
-    pub program: &'static str,
+    pub(crate) program: &'static str,
     /// The file's name, without folders.
-    pub file: &'static str,
-    pub lines: &'static [RangeInclusive<u32>],
+    pub(crate) file: &'static str,
+    pub(crate) lines: &'static [RangeInclusive<u32>],
     /// The functions that hold those lines. A final `*` stands for any ending.
-    pub functions: &'static [&'static str],
+    pub(crate) functions: &'static [&'static str],
 }
 
 impl Origin {
-    pub const fn new(
+    pub(crate) const fn new(
         program: &'static str,
         file: &'static str,
         lines: &'static [RangeInclusive<u32>],
@@ -156,7 +156,7 @@ pub enum Regime {
 /// What a kernel costs for each point, where a size `n` has `n^dimensions` points.
 /// Times are rough, for one recent core; they only serve to fit a size to the budget.
 #[derive(Clone, Copy, Debug)]
-pub struct Scale {
+pub(crate) struct Scale {
     /// 1 when the size is a length, 2 or 3 when it is a grid's edge.
     pub dimensions: u32,
     /// Bytes held at the peak by the whole workload, with all its variants.
@@ -171,12 +171,12 @@ pub struct Scale {
 
 impl Scale {
     /// The least size that can be asked for.
-    pub fn least_accepted(&self) -> usize {
+    pub(crate) fn least_accepted(&self) -> usize {
         if self.dimensions == 1 { 1000 } else { 10 }
     }
 
     /// The least size that a plan chooses.
-    pub fn smallest(&self) -> usize {
+    pub(crate) fn smallest(&self) -> usize {
         match self.dimensions {
             1 => 1001,
             2 => 21,
@@ -184,7 +184,7 @@ impl Scale {
         }
     }
 
-    pub fn points(&self, size: usize) -> f64 {
+    pub(crate) fn points(&self, size: usize) -> f64 {
         (size as f64).powi(self.dimensions as i32)
     }
 }
@@ -193,17 +193,17 @@ impl Scale {
 #[derive(Debug)]
 pub struct Variant {
     pub name: &'static str,
-    pub role: Role,
+    pub(crate) role: Role,
     /// What it changes, in plain text; for the first variant, how upstream does it.
-    pub changes: &'static str,
+    pub(crate) changes: &'static str,
     /// What must hold for the change to apply or to pay.
-    pub requires: Option<&'static str>,
-    pub sources: &'static [Source],
+    pub(crate) requires: Option<&'static str>,
+    pub(crate) sources: &'static [Source],
 }
 
 /// Why a variant is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     /// Upstream's layout, loops and partition.
     Profiled,
     /// The one change that the advice names.
@@ -213,19 +213,19 @@ pub enum Role {
 }
 
 impl Variant {
-    pub const fn profiled(changes: &'static str, sources: &'static [Source]) -> Self {
+    pub(crate) const fn profiled(changes: &'static str, sources: &'static [Source]) -> Self {
         Self { name: PROFILED, role: Role::Profiled, changes, requires: None, sources }
     }
 
-    pub const fn advised(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
+    pub(crate) const fn advised(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
         Self { name, role: Role::Advised, changes, requires: None, sources }
     }
 
-    pub const fn tuned(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
+    pub(crate) const fn tuned(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
         Self { name, role: Role::Tuned, changes, requires: None, sources }
     }
 
-    pub const fn requires(self, condition: &'static str) -> Self {
+    pub(crate) const fn requires(self, condition: &'static str) -> Self {
         Self { requires: Some(condition), ..self }
     }
 }
@@ -243,4 +243,4 @@ macro_rules! sources {
         }),+]
     };
 }
-pub use sources;
+pub(crate) use sources;

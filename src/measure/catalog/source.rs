@@ -2,7 +2,7 @@
 
 /// A file of the kernels, or some of its functions.
 #[derive(Debug)]
-pub struct Source {
+pub(crate) struct Source {
     pub path: &'static str,
     pub file: &'static str,
     /// None means the whole file.
@@ -12,7 +12,7 @@ pub struct Source {
 impl Source {
     /// The named functions with their comments, or the file without its tests.
     /// `None` if the file lacks one of the functions.
-    pub fn excerpt(&self) -> Option<String> {
+    pub(crate) fn excerpt(&self) -> Option<String> {
         let lines: Vec<&str> = self.file.lines().collect();
         if self.functions.is_empty() {
             let tests = lines.windows(2).position(|pair| pair == ["#[cfg(test)]", "mod tests {"]);

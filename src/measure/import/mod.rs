@@ -16,7 +16,7 @@ const HYPERFINE: &str = "hyperfine";
 
 /// Times of alternatives, from any of the three tools.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Results {
+pub(crate) struct Results {
     pub tool: &'static str,
     /// As much as the file says, but never a host's name.
     pub machine: Testbed,
@@ -29,7 +29,7 @@ pub struct Results {
 impl Results {
     /// hyperfine subtracts the time that a shell takes to start, and writes 0 where nothing is left. No ratio can be
     /// taken of that, so a median of 0 goes, as does an interval that reaches 0.
-    pub fn leave_out_zeros(&mut self) {
+    pub(crate) fn leave_out_zeros(&mut self) {
         let remedy = if self.tool == HYPERFINE { "time more work, or pass --shell=none" } else { "time more work" };
         for variant in self.variants.iter_mut().filter(|variant| reaches_zero(variant)) {
             let outcome = if variant.median_s == 0.0 { "is left out" } else { "is unreliable and has no interval" };
@@ -62,7 +62,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// A file from `loopbook bench`.
-pub fn timings(text: &str) -> Result<Timings> {
+pub(crate) fn timings(text: &str) -> Result<Timings> {
     let remedy = "write it with `loopbook bench -o FILE`";
     match parse(text).map_err(|error| error.help(remedy))? {
         Outline { format: Some(FORMAT), kernels: Some(_), .. } => {}
@@ -82,7 +82,7 @@ pub fn timings(text: &str) -> Result<Timings> {
 }
 
 /// A file from any of the three tools.
-pub fn results(text: &str) -> Result<Results> {
+pub(crate) fn results(text: &str) -> Result<Results> {
     // Google Benchmark writes these, which JSON lacks, for the variation of a counter that is 0.
     let text = &[": -NaN", ": NaN", ": -Infinity", ": Infinity"]
         .iter()

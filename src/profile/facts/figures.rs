@@ -46,7 +46,7 @@ pub enum Bottleneck {
 }
 
 impl Bottleneck {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::FrontEnd => "the number of instructions",
             Self::IntegerUnits => "the integer units",

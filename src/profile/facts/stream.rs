@@ -33,19 +33,13 @@ pub struct Stream {
 
 impl Stream {
     /// The bytes that one iteration of the source loop uses.
-    pub fn used_bytes(&self) -> u64 {
+    pub(crate) fn used_bytes(&self) -> u64 {
         u64::from(self.element) * self.fields.len().max(1) as u64
     }
 
     /// Whether it uses every byte that it passes, as it also does in a struct whose fields it all needs.
-    pub fn is_dense(&self) -> bool {
+    pub(crate) fn is_dense(&self) -> bool {
         self.stride.is_some_and(|stride| stride != 0 && stride.unsigned_abs() <= self.used_bytes())
-    }
-
-    /// The nearest loop around this one that walks the array contiguously, where 1 is the parent.
-    pub fn contiguous_outer_loop(&self) -> Option<usize> {
-        let is_contiguous = |step: &Step| matches!(*step, Step::Bytes(bytes) if bytes != 0 && bytes.unsigned_abs() <= self.used_bytes());
-        self.outer_steps.iter().position(is_contiguous).map(|position| position + 1)
     }
 }
 

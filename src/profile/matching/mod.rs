@@ -14,9 +14,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-pub use self::outline::Outline;
+pub(crate) use self::outline::Outline;
 use self::pairing::{Link, Pairing};
-pub use self::tracks::{Sighting, Tracks};
+pub(crate) use self::tracks::{Sighting, Tracks};
 use self::unit::Unit;
 use super::{Subject, library};
 
@@ -26,7 +26,7 @@ const RELATED_SHARE: f64 = 0.25;
 /// How sure a match is, the least sure first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Certainty {
+pub(crate) enum Certainty {
     /// Nothing else fits, but little bears it out.
     Probable,
     /// Two loops share most of their lines.
@@ -42,7 +42,7 @@ pub enum Certainty {
 }
 
 impl Certainty {
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         match self {
             Self::Probable => "probable",
             Self::Overlapping => "overlapping lines",
@@ -56,7 +56,7 @@ impl Certainty {
 
 /// One function or loop of the source, as its binary copies on each side, the hottest first.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Pair {
+pub(crate) struct Pair {
     /// Empty for new code.
     pub old: Vec<Subject>,
     /// Empty for code that is gone.
@@ -67,7 +67,7 @@ pub struct Pair {
 
 /// Every function and loop of two outlines is in exactly one pair.
 #[derive(Debug, Clone)]
-pub struct Matching {
+pub(crate) struct Matching {
     pub functions: Vec<Pair>,
     pub loops: Vec<Pair>,
     /// The two profiles seem to be of one program.
@@ -75,7 +75,7 @@ pub struct Matching {
 }
 
 impl Matching {
-    pub fn new(old: &Outline<'_>, new: &Outline<'_>) -> Self {
+    pub(crate) fn new(old: &Outline<'_>, new: &Outline<'_>) -> Self {
         let loops = lines::align(&old.loops, &new.loops);
         let shared: Vec<_> = loops.iter().map(|&(a, b, _)| (old.loops[a].function, new.loops[b].function)).collect();
         let mut functions = functions::pair(&old.functions, &new.functions, &shared);
@@ -94,7 +94,7 @@ impl Matching {
     }
 
     /// Makes one pair of those that hold `old` and `new`, which are both loops or both functions.
-    pub fn declare(&mut self, old: Subject, new: Subject) {
+    pub(crate) fn declare(&mut self, old: Subject, new: Subject) {
         let pairs = if old.as_loop().is_some() { &mut self.loops } else { &mut self.functions };
         let mut joined = Pair { old: Vec::new(), new: Vec::new(), certainty: Some(Certainty::Declared) };
         for pair in pairs.extract_if(.., |pair| pair.old.contains(&old) || pair.new.contains(&new)) {
@@ -105,7 +105,7 @@ impl Matching {
         pairs.extend(Some(joined).filter(|pair| pair.old.len() + pair.new.len() > 0));
     }
 
-    pub fn pairs(&self) -> impl Iterator<Item = &Pair> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = &Pair> {
         self.functions.iter().chain(&self.loops)
     }
 }

@@ -8,19 +8,19 @@ use super::{Certainty, lines};
 use crate::profile::{FunctionId, LoopId, Name, Place, Report, Run, Subject};
 
 /// Build it once for many questions.
-pub struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     pub report: &'a Report,
     pub(super) functions: Vec<Unit<'a>>,
     pub(super) loops: Vec<Unit<'a>>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub(crate) fn new(report: &'a Report) -> Self {
         Self::of(report, |_| true)
     }
 
     /// Only what `run` measured.
-    pub fn of_run(report: &'a Report, run: &Run) -> Self {
+    pub(crate) fn of_run(report: &'a Report, run: &Run) -> Self {
         Self::of(report, |subject| run.timing(subject).is_some())
     }
 
@@ -54,13 +54,13 @@ impl<'a> Outline<'a> {
     }
 
     /// Every binary copy of a loop or a function, which a comparison adds up; the hottest first.
-    pub fn copies(&self, subject: Subject) -> &[Subject] {
+    pub(crate) fn copies(&self, subject: Subject) -> &[Subject] {
         let units = if subject.as_loop().is_some() { &self.loops } else { &self.functions };
         units.iter().find(|unit| unit.members.contains(&subject)).map_or(&[], |unit| &unit.members)
     }
 
     /// The loop that lay at `place` in `function` when an earlier profile was taken; of its versions, the hottest.
-    pub fn find_loop(&self, function: &str, place: &Place) -> Option<(LoopId, Certainty)> {
+    pub(crate) fn find_loop(&self, function: &str, place: &Place) -> Option<(LoopId, Certainty)> {
         let wanted = Unit::wanted(Name::of(function), Some(place));
         // Nothing says whether it held other loops, so that must not count against a candidate of other lines.
         let candidates = self.loops.iter().filter(|unit| unit.file() == wanted.file());
@@ -74,7 +74,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The function that an earlier profile called `name`. Its lines, if known, tell parallel regions apart.
-    pub fn find_function(&self, name: &str, place: Option<&Place>) -> Option<(FunctionId, Certainty)> {
+    pub(crate) fn find_function(&self, name: &str, place: Option<&Place>) -> Option<(FunctionId, Certainty)> {
         let name = Name::of(name);
         let wanted = [Unit::wanted(name, place)];
         let by_lines = || lines::align(&wanted, &self.functions).pop();

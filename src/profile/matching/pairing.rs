@@ -15,21 +15,21 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    pub fn new(old: usize, new: usize) -> Self {
+    pub(crate) fn new(old: usize, new: usize) -> Self {
         Self { links: Vec::new(), old_taken: vec![false; old], new_taken: vec![false; new] }
     }
 
-    pub fn is_free(&self, old: usize, new: usize) -> bool {
+    pub(crate) fn is_free(&self, old: usize, new: usize) -> bool {
         !self.old_taken[old] && !self.new_taken[new]
     }
 
-    pub fn join(&mut self, link: Link) {
+    pub(crate) fn join(&mut self, link: Link) {
         (self.old_taken[link.0], self.new_taken[link.1]) = (true, true);
         self.links.push(link);
     }
 
     /// Of equally good candidates, joins those that share no unit with another. The rest stay single for good.
-    pub fn join_unrivalled(&mut self, mut candidates: Vec<Link>) {
+    pub(crate) fn join_unrivalled(&mut self, mut candidates: Vec<Link>) {
         candidates.retain(|&(old, new, _)| self.is_free(old, new));
         let (mut olds, mut news) = (HashMap::new(), HashMap::new());
         for &(old, new, _) in &candidates {
@@ -45,7 +45,7 @@ impl Pairing {
     }
 
     /// Joins the free units whose key occurs once on each side, where `judge` gives a certainty.
-    pub fn join_by_key<Key: Hash + Eq>(
+    pub(crate) fn join_by_key<Key: Hash + Eq>(
         &mut self,
         old_key: impl Fn(usize) -> Option<Key>,
         new_key: impl Fn(usize) -> Option<Key>,

@@ -5,19 +5,19 @@ use crate::profile::{Function, FunctionId, Loop, LoopId, Place, Report, Run, Sha
 
 /// A loop of a made-up profile.
 #[derive(Debug, Clone)]
-pub struct Made {
+pub(crate) struct Made {
     pub function: String,
     pub place: Option<Place>,
     pub id: u32,
     pub seconds: f64,
 }
 
-pub fn made(function: &str, file: &str, first: u32, last: u32, seconds: f64) -> Made {
+pub(crate) fn made(function: &str, file: &str, first: u32, last: u32, seconds: f64) -> Made {
     Made { function: function.into(), place: Some(Place { file: file.into(), first, last }), id: first, seconds }
 }
 
 /// A loops table of one thread, which spends all its time in these loops.
-pub fn report(loops: &[Made]) -> Report {
+pub(crate) fn report(loops: &[Made]) -> Report {
     let wall_s: f64 = loops.iter().map(|made| made.seconds).sum();
     let run = Run {
         wall_s: Some(wall_s),
@@ -43,7 +43,7 @@ pub fn report(loops: &[Made]) -> Report {
 }
 
 /// Functions of a few loops each, in two files; the compiler's name for a region is among the names.
-pub fn programs() -> impl Strategy<Value = Vec<Made>> {
+pub(crate) fn programs() -> impl Strategy<Value = Vec<Made>> {
     let loops = prop::collection::vec((1..12_u32, 0..6_u32, 0.5..20.0), 1..7);
     prop::collection::vec((0..3_usize, any::<bool>(), loops), 1..12).prop_map(|functions| {
         let (mut all, mut line) = (Vec::new(), 10);
@@ -66,7 +66,7 @@ pub fn programs() -> impl Strategy<Value = Vec<Made>> {
 
 /// A program, and the same after lines were added above and between its functions, with new ids in a new order.
 /// Each loop keeps its seconds, which tell the tests which one it is.
-pub fn rebuilt_programs() -> impl Strategy<Value = (Vec<Made>, Vec<Made>)> {
+pub(crate) fn rebuilt_programs() -> impl Strategy<Value = (Vec<Made>, Vec<Made>)> {
     (programs(), 0..400_u32, 0..30_u32, any::<prop::sample::Index>()).prop_flat_map(|(old, above, between, at)| {
         let edited = &old[at.index(old.len())].function;
         let edit = old.iter().position(|made| &made.function == edited).unwrap();

@@ -15,7 +15,7 @@ const MOST_PARTNERS: usize = 3;
 
 /// One function or loop of the source in one report.
 #[derive(Debug, Clone)]
-pub struct Sighting {
+pub(crate) struct Sighting {
     pub report: usize,
     /// Its binary copies, the hottest first.
     pub members: Vec<Subject>,
@@ -24,7 +24,7 @@ pub struct Sighting {
 }
 
 #[derive(Debug, Default)]
-pub struct Tracks {
+pub(crate) struct Tracks {
     tracks: Vec<Vec<Sighting>>,
     /// For each report, the track of each subject that another report has too.
     of_subject: Vec<HashMap<Subject, usize>>,
@@ -32,7 +32,11 @@ pub struct Tracks {
 
 impl Tracks {
     /// `amend` sees each matching with the positions of its reports. The pairs in `also` are always matched.
-    pub fn new(reports: &[&Report], also: &[[usize; 2]], amend: impl Fn([usize; 2], &mut Matching) + Sync) -> Self {
+    pub(crate) fn new(
+        reports: &[&Report],
+        also: &[[usize; 2]],
+        amend: impl Fn([usize; 2], &mut Matching) + Sync,
+    ) -> Self {
         let mut tracks = Self { tracks: Vec::new(), of_subject: vec![HashMap::new(); reports.len()] };
         if reports.len() < 2 {
             return tracks;
@@ -60,11 +64,11 @@ impl Tracks {
     }
 
     /// The same code in each report that has it, this one included, in their order. Empty if no other has it.
-    pub fn of(&self, report: usize, subject: Subject) -> &[Sighting] {
+    pub(crate) fn of(&self, report: usize, subject: Subject) -> &[Sighting] {
         self.track_of(report, subject).map_or(&[], |track| &self.tracks[track])
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &[Sighting]> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &[Sighting]> {
         self.tracks.iter().map(Vec::as_slice)
     }
 

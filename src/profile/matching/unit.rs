@@ -19,16 +19,16 @@ pub(super) struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     /// Code that is known by its name and its lines alone.
-    pub fn wanted(name: Name<'a>, place: Option<&'a Place>) -> Self {
+    pub(crate) fn wanted(name: Name<'a>, place: Option<&'a Place>) -> Self {
         Self { members: Vec::new(), name, module: None, in_kernel: false, place, is_outer: false, function: 0 }
     }
 
-    pub fn file(&self) -> Option<&'a str> {
+    pub(crate) fn file(&self) -> Option<&'a str> {
         self.place.map(Place::file_name)
     }
 
     /// Its function, file and first line.
-    pub fn start(&self) -> Option<(usize, &'a str, u32)> {
+    pub(crate) fn start(&self) -> Option<(usize, &'a str, u32)> {
         self.place.map(|place| (self.function, place.file.as_str(), place.first))
     }
 }

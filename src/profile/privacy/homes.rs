@@ -11,7 +11,7 @@ const HOME_PARENTS: [&str; 5] = ["home", "users", "user", "homes", "home1"];
 const FILE_SYSTEMS: [&str; 7] = ["gpfs", "lustre", "beegfs", "nfs", "ccc", "mnt", "ceph"];
 
 #[derive(Debug, Default)]
-pub struct Home {
+pub(crate) struct Home {
     /// How many leading components lead to the account's folder and name it; 0 for a path through no such folder.
     pub length: usize,
     /// The components that surely name a user or a group, and not a program as the one after `/work` may.
@@ -21,7 +21,7 @@ pub struct Home {
 }
 
 impl Home {
-    pub fn of(path: &str) -> Self {
+    pub(crate) fn of(path: &str) -> Self {
         let mut folders = components(path);
         folders.pop_if(|last| Language::of_file(last).is_some());
         let is_rooted = (is_absolute(path) && !path.starts_with("//")) || path.starts_with("../");

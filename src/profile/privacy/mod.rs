@@ -24,28 +24,28 @@ const COMMON_NAMES: [&str; 12] =
 const TARGET_OPTIONS: [&str; 3] = ["-march=", "-mtune=", "-mcpu="];
 
 #[derive(Debug, Default)]
-pub struct Private {
+pub(crate) struct Private {
     users: HashSet<String>,
     hosts: HashSet<String>,
 }
 
 impl Private {
-    pub fn add_host(&mut self, host: &str) {
+    pub(crate) fn add_host(&mut self, host: &str) {
         let short = host.split('.').next().unwrap_or(host);
         self.hosts.extend([host, short].into_iter().filter(|name| is_telling(name)).map(str::to_owned));
     }
 
     /// Notes the users whose home folders `text` names.
-    pub fn learn_from(&mut self, text: &str) {
+    pub(crate) fn learn_from(&mut self, text: &str) {
         self.users.extend(users_in(text));
     }
 
-    pub fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.users.extend(other.users);
         self.hosts.extend(other.hosts);
     }
 
-    pub fn remove_from(mut self, report: &mut Report) {
+    pub(crate) fn remove_from(mut self, report: &mut Report) {
         let users = Mutex::new(&mut self.users);
         each_text(report, &|text, _| {
             users_in(text).for_each(|user| _ = users.lock().expect("no thread panics with it").insert(user));
@@ -126,7 +126,7 @@ impl Private {
 }
 
 /// Writes each account's folder in `text` as `~`.
-pub fn without_homes(text: &str) -> String {
+pub(crate) fn without_homes(text: &str) -> String {
     paths::shorten_all(text, "", Cut::Homes).unwrap_or_else(|| text.to_owned())
 }
 

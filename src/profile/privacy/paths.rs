@@ -5,7 +5,7 @@ use super::syntax::{SEPARATORS, components, is_absolute};
 
 /// Which paths are cut down, and how far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cut {
+pub(crate) enum Cut {
     /// Every path, to its last name.
     All,
     /// In source code, where `a /b/c` divides: the paths through an account's folder, to their last name.
@@ -15,12 +15,12 @@ pub enum Cut {
 }
 
 /// Whether a path, even a relative one, leads through an account's folder.
-pub fn has_home(path: &str) -> bool {
+pub(crate) fn has_home(path: &str) -> bool {
     path.contains(SEPARATORS) && Home::of(path).length > 0
 }
 
 /// The users and groups whose folders the paths in `text` lead through.
-pub fn users(text: &str) -> Vec<&str> {
+pub(crate) fn users(text: &str) -> Vec<&str> {
     let mut names = Vec::new();
     let mut rest = if text.contains(SEPARATORS) { text } else { "" };
     while !rest.is_empty() {
@@ -39,7 +39,7 @@ pub fn users(text: &str) -> Vec<&str> {
 }
 
 /// The last `count` components of an absolute path that lie below the account's folder. Other text stays as it is.
-pub fn tail(path: &str, count: usize) -> String {
+pub(crate) fn tail(path: &str, count: usize) -> String {
     if !is_absolute(path) && !has_home(path) {
         return path.to_owned();
     }
@@ -70,7 +70,7 @@ fn split_word(text: &str) -> (&str, &str, &str) {
 }
 
 /// Makes the paths below `root` relative to it and cuts others down; `None` if there is no path.
-pub fn shorten_all(text: &str, root: &str, cut: Cut) -> Option<String> {
+pub(crate) fn shorten_all(text: &str, root: &str, cut: Cut) -> Option<String> {
     if !text.contains(SEPARATORS) {
         return None;
     }

@@ -11,7 +11,7 @@ use crate::profile::{Listing, Report};
 /// Paths that share fewer folders than this, such as `/lustre/scratch`, may belong to different people.
 const LEAST_ROOT: usize = 3;
 
-pub struct Sources {
+pub(crate) struct Sources {
     /// Empty if no file has an absolute path.
     pub root: String,
     /// What each absolute path becomes, and each bare name that stands for just one of them.
@@ -19,7 +19,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn of(report: &mut Report) -> Self {
+    pub(crate) fn of(report: &mut Report) -> Self {
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();
         each_file(report, &mut |file| {
             if is_absolute(file) || has_home(file) {
@@ -50,11 +50,11 @@ impl Sources {
         Self { root: if length > 0 { format!("{lead}{}", main[..length].join("/")) } else { String::new() }, short }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &String> {
         self.short.keys()
     }
 
-    pub fn shorten_in(&self, report: &mut Report) {
+    pub(crate) fn shorten_in(&self, report: &mut Report) {
         if self.short.is_empty() {
             return;
         }
@@ -81,7 +81,7 @@ impl Sources {
     }
 }
 
-pub fn each_file(report: &mut Report, visit: &mut dyn FnMut(&mut String)) {
+pub(crate) fn each_file(report: &mut Report, visit: &mut dyn FnMut(&mut String)) {
     for function in &mut report.functions {
         function.place.iter_mut().for_each(|place| visit(&mut place.file));
         each_file_in(&mut function.listing, visit);

@@ -1,8 +1,8 @@
 //! Takes apart a path from Unix or from Windows.
 
-pub const SEPARATORS: [char; 2] = ['/', '\\'];
+pub(crate) const SEPARATORS: [char; 2] = ['/', '\\'];
 
-pub fn is_absolute(path: &str) -> bool {
+pub(crate) fn is_absolute(path: &str) -> bool {
     match path.as_bytes() {
         [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..] => true,
         [b'~', b'/' | b'a'..=b'z', ..] => path.contains('/'),
@@ -11,7 +11,7 @@ pub fn is_absolute(path: &str) -> bool {
 }
 
 /// The folders and the file of a path, with `.` and `..` resolved.
-pub fn components(path: &str) -> Vec<&str> {
+pub(crate) fn components(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for part in path.split(SEPARATORS).filter(|part| !matches!(*part, "" | ".")) {
         match part {

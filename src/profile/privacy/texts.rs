@@ -6,7 +6,7 @@ use crate::profile::{Listing, Machine, Remark, Report};
 
 /// How much of a text may change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Text {
+pub(crate) enum Text {
     /// A title or a file's name, in which `_` separates words.
     Label,
     /// Remarks, flags and commands.
@@ -18,7 +18,7 @@ pub enum Text {
 }
 
 /// Visits every string that came from the input, other than source files' names.
-pub fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
+pub(crate) fn each_text(report: &mut Report, visit: &(dyn Fn(&mut String, Text) + Sync)) {
     let all = |kind, texts: &mut dyn Iterator<Item = &mut String>| texts.for_each(|text| visit(text, kind));
     all(Text::Label, &mut [&mut report.name, &mut report.title].into_iter());
     all(Text::Name, &mut report.date.iter_mut().chain(&mut report.program));

@@ -4,7 +4,7 @@ use super::folded;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Compiler {
+pub(crate) enum Compiler {
     Gcc,
     Clang,
     /// AMD's, built on Clang.
@@ -57,10 +57,10 @@ const RUNTIMES: [(Compiler, &[&str]); 5] = [
 ];
 
 impl Compiler {
-    pub const ALL: [Self; 6] = [Gcc, Clang, Aocc, Arm, Intel, IntelClassic];
+    pub(crate) const ALL: [Self; 6] = [Gcc, Clang, Aocc, Arm, Intel, IntelClassic];
 
     /// The family of a name in book.toml, in any case and with any version after it: `gfortran-13`.
-    pub fn named(name: &str) -> Result<Self> {
+    pub(crate) fn named(name: &str) -> Result<Self> {
         let letters = folded(name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name));
         find(&NAMES, |known| folded(known) == letters).ok_or_else(|| {
             let known = NAMES.iter().flat_map(|(_, names)| names.iter().copied());
@@ -69,7 +69,7 @@ impl Compiler {
         })
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Gcc => "GCC",
             Clang => "Clang",
@@ -81,7 +81,7 @@ impl Compiler {
     }
 
     /// The family whose optimization remarks look the same.
-    pub fn kin(self) -> Self {
+    pub(crate) fn kin(self) -> Self {
         match self {
             Gcc => Gcc,
             Clang | Aocc | Arm => Clang,

@@ -5,13 +5,13 @@ use crate::profile::Machine;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Architecture {
+pub(crate) enum Architecture {
     X86,
     Arm,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Cpu {
+pub(crate) struct Cpu {
     /// As GCC and Clang spell it.
     pub name: &'static str,
     pub architecture: Architecture,
@@ -26,7 +26,7 @@ pub struct Cpu {
     aliases: &'static [&'static str],
 }
 
-pub static CPUS: &[Cpu] = &[
+pub(crate) static CPUS: &[Cpu] = &[
     x86("sandybridge", 256, "-xSANDYBRIDGE", &[]),
     x86("ivybridge", 256, "-xIVYBRIDGE", &[]),
     x86("haswell", 256, "-xHASWELL", &["haswell-e"]),
@@ -69,14 +69,14 @@ impl Cpu {
     }
 
     /// The processor of a name in book.toml: a compiler's (`znver4`), a report's (`ZEN_V4`) or the maker's (`Genoa`).
-    pub fn named(name: &str) -> Result<&'static Self> {
+    pub(crate) fn named(name: &str) -> Result<&'static Self> {
         Self::find(name).ok_or_else(|| {
             Error::new(format!("unknown CPU `{name}`; without `cpu`, flags say `native`"))
                 .suggest(&name.to_lowercase(), CPUS.iter().flat_map(Self::names))
         })
     }
 
-    pub fn find(name: &str) -> Option<&'static Self> {
+    pub(crate) fn find(name: &str) -> Option<&'static Self> {
         let name = folded(name);
         CPUS.iter().find(|cpu| cpu.names().any(|known| folded(known) == name))
     }

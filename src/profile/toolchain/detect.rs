@@ -7,14 +7,14 @@ use crate::profile::{Function, Language, Place, Report, Run, Subject};
 
 /// The toolchains of one run. book.toml counts first, then what was recorded, then names.
 #[derive(Debug, Clone)]
-pub struct Toolchains {
+pub(crate) struct Toolchains {
     program: Toolchain,
     functions: Vec<Toolchain>,
     loops: Vec<Toolchain>,
 }
 
 impl Toolchains {
-    pub fn new(report: &Report, run: &Run) -> Self {
+    pub(crate) fn new(report: &Report, run: &Run) -> Self {
         let stated = report.stated.compiler.as_deref().and_then(|name| Compiler::named(name).ok());
         let recorded: Vec<_> = report.functions.iter().map(|code| Compiler::of_flags(code.flags.as_deref()?)).collect();
         let marked: Vec<_> = report.functions.iter().map(|code| Compiler::of_symbol(&code.name)).collect();
@@ -60,11 +60,11 @@ impl Toolchains {
     }
 
     /// For advice on the whole build: that of the code that takes most of the time.
-    pub fn program(&self) -> Toolchain {
+    pub(crate) fn program(&self) -> Toolchain {
         self.program
     }
 
-    pub fn of(&self, subject: impl Into<Subject>) -> Toolchain {
+    pub(crate) fn of(&self, subject: impl Into<Subject>) -> Toolchain {
         match subject.into() {
             Subject::Function(id) => self.functions[id.0],
             Subject::Loop(id) => self.loops[id.0],

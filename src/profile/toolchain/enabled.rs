@@ -35,7 +35,7 @@ const FLAGS: [Implied; 21] = [
 
 /// The default is a build of which nothing is known.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Enabled {
+pub(crate) struct Enabled {
     flags: [bool; FLAGS.len()],
     /// The build allows the widest vectors of the processor that runs it.
     pub suits_cpu: bool,
@@ -43,7 +43,7 @@ pub struct Enabled {
 
 impl Enabled {
     /// From a compiler's command line.
-    pub fn of(record: &str, cpu: Option<&Cpu>) -> Self {
+    pub(crate) fn of(record: &str, cpu: Option<&Cpu>) -> Self {
         let parsed = Flags::parse(record);
         // Only the last level counts, and any other option overrides it.
         let others = record.split_whitespace().filter(|word| !word.starts_with("-O"));
@@ -60,7 +60,7 @@ impl Enabled {
     }
 
     /// Whether adding the flag would change nothing.
-    pub fn has(&self, flag: &str) -> bool {
+    pub(crate) fn has(&self, flag: &str) -> bool {
         let is_target = ["-march=", "-mcpu=", "-x"].iter().any(|option| flag.starts_with(option));
         (is_target && self.suits_cpu) || FLAGS.iter().zip(self.flags).any(|(known, is_on)| is_on && known.0 == flag)
     }

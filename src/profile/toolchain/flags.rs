@@ -8,7 +8,7 @@ const BASELINES: [&str; 6] = ["x86-64", "x86-64-v2", "armv8-a", "generic", "sse2
 
 /// Each answer is `None` where the record does not tell: it holds no options, or it was cut short.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Flags<'a> {
+pub(crate) struct Flags<'a> {
     /// Built at `-O2` or above, be it by the compiler's default.
     pub optimized: Option<bool>,
     /// The last `-O` option, as written.
@@ -21,7 +21,7 @@ pub struct Flags<'a> {
 
 impl<'a> Flags<'a> {
     /// What a run records of the whole program's options, or its producer's verdict on them.
-    pub fn of_run(run: &'a Run) -> Self {
+    pub(crate) fn of_run(run: &'a Run) -> Self {
         match run.flags_verdict {
             Some(FlagsVerdict { optimized, targeted }) => Self { optimized, targeted, ..Self::default() },
             None => run.flags.as_deref().map(Self::parse).unwrap_or_default(),
@@ -29,7 +29,7 @@ impl<'a> Flags<'a> {
     }
 
     /// Reads a compiler's command line.
-    pub fn parse(record: &'a str) -> Self {
+    pub(crate) fn parse(record: &'a str) -> Self {
         let words: Vec<&str> = record.split_whitespace().map(|word| word.trim_matches(['\'', '"'])).collect();
         if !words.iter().any(|word| word.len() > 1 && word.starts_with('-')) {
             return Self::default();
@@ -56,12 +56,12 @@ impl<'a> Flags<'a> {
     }
 
     /// Whether the record says anything about the options.
-    pub fn are_recorded(&self) -> bool {
+    pub(crate) fn are_recorded(&self) -> bool {
         *self != Self::default()
     }
 
     /// Whether the build is known to allow the widest vectors of the processor that runs it.
-    pub fn suit(&self, cpu: Option<&Cpu>) -> bool {
+    pub(crate) fn suit(&self, cpu: Option<&Cpu>) -> bool {
         let target = self.target.and_then(target_of).unwrap_or_default();
         let is_native = ["native", "host"].iter().any(|name| target.eq_ignore_ascii_case(name));
         is_native || self.cpu().zip(cpu).is_some_and(|(built_for, cpu)| built_for.vector_bits >= cpu.vector_bits)

@@ -8,7 +8,7 @@ const QUOTES: [&str; 3] = ["\\\"", "\"", "'"];
 const CUT_MARK: &str = "...";
 
 /// `-DKEY -O2` for `-DKEY="a b" -O2`, in flags or in any text that quotes them.
-pub fn without_macro_values(text: &str) -> String {
+pub(crate) fn without_macro_values(text: &str) -> String {
     // Whether a record is whole decides what follows from the options that it lacks.
     let (text, cut_mark) = text.trim_end().strip_suffix(CUT_MARK).map_or((text, ""), |start| (start, CUT_MARK));
     let (mut kept, mut copied, mut searched) = (String::new(), 0, 0);

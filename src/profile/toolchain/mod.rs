@@ -11,18 +11,20 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
-pub use compiler::Compiler;
-pub use cpu::{Architecture, CPUS, Cpu};
-pub use detect::Toolchains;
-pub use enabled::Enabled;
-pub use flags::Flags;
-pub use macros::without_macro_values;
+pub(crate) use compiler::Compiler;
+#[cfg(test)]
+pub(crate) use cpu::CPUS;
+pub(crate) use cpu::{Architecture, Cpu};
+pub(crate) use detect::Toolchains;
+pub(crate) use enabled::Enabled;
+pub(crate) use flags::Flags;
+pub(crate) use macros::without_macro_values;
 
 use super::Language;
 
 /// What built a piece of code and what runs it. The default knows nothing, and so words advice for every compiler.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Toolchain {
+pub(crate) struct Toolchain {
     pub compiler: Option<Compiler>,
     pub language: Option<Language>,
     pub architecture: Option<Architecture>,

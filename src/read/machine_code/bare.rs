@@ -18,7 +18,7 @@ use crate::support::files;
 /// With more code than this, only functions that compute in floating point in a loop keep their assembly.
 const MOST_LISTED_BYTES: u64 = 2 << 20;
 
-pub struct Binaries;
+pub(crate) struct Binaries;
 
 impl Reader for Binaries {
     fn description(&self) -> &'static str {

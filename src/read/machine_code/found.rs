@@ -12,7 +12,7 @@ use crate::profile::{Instruction, Level, Loop};
 const LEAST_IN_COMMON: f64 = 0.75;
 
 /// The loops of one function or listing.
-pub struct Found {
+pub(crate) struct Found {
     loops: Vec<LoopFacts>,
     /// The innermost loop around each instruction.
     owners: HashMap<u64, Option<usize>>,
@@ -21,13 +21,13 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn in_binary(elf: &Elf, index: usize, processor: &str) -> Option<Self> {
+    pub(crate) fn in_binary(elf: &Elf, index: usize, processor: &str) -> Option<Self> {
         let cpu = Cpu::nearest(elf.architecture(), Some(processor));
         let code = elf.lower(&elf.functions()[index], cpu);
         Some(Self::new(analyse(&code, elf, cpu).ok()?, code.iter().map(|it| it.address).collect()))
     }
 
-    pub fn in_text(listing: &[Instruction], processor: &str) -> Option<Self> {
+    pub(crate) fn in_text(listing: &[Instruction], processor: &str) -> Option<Self> {
         let lines: Vec<_> = listing.iter().map(|it| (it.address, it.text.as_str())).collect();
         let loops = analyse_text(&lines, Some(processor))?;
         Some(Self::new(loops, listing.iter().map(|it| it.address).collect()))
@@ -44,7 +44,7 @@ impl Found {
     }
 
     /// `None` also if the listing is of other code, which shows in where its instructions start.
-    pub fn loop_of(&self, code: &Loop) -> Option<&LoopFacts> {
+    pub(crate) fn loop_of(&self, code: &Loop) -> Option<&LoopFacts> {
         let listing = &code.listing.assembly;
         let owners: Vec<_> = listing.iter().map(|it| self.owners.get(&it.address).copied()).collect::<Option<_>>()?;
         let listed = count(&self.loops, owners.into_iter());

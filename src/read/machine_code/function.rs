@@ -11,7 +11,7 @@ use crate::support::error::Error;
 /// The options that name a processor, the most telling first.
 const TARGET_OPTIONS: [&str; 3] = ["-mcpu=", "-march=", "-mtune="];
 
-pub struct ReadFunction {
+pub(crate) struct ReadFunction {
     pub function: Function,
     /// A parent comes before its children, and is a position in this list. A loop's id is its address.
     pub loops: Vec<(LoopFacts, Loop)>,
@@ -22,7 +22,7 @@ pub struct ReadFunction {
 }
 
 /// Reads the function at `index` of [`Elf::functions`], with its assembly. `processor` describes the one that ran it.
-pub fn read_function(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> ReadFunction {
+pub(crate) fn read_function(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> ReadFunction {
     let mut read = ReadFunction::without_assembly(elf, index, module, processor);
     read.add_assembly(elf, index);
     read
@@ -97,7 +97,11 @@ impl ReadFunction {
 }
 
 /// Adds a function and its loops, whose parents are positions among them.
-pub fn add_function(report: &mut Report, function: Function, loops: impl IntoIterator<Item = Loop>) -> FunctionId {
+pub(crate) fn add_function(
+    report: &mut Report,
+    function: Function,
+    loops: impl IntoIterator<Item = Loop>,
+) -> FunctionId {
     let (id, first) = (FunctionId(report.functions.len()), report.loops.len());
     report.functions.push(function);
     let renumbered =

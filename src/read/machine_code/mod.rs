@@ -6,7 +6,7 @@ mod function;
 mod profiled;
 mod source;
 
-pub use self::bare::Binaries;
-pub use self::function::{ReadFunction, add_function, read_function};
-pub use self::profiled::analyse_profiled;
-pub use self::source::Sources;
+pub(crate) use self::bare::Binaries;
+pub(crate) use self::function::{ReadFunction, read_function};
+pub(crate) use self::profiled::analyse_profiled;
+pub(crate) use self::source::Sources;

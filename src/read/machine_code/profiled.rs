@@ -14,7 +14,7 @@ use crate::read::start::Start;
 use crate::support::error::{Error, Result};
 
 /// Gives our reading to each loop that has a listing. `binaries` are by module. Returns the faults of damaged ones.
-pub fn analyse_profiled(report: &mut Report, binaries: &BTreeMap<String, PathBuf>) -> Vec<Error> {
+pub(crate) fn analyse_profiled(report: &mut Report, binaries: &BTreeMap<String, PathBuf>) -> Vec<Error> {
     let processor = report.runs.first().map(|run| [&run.machine.microarchitecture, &run.machine.cpu]);
     let processor = processor.into_iter().flatten().flatten().cloned().collect::<Vec<_>>().join(" ");
     let mut by_function: BTreeMap<FunctionId, Vec<LoopId>> = BTreeMap::new();

@@ -16,14 +16,14 @@ const LARGEST_FILE: u64 = 16 << 20;
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub struct Sources {
+pub(crate) struct Sources {
     files: HashMap<String, Option<(Vec<String>, SystemTime)>>,
     newer: BTreeSet<String>,
 }
 
 impl Sources {
     /// `built` is when the binary was made.
-    pub fn excerpt(&mut self, place: &Place, built: Option<SystemTime>) -> Option<SourceExcerpt> {
+    pub(crate) fn excerpt(&mut self, place: &Place, built: Option<SystemTime>) -> Option<SourceExcerpt> {
         let (text, modified) = self.files.entry(place.file.clone()).or_insert_with(|| read(&place.file)).as_ref()?;
         let is_newer = built.is_some_and(|built| modified.duration_since(built).is_ok_and(|later| later > CLOCK_SLACK));
         if is_newer {
@@ -36,7 +36,7 @@ impl Sources {
     }
 
     /// The names of the files that were changed after the binary was made.
-    pub fn newer(self) -> BTreeSet<String> {
+    pub(crate) fn newer(self) -> BTreeSet<String> {
         self.newer
     }
 }

@@ -9,7 +9,7 @@ use crate::read::maqao::table::{Field, Header, Record, TextRow, cells, cut_off, 
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-pub const FORMAT: Format = Format { claims: |start| syntax(&start.text).is_some(), read };
+pub(crate) const FORMAT: Format = Format { claims: |start| syntax(&start.text).is_some(), read };
 
 fn syntax(text: &str) -> Option<Syntax> {
     let line = split::lines(text).next()?.to_ascii_lowercase();

@@ -10,7 +10,7 @@ const BOTTLENECKS: &[&str] = &["Execution units bottlenecks", "Bottlenecks"];
 const CYCLES: &[&str] = &["Cycles summary"];
 
 /// From the remarks on each path of a loop. A figure counts only if every path quotes it.
-pub fn analysis(paths: &[&[Remark]]) -> Analysis {
+pub(crate) fn analysis(paths: &[&[Remark]]) -> Analysis {
     let over_paths = |titles: &[&str], figure: &dyn Fn(&str) -> Option<f64>| {
         let figures = paths.iter().map(|remarks| texts(remarks, titles).find_map(figure));
         mean(figures.collect::<Option<Vec<f64>>>()?.into_iter())

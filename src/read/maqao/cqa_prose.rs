@@ -6,17 +6,17 @@ use crate::read::maqao::builder::Fill;
 
 /// The remarks on one loop, as its lines come.
 #[derive(Default)]
-pub struct Prose {
+pub(crate) struct Prose {
     /// Each path's remarks, and whether it is the average path.
     paths: Vec<(Vec<Remark>, bool)>,
 }
 
 impl Prose {
-    pub fn start_path(&mut self, title: &str) {
+    pub(crate) fn start_path(&mut self, title: &str) {
         self.paths.push((Vec::new(), title.to_ascii_lowercase().contains("average")));
     }
 
-    pub fn start_remark(&mut self, title: &str) {
+    pub(crate) fn start_remark(&mut self, title: &str) {
         if self.paths.is_empty() {
             self.start_path("");
         }
@@ -25,7 +25,7 @@ impl Prose {
         }
     }
 
-    pub fn add_line(&mut self, line: &str) {
+    pub(crate) fn add_line(&mut self, line: &str) {
         let Some(remark) = self.paths.last_mut().and_then(|(remarks, _)| remarks.last_mut()) else { return };
         match line.trim() {
             "" | "No data for this section" => {}
@@ -38,7 +38,7 @@ impl Prose {
         }
     }
 
-    pub fn add_to(mut self, code: &mut Loop) {
+    pub(crate) fn add_to(mut self, code: &mut Loop) {
         if self.paths.iter().any(|&(_, is_average)| is_average) {
             self.paths.retain(|&(_, is_average)| is_average);
         }

@@ -8,7 +8,7 @@ use crate::read::maqao::table::{cells, split};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-pub const FORMAT: Format = Format { claims: |start| claims(&start.text), read };
+pub(crate) const FORMAT: Format = Format { claims: |start| claims(&start.text), read };
 
 fn claims(text: &str) -> bool {
     let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
@@ -66,7 +66,7 @@ fn is_underline(line: &str) -> bool {
 }
 
 /// A loop that was analysed and not timed.
-pub fn add_loop(builder: &mut Builder, function: &str, number: u32) -> LoopId {
+pub(crate) fn add_loop(builder: &mut Builder, function: &str, number: u32) -> LoopId {
     builder.find_loop(None, number).unwrap_or_else(|| {
         let function = builder.function_of_loop(None, &cells::function_name(function), None, None);
         let id = builder.add_loop(None, number, function);

@@ -2,7 +2,7 @@
 
 use crate::profile::InstructionClass::{self, Divide, Gather, Scalar, Vector};
 
-pub fn of(instruction: &str) -> Option<InstructionClass> {
+pub(crate) fn of(instruction: &str) -> Option<InstructionClass> {
     let text = instruction.to_ascii_lowercase();
     let (mnemonic, operands) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
     // On Arm, a register such as `v0.2d` or `z1.d` is a vector and `d0` or `s1` a scalar.

@@ -5,7 +5,7 @@ use super::table::cells;
 use crate::profile::{Instruction, SourceExcerpt};
 
 /// `<path>: <first> - <last>`, a line of dashes, then `<line>: <code>`; again for each file.
-pub fn source(text: &str) -> Vec<SourceExcerpt> {
+pub(crate) fn source(text: &str) -> Vec<SourceExcerpt> {
     let mut excerpts: Vec<SourceExcerpt> = Vec::new();
     for line in text.lines() {
         let numbered = line.split_once(':').and_then(|(number, code)| Some((number.trim().parse().ok()?, code)));
@@ -25,7 +25,7 @@ pub fn source(text: &str) -> Vec<SourceExcerpt> {
 }
 
 /// Lines of `0x1600;<path>:<line>;<text>;`, `0x1600::<path>:<line>::Insn: <text>::` or `0x1600::Insn: <text>`.
-pub fn assembly(text: &str) -> Vec<Instruction> {
+pub(crate) fn assembly(text: &str) -> Vec<Instruction> {
     let parse = |line: &str| {
         let (address, location, text) = match line.split_once("::Insn: ") {
             Some((start, text)) => {
@@ -44,7 +44,7 @@ pub fn assembly(text: &str) -> Vec<Instruction> {
     text.lines().filter_map(parse).collect()
 }
 
-pub fn instruction(address: &str, text: &str) -> Option<Instruction> {
+pub(crate) fn instruction(address: &str, text: &str) -> Option<Instruction> {
     let address = u64::from_str_radix(address.trim().strip_prefix("0x")?, 16).ok()?;
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     Some(Instruction { address, class: instruction_class::of(&text), text, file: None, line: None })

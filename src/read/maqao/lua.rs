@@ -6,7 +6,7 @@ use crate::read::limits;
 use crate::support::error::{Error, Result};
 
 /// An object with a member for each assignment, under the text to the left of its `=`.
-pub fn parse(text: &str) -> Result<Value> {
+pub(crate) fn parse(text: &str) -> Result<Value> {
     let mut parser = Parser { rest: text };
     parser.assignments().map_err(|error| error.at_offset(text, text.len() - parser.rest.len()))
 }

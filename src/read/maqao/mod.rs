@@ -44,7 +44,7 @@ const DATA_ENDINGS: [&str; 6] = [".html", ".csv", ".lua", ".json", ".txt", ".asm
 /// CQA's remarks again, with markup.
 const UNUSED_ENDINGS: [&str; 2] = ["_html.lua", "_html.json"];
 
-pub struct Maqao;
+pub(crate) struct Maqao;
 
 impl Reader for Maqao {
     fn description(&self) -> &'static str {
@@ -102,7 +102,7 @@ fn format_of(start: &Start) -> Option<&'static Format> {
 }
 
 /// The rows of each table in a text, its header first, each with its line counted from 1.
-pub fn table_rows(text: &str) -> Vec<Vec<(usize, Vec<String>)>> {
+pub(crate) fn table_rows(text: &str) -> Vec<Vec<(usize, Vec<String>)>> {
     let rows = Syntax::of(text).and_then(|syntax| syntax.rows(text).ok()).unwrap_or_default();
     let spell =
         |row: &TextRow| (row.line.unwrap_or(0), (0..row.cells.len()).map(|at| row.cell(at).to_owned()).collect());

@@ -4,7 +4,7 @@ use crate::read::limits;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Range {
+pub(crate) enum Range {
     Percent,
     Seconds,
     /// A whole number.
@@ -14,7 +14,7 @@ pub enum Range {
 }
 
 impl Range {
-    pub fn largest(self) -> f64 {
+    pub(crate) fn largest(self) -> f64 {
         match self {
             // Sums of rounded shares pass 100 by a little.
             Self::Percent => 110.0,
@@ -27,18 +27,18 @@ impl Range {
 /// Differences of rounded figures dip this far below zero.
 const ROUNDING: f64 = 0.011;
 
-pub fn is_missing(text: &str) -> bool {
+pub(crate) fn is_missing(text: &str) -> bool {
     const WORDS: [&str; 11] =
         ["", "NA", "N/A", "#N/A", "-", "–", "—", "nil", "null", "Not Available", "Not Implemented Yet"];
     WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-pub fn parse(text: &str, range: Range) -> Result<Option<f64>> {
+pub(crate) fn parse(text: &str, range: Range) -> Result<Option<f64>> {
     parse_in(text, range, '.')
 }
 
 /// `decimal_mark` settles whether `1,078` is one or a thousand.
-pub fn parse_in(text: &str, range: Range, decimal_mark: char) -> Result<Option<f64>> {
+pub(crate) fn parse_in(text: &str, range: Range, decimal_mark: char) -> Result<Option<f64>> {
     let text = text.trim();
     let plain = text.parse::<f64>().ok().filter(|_| decimal_mark == '.');
     let value = match plain {
@@ -74,7 +74,7 @@ fn tidy(text: &str, decimal_mark: char) -> String {
 }
 
 /// Enough of a cell to find it by.
-pub fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let start = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
     start.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()

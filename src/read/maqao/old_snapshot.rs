@@ -6,7 +6,7 @@ use crate::profile::Report;
 use crate::read::draft::Draft;
 
 /// Works out what later snapshots store, in the same way as for a report that was just read.
-pub fn upgrade(mut report: Report, version: Option<String>) -> Draft {
+pub(crate) fn upgrade(mut report: Report, version: Option<String>) -> Draft {
     report.producer.version = version;
     for function in &mut report.functions {
         function.flags.iter_mut().chain([&mut function.key, &mut function.name]).for_each(cut_script);

@@ -8,7 +8,7 @@ use crate::read::maqao::table;
 use crate::support::error::Result;
 use crate::support::files;
 
-pub const FORMAT: Format =
+pub(crate) const FORMAT: Format =
     Format { claims: |start| start.text.trim_start().starts_with('<') && html::is_page(&start.text), read };
 
 fn read(bytes: &[u8]) -> Result<Vec<Builder>> {

@@ -7,7 +7,7 @@ use crate::read::maqao::table::{self, Shape, Table, cells, cut_off};
 use crate::support::error::Result;
 use crate::support::files;
 
-pub const FORMAT: Format = Format { claims: |start| Syntax::of(&start.text).is_some(), read };
+pub(crate) const FORMAT: Format = Format { claims: |start| Syntax::of(&start.text).is_some(), read };
 
 fn read(bytes: &[u8]) -> Result<Vec<Builder>> {
     let text = cells::as_typed(files::decode(bytes));
@@ -36,7 +36,7 @@ fn has_prose(text: &str) -> bool {
 const TITLE_LINES: usize = 5;
 
 /// From the page's title: `OV - exec - Loops`.
-pub fn program_in_title(line: &str) -> Option<String> {
+pub(crate) fn program_in_title(line: &str) -> Option<String> {
     Some(line.trim_start_matches('"').strip_prefix("OV - ")?.rsplit_once(" - ")?.0.to_owned())
 }
 

@@ -9,7 +9,7 @@ use crate::read::maqao::table::{Table, TextRow, categories};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-pub const FORMAT: Format =
+pub(crate) const FORMAT: Format =
     Format { claims: |start| split::lines(&start.text).filter_map(heading).any(|(_, title)| title == SUMMARY), read };
 
 const SUMMARY: &str = "Experiment Summary";

@@ -13,7 +13,7 @@ const SAMPLING_PERIOD_S: f64 = 0.005;
 const KERNEL_MODULES: [&str; 2] = ["kernel", "SYSTEM CALL"];
 
 /// For a report that was just read, and for a snapshot from before reports named their producer.
-pub fn interpret(report: &mut Report) {
+pub(crate) fn interpret(report: &mut Report) {
     report.producer.name = "MAQAO".into();
     for function in &mut report.functions {
         function.kind = function_kind(&function.name);
@@ -29,19 +29,19 @@ pub fn interpret(report: &mut Report) {
     }
 }
 
-pub fn interpret_roles(report: &mut Report) {
+pub(crate) fn interpret_roles(report: &mut Report) {
     for code in report.loops.iter_mut().filter(|code| code.analysis.analyser == Analyser::Producer) {
         code.analysis.role = code.analysis.role_label.as_deref().and_then(role);
     }
 }
 
 /// The label of the global metric that holds a `statistic` of a stability report's total time.
-pub fn repetitions_label(statistic: &str) -> String {
+pub(crate) fn repetitions_label(statistic: &str) -> String {
     format!("Total Time, {statistic} of repetitions (s)")
 }
 
 /// Of a command line that starts with the program, or holds the placeholder for it.
-pub fn arguments_hash(command: &str) -> ArgumentsHash {
+pub(crate) fn arguments_hash(command: &str) -> ArgumentsHash {
     let words = || command.split_whitespace();
     let program = words().position(|word| word.contains("<executable>") || word.contains("<binary>"));
     ArgumentsHash::of(words().skip(program.unwrap_or(0) + 1))

@@ -13,7 +13,7 @@ use crate::read::start::Start;
 use crate::read::{limits, unzip};
 use crate::support::error::{Error, Result};
 
-pub const FORMAT: Format = Format { claims, read };
+pub(crate) const FORMAT: Format = Format { claims, read };
 
 /// A wider sheet has a stray cell far to the right of its table.
 const MAX_COLUMNS: usize = 4096;

@@ -13,20 +13,20 @@ use linux_perf_event_reader::{PerfEventAttr, RecordType};
 use crate::read::samples::Record;
 use crate::support::error::{Error, Result};
 
-pub const MAGIC: &[u8] = b"PERFILE2";
+pub(crate) const MAGIC: &[u8] = b"PERFILE2";
 const HEADER_BYTES: u64 = 104;
 const LARGEST_SECTION: u64 = 256 << 20;
 
 const BUILD_IDS: u32 = 2;
-pub const VERSION: u32 = 5;
-pub const ARCHITECTURE: u32 = 6;
+pub(crate) const VERSION: u32 = 5;
+pub(crate) const ARCHITECTURE: u32 = 6;
 const CPU_COUNTS: u32 = 7;
-pub const CPU: u32 = 8;
-pub const CPU_NUMBERS: u32 = 9;
+pub(crate) const CPU: u32 = 8;
+pub(crate) const CPU_NUMBERS: u32 = 9;
 const COMMAND: u32 = 11;
 const COMPRESSED: u32 = 27;
 
-pub struct PerfFile {
+pub(crate) struct PerfFile {
     /// Each with the ids that its records carry.
     pub events: Vec<(PerfEventAttr, Vec<u64>)>,
     features: HashMap<u32, Vec<u8>>,
@@ -36,7 +36,7 @@ pub struct PerfFile {
 }
 
 impl PerfFile {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
         let mut header = [0; 13];
         file.read_u64_into::<LE>(&mut header).map_err(|_| damaged())?;
@@ -81,7 +81,7 @@ impl PerfFile {
     }
 
     /// The kind, the flags and the body of the next record.
-    pub fn next(&mut self) -> Result<Option<(RecordType, u16, Vec<u8>)>> {
+    pub(crate) fn next(&mut self) -> Result<Option<(RecordType, u16, Vec<u8>)>> {
         let mut header = [0; 8];
         if self.records.read_exact(&mut header).is_err() {
             return Ok(None);
@@ -93,23 +93,23 @@ impl PerfFile {
         if record.is_some() || self.is_cut { Ok(record) } else { Err(damaged()) }
     }
 
-    pub fn text(&self, feature: u32) -> Option<String> {
+    pub(crate) fn text(&self, feature: u32) -> Option<String> {
         string(&mut self.features.get(&feature)?.as_slice())
     }
 
     /// The count of those that could be online comes first.
-    pub fn cpus_online(&self) -> Option<u32> {
+    pub(crate) fn cpus_online(&self) -> Option<u32> {
         self.features.get(&CPU_COUNTS)?.get(4..)?.read_u32::<LE>().ok()
     }
 
     /// The words of the command that `perf` was started with.
-    pub fn command(&self) -> Vec<String> {
+    pub(crate) fn command(&self) -> Vec<String> {
         let mut rest = self.features.get(&COMMAND).and_then(|bytes| bytes.get(4..)).unwrap_or_default();
         std::iter::from_fn(|| string(&mut rest)).collect()
     }
 
     /// By path.
-    pub fn build_ids(&self) -> HashMap<Vec<u8>, Vec<u8>> {
+    pub(crate) fn build_ids(&self) -> HashMap<Vec<u8>, Vec<u8>> {
         const HAS_LENGTH: u16 = 1 << 15;
         let mut rest = self.features.get(&BUILD_IDS).map_or(&[][..], Vec::as_slice);
         let entry = || {
@@ -137,6 +137,6 @@ fn until_zero(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == 0).next().unwrap_or(bytes)
 }
 
-pub fn damaged() -> Error {
+pub(crate) fn damaged() -> Error {
     Error::new("this perf.data is cut short or damaged").help("copy or record it again")
 }

@@ -31,7 +31,7 @@ const FINISHED_ROUND: RecordType = RecordType(68);
 const MOST_WAITING_BYTES: usize = 256 << 20;
 const USUAL_PERIOD_NS: u64 = 1_000_000;
 
-pub struct Perf;
+pub(crate) struct Perf;
 
 impl Reader for Perf {
     fn description(&self) -> &'static str {

@@ -11,7 +11,7 @@ use crate::support::median;
 const MOST_RATES: usize = 10_000;
 
 #[derive(Default)]
-pub struct Stored {
+pub(crate) struct Stored {
     folder: PathBuf,
     build_ids: HashMap<Vec<u8>, Vec<u8>>,
     /// For samples that do not state theirs.
@@ -26,7 +26,7 @@ pub struct Stored {
 
 impl Stored {
     /// `build_ids` are by path.
-    pub fn new(file: &Path, build_ids: HashMap<Vec<u8>, Vec<u8>>, event: &PerfEventAttr) -> Self {
+    pub(crate) fn new(file: &Path, build_ids: HashMap<Vec<u8>, Vec<u8>>, event: &PerfEventAttr) -> Self {
         let period = match event.sampling_policy {
             SamplingPolicy::Period(period) => Some(period.get()),
             SamplingPolicy::Frequency(hertz) => 1_000_000_000_u64.checked_div(hertz),
@@ -35,7 +35,7 @@ impl Stored {
         Self { folder: file.parent().unwrap_or(file).to_owned(), build_ids, period, ..Self::default() }
     }
 
-    pub fn nanoseconds_per_unit(&self) -> Option<f64> {
+    pub(crate) fn nanoseconds_per_unit(&self) -> Option<f64> {
         median(self.rates.iter().copied())
     }
 }

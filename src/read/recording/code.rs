@@ -9,7 +9,7 @@ use crate::profile::{CallChain, Caller, CategoryKind, Function, FunctionId, Loop
 const MOST_CALLERS: usize = 40;
 
 #[derive(Default)]
-pub struct Code {
+pub(crate) struct Code {
     pub functions: Vec<Function>,
     pub loops: Vec<Loop>,
     pub stacks: Vec<Stack>,
@@ -18,7 +18,7 @@ pub struct Code {
     stack_ids: HashMap<(Option<usize>, Site), usize>,
 }
 
-pub struct Stack {
+pub(crate) struct Stack {
     pub callers: Option<usize>,
     /// Its positions are those of [`Code`].
     pub site: Site,
@@ -33,28 +33,28 @@ pub struct Stack {
 }
 
 impl Stack {
-    pub fn function(&self) -> FunctionId {
+    pub(crate) fn function(&self) -> FunctionId {
         FunctionId(self.site.function)
     }
 
-    pub fn code(&self) -> Option<LoopId> {
+    pub(crate) fn code(&self) -> Option<LoopId> {
         self.site.code.map(LoopId)
     }
 
-    pub fn subject(&self) -> Subject {
+    pub(crate) fn subject(&self) -> Subject {
         self.code().map_or(self.function().into(), Subject::Loop)
     }
 }
 
 /// Where the loops and the stacks of one recording went.
-pub struct Positions {
+pub(crate) struct Positions {
     pub loops: Vec<LoopId>,
     pub stacks: Vec<usize>,
 }
 
 impl Code {
     /// Takes the code out of `recording`.
-    pub fn add(&mut self, recording: &mut Recording) -> Positions {
+    pub(crate) fn add(&mut self, recording: &mut Recording) -> Positions {
         let functions: Vec<FunctionId> = recording.functions.drain(..).map(|it| self.add_function(it)).collect();
         let mut positions = Positions { loops: Vec::new(), stacks: Vec::new() };
         for (address, code) in recording.loops.drain(..) {
@@ -112,11 +112,11 @@ impl Code {
     }
 
     /// The loop and those around it, the innermost first.
-    pub fn nest(&self, code: Option<LoopId>) -> impl Iterator<Item = LoopId> {
+    pub(crate) fn nest(&self, code: Option<LoopId>) -> impl Iterator<Item = LoopId> {
         std::iter::successors(code, |id| self.loops[id.0].parent)
     }
 
-    pub fn chain(&self, callers: usize, share: f64) -> CallChain {
+    pub(crate) fn chain(&self, callers: usize, share: f64) -> CallChain {
         let stacks = std::iter::successors(Some(&self.stacks[callers]), |stack| Some(&self.stacks[stack.callers?]));
         let caller = |stack: &Stack| {
             let Function { name, module, .. } = &self.functions[stack.site.function];

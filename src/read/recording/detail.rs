@@ -10,7 +10,7 @@ use crate::profile::{CallChain, CallNode, CallTime, CategoryKind, Detail, Functi
 const MOST_CHAINS: usize = 8;
 
 #[derive(Default)]
-pub struct Tally<'a> {
+pub(crate) struct Tally<'a> {
     /// Seconds in the line itself, and in what it calls.
     lines: BTreeMap<&'a (String, u32), [f64; 2]>,
     instructions: BTreeMap<u64, f64>,
@@ -19,7 +19,7 @@ pub struct Tally<'a> {
     pub categories: Categories,
 }
 
-pub fn tallies<'a>(code: &'a Code, totals: &Totals) -> BTreeMap<Subject, Tally<'a>> {
+pub(crate) fn tallies<'a>(code: &'a Code, totals: &Totals) -> BTreeMap<Subject, Tally<'a>> {
     let mut tallies: BTreeMap<Subject, Tally> = BTreeMap::new();
     for (&id, &seconds) in &totals.by_stack {
         let stack = &code.stacks[id];
@@ -50,7 +50,7 @@ impl<'a> Tally<'a> {
         *self.calls.entry((callee, caller.site.line.as_ref().map(|&(_, line)| line))).or_default() += seconds;
     }
 
-    pub fn detail(&self) -> Detail {
+    pub(crate) fn detail(&self) -> Detail {
         // Recordings count microseconds, so further digits are only the error of the sums.
         let exact = |seconds: f64| (seconds * 1e6).round() / 1e6;
         let line = |(&(file, line), &[own, called]): (&&(String, u32), &[f64; 2])| LineTime {
@@ -71,7 +71,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn chains(&self, code: &Code) -> Vec<CallChain> {
+    pub(crate) fn chains(&self, code: &Code) -> Vec<CallChain> {
         let total_s: f64 = self.categories.values().sum();
         let mut callers: Vec<_> = self.callers.iter().collect();
         callers.sort_by_key(|&(_, seconds)| Reverse(seconds.to_bits()));
@@ -83,7 +83,7 @@ impl<'a> Tally<'a> {
     }
 }
 
-pub fn call_tree(code: &Code, totals: &Totals) -> Vec<CallNode> {
+pub(crate) fn call_tree(code: &Code, totals: &Totals) -> Vec<CallNode> {
     let mut below = vec![0.0; code.stacks.len()];
     for (id, stack) in code.stacks.iter().enumerate().rev() {
         below[id] += totals.by_stack.get(&id).unwrap_or(&0.0);

@@ -14,7 +14,7 @@ use crate::profile::{ArgumentsHash, CacheSizes, Function, Loop, Machine, Observe
 use crate::read::limits;
 use crate::support::error::{Error, Result};
 
-pub const MAGIC: &str = "loopbook recording ";
+pub(crate) const MAGIC: &str = "loopbook recording ";
 const FORMAT: u32 = 1;
 const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 
@@ -22,25 +22,25 @@ const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recording {
-    pub producer: Producer,
-    pub program: Option<String>,
-    pub date: Option<String>,
-    pub arguments_hash: Option<ArgumentsHash>,
+    pub(crate) producer: Producer,
+    pub(crate) program: Option<String>,
+    pub(crate) date: Option<String>,
+    pub(crate) arguments_hash: Option<ArgumentsHash>,
     pub rank: Option<Rank>,
-    pub machine: Machine,
-    pub caches: Option<CacheSizes>,
+    pub(crate) machine: Machine,
+    pub(crate) caches: Option<CacheSizes>,
     /// By module.
-    pub build_ids: BTreeMap<String, String>,
+    pub(crate) build_ids: BTreeMap<String, String>,
     /// Each with the address of its entry point.
-    pub functions: Vec<(u64, Function)>,
+    pub(crate) functions: Vec<(u64, Function)>,
     /// Each with the address of its header. A parent comes before its children.
-    pub loops: Vec<(u64, Loop)>,
-    pub sites: Vec<Site>,
+    pub(crate) loops: Vec<(u64, Loop)>,
+    pub(crate) sites: Vec<Site>,
     /// The callers' stack, which comes earlier, and the innermost site.
-    pub stacks: Vec<(Option<usize>, usize)>,
+    pub(crate) stacks: Vec<(Option<usize>, usize)>,
     pub runs: Vec<RecordedRun>,
     /// What was missing or doubtful about the binaries and their sources.
-    pub notes: Vec<Remark>,
+    pub(crate) notes: Vec<Remark>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub struct Rank {
 /// An instruction that was sampled, or a call that was under way.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Site {
+pub(crate) struct Site {
     pub function: usize,
     /// The innermost loop around it.
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
@@ -67,7 +67,7 @@ pub struct Site {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Sampler {
+pub(crate) enum Sampler {
     #[default]
     PerfEvents,
     Ptrace,
@@ -77,27 +77,27 @@ pub enum Sampler {
 #[serde(default)]
 pub struct RecordedRun {
     /// What `--threads` asked for. Runs that agree in it are repetitions.
-    pub threads_asked: Option<u32>,
-    pub sampler: Sampler,
-    pub period_ns: u64,
+    pub(crate) threads_asked: Option<u32>,
+    pub(crate) sampler: Sampler,
+    pub(crate) period_ns: u64,
     pub wall_s: f64,
     /// The system's own account of the time outside the kernel.
-    pub user_s: Option<f64>,
-    pub kernel_s: Option<f64>,
-    pub asleep_s: Option<f64>,
-    pub samples: u64,
-    pub lost: u64,
+    pub(crate) user_s: Option<f64>,
+    pub(crate) kernel_s: Option<f64>,
+    pub(crate) asleep_s: Option<f64>,
+    pub(crate) samples: u64,
+    pub(crate) lost: u64,
     /// How the program ended, unless it succeeded.
-    pub failure: Option<String>,
-    pub slot_s: f64,
-    pub threads: Vec<RecordedThread>,
+    pub(crate) failure: Option<String>,
+    pub(crate) slot_s: f64,
+    pub(crate) threads: Vec<RecordedThread>,
     /// By loop.
-    pub observed: Vec<(usize, Observed)>,
+    pub(crate) observed: Vec<(usize, Observed)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct RecordedThread {
+pub(crate) struct RecordedThread {
     /// Where the recorded command started ranks of its own.
     pub rank: Option<u32>,
     /// Counted from 0 in this run.

@@ -10,7 +10,7 @@ use crate::profile::{Kind, Remark, Report, Run, Subject};
 use crate::support::error::{Error, Result};
 
 #[derive(Default)]
-pub struct Merger {
+pub(crate) struct Merger {
     /// What the first file says of the job, without its lists.
     first: Option<Recording>,
     files: u32,
@@ -21,7 +21,7 @@ pub struct Merger {
 
 impl Merger {
     /// Threads appear in the order in which their ranks are added.
-    pub fn add(&mut self, mut recording: Recording) -> Result<()> {
+    pub(crate) fn add(&mut self, mut recording: Recording) -> Result<()> {
         let job = |recording: &Recording| recording.rank.map(|rank| rank.count);
         if self
             .first
@@ -47,7 +47,7 @@ impl Merger {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Report {
+    pub(crate) fn finish(mut self) -> Report {
         let first = self.first.unwrap_or_default();
         if let Some(count) = first.rank.map(|rank| rank.count).filter(|&count| count > self.files) {
             let text = format!(

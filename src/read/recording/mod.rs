@@ -15,9 +15,11 @@ mod totals;
 use std::path::{Path, PathBuf};
 
 use format::MAGIC;
-pub use format::{Rank, RecordedRun, RecordedThread, Recording, Sampler, Site};
+pub use format::Rank;
+pub use format::Recording;
+pub(crate) use format::{RecordedRun, RecordedThread, Sampler, Site};
 use merge::Merger;
-pub use notes::{note, warnings};
+pub(crate) use notes::{note, warnings};
 use rayon::prelude::*;
 
 use super::draft::Draft;
@@ -31,18 +33,18 @@ const ENDING: &str = ".loopbook";
 /// So many files are unpacked side by side.
 const BATCH: usize = 16;
 
-pub fn file_name(rank: Option<Rank>) -> String {
+pub(crate) fn file_name(rank: Option<Rank>) -> String {
     rank.map_or(format!("run{ENDING}"), |Rank { index, count }| format!("rank-{index}-of-{count}{ENDING}"))
 }
 
 /// The rank that a file is named after.
-pub fn rank_of(file: &Path) -> Option<Rank> {
+pub(crate) fn rank_of(file: &Path) -> Option<Rank> {
     let (index, count) = file.file_name()?.to_str()?.strip_prefix("rank-")?.strip_suffix(ENDING)?.split_once("-of-")?;
     Some(Rank { index: index.parse().ok()?, count: count.parse().ok()? })
 }
 
 /// The files of the recording in `folder`, in order of rank.
-pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<PathBuf> =
         paths.filter(|path| rank_of(path).is_some() || path.ends_with(file_name(None))).collect();
@@ -50,7 +52,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-pub struct Recordings;
+pub(crate) struct Recordings;
 
 impl Reader for Recordings {
     fn description(&self) -> &'static str {
@@ -82,7 +84,7 @@ impl Reader for Recordings {
 }
 
 /// What its runs' remarks say is worth a warning each time that it is read, but for how it was sampled.
-pub fn draft(report: Report, format: &str) -> Draft {
+pub(crate) fn draft(report: Report, format: &str) -> Draft {
     let warnings = notes::warnings(&report).into_iter().filter(|(title, _)| *title != notes::TRACED);
     let warnings = warnings.map(|(_, warning)| warning).collect();
     Draft { warnings, ..Report { format: format.into(), ..report }.into() }
@@ -100,7 +102,7 @@ fn read(files: &[PathBuf]) -> Result<Report> {
 }
 
 impl Recording {
-    pub fn into_report(self) -> Report {
+    pub(crate) fn into_report(self) -> Report {
         let mut merger = Merger::default();
         merger.add(self).expect("the first file has no other to disagree with");
         merger.finish()

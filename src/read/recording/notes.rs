@@ -6,25 +6,25 @@ use super::format::{RecordedRun, Sampler};
 use crate::profile::{Remark, Report};
 use crate::support::error::Error;
 
-pub const TRACED: &str = "Sampled through ptrace";
+pub(crate) const TRACED: &str = "Sampled through ptrace";
 
 /// With fewer, a share of one half is uncertain by more than 7 points.
 const ENOUGH_SAMPLES: u64 = 200;
 /// Less than this part of the time that is expected, in samples or on a processor, is worth a note.
 const LEAST_ACCOUNTED: f64 = 0.75;
 
-pub fn note(title: &str, text: String, way_out: &str) -> Remark {
+pub(crate) fn note(title: &str, text: String, way_out: &str) -> Remark {
     Remark { title: title.into(), text, details: None, workaround: Some(way_out.into()) }
 }
 
 /// The first note of each title, over all runs.
-pub fn warnings(report: &Report) -> Vec<(&str, Error)> {
+pub(crate) fn warnings(report: &Report) -> Vec<(&str, Error)> {
     let mut titles = HashSet::new();
     let notes = report.runs.iter().flat_map(|run| &run.remarks).filter(|note| titles.insert(&note.title));
     notes.map(|note| (note.title.as_str(), Error { help: note.workaround.clone(), ..Error::new(&note.text) })).collect()
 }
 
-pub fn of_run(run: &RecordedRun, sampled_s: f64) -> Vec<Remark> {
+pub(crate) fn of_run(run: &RecordedRun, sampled_s: f64) -> Vec<Remark> {
     let RecordedRun { samples, lost, .. } = *run;
     let failed = run.failure.as_ref().map(|failure| {
         let text = format!("The program {failure}, so the samples may cover only a part of its work.");

@@ -11,9 +11,9 @@ use crate::profile::{Category, CategoryKind, Run, Sampling, Share, Spread, Subje
 /// A thread with less than this part of the busiest one's time is a helper, unless it shares in the program's rows.
 const HELPER_BELOW: f64 = 0.05;
 /// Rows below this coverage keep no time for each thread, which for many ranks would be most of the report.
-pub const COLD_PERCENT: f64 = 0.1;
+pub(crate) const COLD_PERCENT: f64 = 0.1;
 
-pub fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tally>) -> Run {
+pub(crate) fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tally>) -> Run {
     let sampled_s: f64 = totals.thread_s.iter().sum();
     let profiled_s = totals.thread_s.iter().copied().fold(0.0, f64::max);
     let mut run = Run {
@@ -125,7 +125,7 @@ fn deviation(values: &[f64]) -> Option<f64> {
 }
 
 /// The run of median length, in which each row has the figures of its own median repetition.
-pub fn median_of(mut repetitions: Vec<Run>) -> Run {
+pub(crate) fn median_of(mut repetitions: Vec<Run>) -> Run {
     if repetitions.len() == 1 {
         return repetitions.remove(0);
     }

@@ -7,18 +7,18 @@ use super::format::{RecordedRun, RecordedThread};
 use crate::profile::{Activity, CategoryKind, LoopId, Observed, Subject, Timeline};
 
 /// Seconds by category.
-pub type Categories = BTreeMap<CategoryKind, f64>;
+pub(crate) type Categories = BTreeMap<CategoryKind, f64>;
 
 /// A function or a loop on one thread.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct OnThread {
+pub(crate) struct OnThread {
     pub thread: usize,
     pub exclusive_s: f64,
     pub inclusive_s: f64,
 }
 
 #[derive(Default)]
-pub struct Totals {
+pub(crate) struct Totals {
     /// The figures of all ranks together, without threads and observations.
     pub run: RecordedRun,
     pub by_stack: BTreeMap<usize, f64>,
@@ -33,7 +33,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, mut run: RecordedRun, rank: Option<u32>, code: &Code, positions: &Positions) {
+    pub(crate) fn add(&mut self, mut run: RecordedRun, rank: Option<u32>, code: &Code, positions: &Positions) {
         for thread in std::mem::take(&mut run.threads) {
             self.add_thread(&thread, rank.or(thread.rank), run.slot_s, code, positions);
         }

@@ -67,7 +67,7 @@ const PHRASES: [(Cause, &[&str]); 11] = [
     (Cause::CostModel, &["not profitable", "not beneficial", "not worthwhile", "seems inefficient", "trip count is"]),
 ];
 
-pub fn of(message: &str) -> Option<Cause> {
+pub(crate) fn of(message: &str) -> Option<Cause> {
     let fits = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
     PHRASES.iter().find(|(_, phrases)| fits(phrases)).map(|&(cause, _)| cause)
 }

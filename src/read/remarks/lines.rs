@@ -14,22 +14,22 @@ use crate::profile::{Cause, CompilerRemark, LoopId};
 const GAP: u32 = 2;
 
 /// The loops of each file. Those with one start are versions or inlined copies of one source loop.
-pub type Ranges<'a> = BTreeMap<&'a str, BTreeMap<Start, Range>>;
+pub(crate) type Ranges<'a> = BTreeMap<&'a str, BTreeMap<Start, Range>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Start {
+pub(crate) struct Start {
     pub first: u32,
     pub is_outer: bool,
 }
 
 #[derive(Debug, Default)]
-pub struct Range {
+pub(crate) struct Range {
     pub last: u32,
     pub loops: Vec<LoopId>,
 }
 
 /// Unless the ranges are the loops' `main` ones, only a header inside a range counts.
-pub fn join(ranges: &Ranges, sources: &Sources, main: bool) -> BTreeMap<LoopId, Vec<CompilerRemark>> {
+pub(crate) fn join(ranges: &Ranges, sources: &Sources, main: bool) -> BTreeMap<LoopId, Vec<CompilerRemark>> {
     let mut found = BTreeMap::new();
     for (ranges, messages) in ranges.iter().filter_map(|(&file, ranges)| Some((ranges, sources.files.get(file)?))) {
         let file = File::new(ranges, messages);

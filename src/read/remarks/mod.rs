@@ -26,7 +26,7 @@ use crate::support::error::{InFile, Result};
 ///
 /// `named` says that book.toml lists the files, so that one without remarks is an error. Otherwise each file goes to
 /// the one report that it can belong to, unless that report has remarks already.
-pub fn join(reports: &mut [Report], files: &[PathBuf], named: bool) -> Result<Vec<String>> {
+pub(crate) fn join(reports: &mut [Report], files: &[PathBuf], named: bool) -> Result<Vec<String>> {
     let files: Vec<&PathBuf> = files.par_iter().filter(|file| named || is_remark_file(file)).collect();
     if files.is_empty() {
         return Ok(Vec::new());
@@ -60,7 +60,7 @@ pub fn join(reports: &mut [Report], files: &[PathBuf], named: bool) -> Result<Ve
 }
 
 /// Whether a file that lies in a book starts like a compiler's remarks. Those hold paths, and are not for the site.
-pub fn is_remark_file(path: &Path) -> bool {
+pub(crate) fn is_remark_file(path: &Path) -> bool {
     let quotes_remarks = |extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
     !["md", "markdown", "html", "htm"].into_iter().any(quotes_remarks) && formats::is_recognized(path)
 }

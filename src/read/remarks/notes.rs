@@ -12,20 +12,20 @@ const LONGEST_MESSAGE: usize = 300;
 const MOST_REMEMBERED_PATHS: usize = 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Location {
+pub(crate) struct Location {
     pub file: String,
     pub line: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub(crate) enum Outcome {
     Vectorized(Option<Cause>),
     Missed(Option<Cause>),
 }
 
 /// Notes with one key are one note, however many templates and inlined copies repeat it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
+pub(crate) struct Key {
     pub line: u32,
     /// The line is that of the loop's `for` or `do`, not of some statement in it.
     pub on_header: bool,
@@ -33,11 +33,11 @@ pub struct Key {
 }
 
 /// The messages about one source file, in order of line.
-pub type Messages = BTreeMap<Key, Arc<str>>;
+pub(crate) type Messages = BTreeMap<Key, Arc<str>>;
 
 /// A source file as a compiler spells it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Source {
+pub(crate) struct Source {
     pub compiler: Compiler,
     /// As [`paths::normalize`] gives it.
     pub path: String,
@@ -46,33 +46,33 @@ pub struct Source {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Notes(BTreeMap<Source, Messages>);
+pub(crate) struct Notes(BTreeMap<Source, Messages>);
 
 impl Notes {
-    pub fn merge(&mut self, other: &Notes) {
+    pub(crate) fn merge(&mut self, other: &Notes) {
         other.sources().for_each(|(source, messages)| add_new(self.0.entry(source.clone()).or_default(), messages));
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = (&Source, &Messages)> {
+    pub(crate) fn sources(&self) -> impl Iterator<Item = (&Source, &Messages)> {
         self.0.iter()
     }
 
-    pub fn compilers(&self) -> BTreeSet<Compiler> {
+    pub(crate) fn compilers(&self) -> BTreeSet<Compiler> {
         self.0.keys().map(|source| source.compiler).collect()
     }
 }
 
-pub fn add_new(messages: &mut Messages, more: &Messages) {
+pub(crate) fn add_new(messages: &mut Messages, more: &Messages) {
     for (key, message) in more {
         messages.entry(*key).or_insert_with(|| message.clone());
     }
 }
 
 /// Tells by its normalized path whether a source file matters.
-pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+pub(crate) type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// Keeps the notes on the wanted source files, so that memory follows the report and not the size of the log.
-pub struct Collector<'a> {
+pub(crate) struct Collector<'a> {
     wanted: Wanted<'a>,
     /// The normalized form of each path as written; `None` if it is not wanted.
     paths: HashMap<String, Option<Arc<str>>>,
@@ -84,16 +84,16 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(wanted: Wanted<'a>) -> Self {
+    pub(crate) fn new(wanted: Wanted<'a>) -> Self {
         Self { wanted, paths: HashMap::new(), notes: HashMap::new(), texts: HashSet::new(), saw_remarks: false }
     }
 
-    pub fn on_header(&mut self, compiler: Compiler, at: &Location, outcome: Outcome, message: &str) {
+    pub(crate) fn on_header(&mut self, compiler: Compiler, at: &Location, outcome: Outcome, message: &str) {
         self.add(compiler, &at.file, Key { line: at.line, on_header: true, outcome }, message);
     }
 
     /// Why a loop was missed. It goes to the loop's header, if there is one that it can belong to.
-    pub fn reason(&mut self, compiler: Compiler, header: Option<&Location>, at: &Location, message: &str) {
+    pub(crate) fn reason(&mut self, compiler: Compiler, header: Option<&Location>, at: &Location, message: &str) {
         let outcome = Outcome::Missed(super::cause::of(message));
         // A parallel build mixes the lines of several compilations, but each has a single main file.
         match header.filter(|header| header.file == at.file || !is_main_file(&at.file) || !is_main_file(&header.file)) {
@@ -126,7 +126,7 @@ impl<'a> Collector<'a> {
     }
 
     /// `folder` is where the remarks lay.
-    pub fn finish(self, folder: Option<&Path>) -> Notes {
+    pub(crate) fn finish(self, folder: Option<&Path>) -> Notes {
         let source = |compiler, path: &str| {
             let folder = folder.filter(|_| !path.contains('/') && is_main_file(path)).map(Path::to_owned);
             Source { compiler, path: path.to_owned(), folder }

@@ -2,12 +2,12 @@
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
-pub fn base_name(path: &str) -> &str {
+pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(SEPARATORS).next().unwrap_or(path)
 }
 
 /// With `/` between its parts, and without a root, a drive, `.` or `..`.
-pub fn normalize(path: &str) -> String {
+pub(crate) fn normalize(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(SEPARATORS) {
         match part {
@@ -22,7 +22,7 @@ pub fn normalize(path: &str) -> String {
 }
 
 /// Cuts each path that starts at a root, a drive or a parent folder down to its base name.
-pub fn without_folders(mut message: &str) -> String {
+pub(crate) fn without_folders(mut message: &str) -> String {
     let mut kept = String::with_capacity(message.len());
     while let Some(at) = message.find(SEPARATORS) {
         let (before, rest) = message.split_at(at);

@@ -8,13 +8,13 @@ use crate::profile::Report;
 use crate::profile::toolchain::Compiler;
 
 /// The notes of one compiler on each of a report's files, by [`Place::file`](crate::profile::Place::file).
-pub struct Sources {
+pub(crate) struct Sources {
     pub compiler: Compiler,
     pub files: BTreeMap<String, Messages>,
 }
 
 /// Also returns a sentence for each file whose name does not settle which remarks are its own.
-pub fn resolve(index: &Index, notes: &Notes, compiler: Compiler) -> (Sources, BTreeSet<String>) {
+pub(crate) fn resolve(index: &Index, notes: &Notes, compiler: Compiler) -> (Sources, BTreeSet<String>) {
     let mut doubts = BTreeSet::new();
     let mut claims: BTreeMap<&str, Vec<(usize, &Source, &Messages)>> = BTreeMap::new();
     for (source, messages) in notes.sources().filter(|(source, _)| source.compiler == compiler) {
@@ -46,13 +46,13 @@ pub fn resolve(index: &Index, notes: &Notes, compiler: Compiler) -> (Sources, BT
 
 /// A report's source files by their paths, and by each end of those.
 #[derive(Default)]
-pub struct Index {
+pub(crate) struct Index {
     whole: HashMap<String, Vec<String>>,
     ends: HashMap<String, Vec<String>>,
 }
 
 impl Index {
-    pub fn new(report: &Report) -> Self {
+    pub(crate) fn new(report: &Report) -> Self {
         let places = report.loops.iter().flat_map(|code| code.place.iter().chain(&code.regions));
         let mut index = Self::default();
         for file in places.map(|place| &place.file).collect::<BTreeSet<_>>() {
@@ -63,7 +63,7 @@ impl Index {
         index
     }
 
-    pub fn knows(&self, path: &str) -> bool {
+    pub(crate) fn knows(&self, path: &str) -> bool {
         self.best_matches(path).is_some()
     }
 

@@ -17,7 +17,7 @@ use crate::support::error::{Error, Result};
 
 /// What a process has mapped.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Source {
+pub(crate) struct Source {
     /// Or a name such as `[vdso]`.
     pub path: PathBuf,
     /// Where a copy may lie, if `path` has another build by now.
@@ -26,12 +26,12 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn at(path: impl Into<PathBuf>) -> Self {
+    pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), copies: Vec::new(), build_id: None }
     }
 
     /// Its name in a report.
-    pub fn module(&self) -> String {
+    pub(crate) fn module(&self) -> String {
         match self.path.file_name().map(|name| name.to_string_lossy()) {
             Some(name) if self.is_file() || name.starts_with('[') => name.trim_end_matches(" (deleted)").into(),
             _ => "[generated code]".into(),
@@ -39,7 +39,7 @@ impl Source {
     }
 
     /// False of generated code, and of what the kernel maps.
-    pub fn is_file(&self) -> bool {
+    pub(crate) fn is_file(&self) -> bool {
         let text = self.path.to_string_lossy();
         self.path.is_absolute() && !["//anon", "/memfd:", "/dev/", "/SYSV"].iter().any(|start| text.starts_with(start))
     }
@@ -47,7 +47,7 @@ impl Source {
 
 type Stamp = Option<(u64, SystemTime)>;
 
-pub struct Binary {
+pub(crate) struct Binary {
     pub source: Source,
     /// The file's size and time when it was mapped.
     stamp: Stamp,
@@ -63,7 +63,7 @@ struct Opened {
     segments: Vec<(Range<u64>, u64)>,
 }
 
-pub struct Binaries {
+pub(crate) struct Binaries {
     list: Vec<Binary>,
     ids: HashMap<(Source, Stamp), BinaryId>,
     pub(super) unwinder: Unwinder,
@@ -78,7 +78,7 @@ impl Default for Binaries {
 }
 
 impl Binaries {
-    pub fn add(&mut self, source: Source) -> BinaryId {
+    pub(crate) fn add(&mut self, source: Source) -> BinaryId {
         let stamp = stamp(fs::metadata(&source.path));
         *self.ids.entry((source.clone(), stamp)).or_insert_with(|| {
             self.list.push(Binary { source, stamp, opened: None });
@@ -86,7 +86,7 @@ impl Binaries {
         })
     }
 
-    pub fn get(&self, id: BinaryId) -> &Binary {
+    pub(crate) fn get(&self, id: BinaryId) -> &Binary {
         &self.list[id.0]
     }
 
@@ -102,7 +102,7 @@ impl Binaries {
 
 impl Binary {
     /// The whole file as it was sampled.
-    pub fn read(&self) -> Result<Elf> {
+    pub(crate) fn read(&self) -> Result<Elf> {
         let opened = self.opened.as_ref().ok_or_else(|| Error::new("it was never sampled"))?;
         let Opened { file, path, stamp: before, .. } = opened.as_ref().map_err(Error::clone)?;
         let (mut file, mut bytes) = (file, Vec::new());
@@ -110,7 +110,7 @@ impl Binary {
         if stamp(file.metadata()) == *before { Elf::parse(path, bytes) } else { Err(changed()) }
     }
 
-    pub fn modified(&self) -> Option<SystemTime> {
+    pub(crate) fn modified(&self) -> Option<SystemTime> {
         Some(self.opened.as_ref()?.as_ref().ok()?.stamp?.1)
     }
 }

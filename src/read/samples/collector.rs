@@ -14,7 +14,7 @@ use super::unwind::Cursor;
 
 const MOST_FRAMES: usize = 128;
 
-pub struct Sample<'a> {
+pub(crate) struct Sample<'a> {
     pub process: i32,
     pub thread: i32,
     /// The processor time that it stands for.
@@ -35,7 +35,7 @@ struct Process {
 
 /// What a run leaves. Its size depends on the program's code and threads, and not on how long it ran.
 #[derive(Debug, Default)]
-pub struct Counts {
+pub(crate) struct Counts {
     pub(super) stacks: Stacks,
     pub(super) reservoir: Reservoir,
     pub tracks: Tracks,
@@ -44,20 +44,20 @@ pub struct Counts {
     pub lost: u64,
 }
 
-pub struct Collector<'a> {
+pub(crate) struct Collector<'a> {
     binaries: &'a mut Binaries,
     processes: HashMap<i32, Process>,
     pub counts: Counts,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(binaries: &'a mut Binaries, period_ns: u64) -> Self {
+    pub(crate) fn new(binaries: &'a mut Binaries, period_ns: u64) -> Self {
         let counts = Counts { tracks: Tracks::new(period_ns), ..Counts::default() };
         Self { binaries, processes: HashMap::new(), counts }
     }
 
     /// A thread starts in `process`, which is new unless it is `parent`.
-    pub fn start(&mut self, process: i32, thread: i32, parent: i32) {
+    pub(crate) fn start(&mut self, process: i32, thread: i32, parent: i32) {
         if process == parent {
             self.processes.entry(process).or_default().more_threads += 1;
         } else {
@@ -68,14 +68,14 @@ impl<'a> Collector<'a> {
     }
 
     /// A process turns into another program.
-    pub fn exec(&mut self, process: i32, rank: Option<u32>) {
+    pub(crate) fn exec(&mut self, process: i32, rank: Option<u32>) {
         let rank = rank.or_else(|| self.processes.get(&process)?.rank);
         self.processes.insert(process, Process { rank, ..Process::default() });
         self.counts.tracks.end(process);
         self.counts.tracks.set_awake(process, true);
     }
 
-    pub fn end(&mut self, process: i32, thread: i32) {
+    pub(crate) fn end(&mut self, process: i32, thread: i32) {
         self.counts.tracks.end(thread);
         match self.processes.get_mut(&process) {
             Some(process) if process.more_threads > 0 => process.more_threads -= 1,
@@ -83,15 +83,15 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn map(&mut self, process: i32, addresses: Range<u64>, source: Source, offset: u64) {
+    pub(crate) fn map(&mut self, process: i32, addresses: Range<u64>, source: Source, offset: u64) {
         self.processes.entry(process).or_default().space.map(addresses, self.binaries.add(source), offset);
     }
 
-    pub fn is_mapped(&self, process: i32, address: u64) -> bool {
+    pub(crate) fn is_mapped(&self, process: i32, address: u64) -> bool {
         self.processes.get(&process).is_some_and(|process| process.space.find(address).is_some())
     }
 
-    pub fn count(&mut self, sample: &Sample) {
+    pub(crate) fn count(&mut self, sample: &Sample) {
         let Process { space, rank, .. } = self.processes.entry(sample.process).or_default();
         let Counts { stacks, reservoir, tracks, samples, .. } = &mut self.counts;
         let frames = frames(self.binaries, space, sample);

@@ -19,7 +19,7 @@ const NAMELESS: &str = "Unknown function";
 
 /// Collects the runs of one command.
 #[derive(Default)]
-pub struct Describer {
+pub(crate) struct Describer {
     pub binaries: Binaries,
     /// The samples name the slow instruction itself, as precise hardware events do.
     pub has_no_skid: bool,
@@ -41,19 +41,19 @@ struct Tables {
 
 impl Describer {
     /// `recording` says what was run and where.
-    pub fn new(recording: Recording) -> Self {
+    pub(crate) fn new(recording: Recording) -> Self {
         let mut describer = Self::default();
         describer.program.cpu = recording.machine.microarchitecture.clone().or_else(|| recording.machine.cpu.clone());
         describer.tables.recording = recording;
         describer
     }
 
-    pub fn recording(&mut self) -> &mut Recording {
+    pub(crate) fn recording(&mut self) -> &mut Recording {
         &mut self.tables.recording
     }
 
     /// `run` has all but what `counts` tells. Their times are multiplied by `scale`.
-    pub fn add(&mut self, run: RecordedRun, counts: Counts, scale: f64) {
+    pub(crate) fn add(&mut self, run: RecordedRun, counts: Counts, scale: f64) {
         let Counts { stacks, reservoir, tracks, samples, lost } = counts;
         self.program.learn(&self.binaries, stacks.nodes.iter().map(|&(_, frame)| frame));
         let (positions, slot_ns) = (self.add_stacks(&stacks), tracks.slot_ns as f64);
@@ -82,7 +82,7 @@ impl Describer {
         self.tables.recording.runs.push(RecordedRun { samples, lost, slot_s: slot_ns / 1e9, threads, observed, ..run });
     }
 
-    pub fn finish(self) -> Recording {
+    pub(crate) fn finish(self) -> Recording {
         let Tables { mut recording, homes, .. } = self.tables;
         add_text(&mut recording, &homes, &self.program, &self.binaries);
         remove_private(&mut recording);

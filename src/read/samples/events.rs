@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 const EXECUTABLE: u32 = 4;
 
 /// One record, without the eight bytes that start it.
-pub struct Record {
+pub(crate) struct Record {
     pub kind: RecordType,
     pub misc: u16,
     pub body: Vec<u8>,
@@ -24,12 +24,12 @@ pub struct Record {
 
 impl Record {
     /// The kind, the flags and the length of the body, from the bytes that start a record.
-    pub fn header([a, b, c, d, e, f, g, h]: [u8; 8]) -> Option<(RecordType, u16, usize)> {
+    pub(crate) fn header([a, b, c, d, e, f, g, h]: [u8; 8]) -> Option<(RecordType, u16, usize)> {
         let length = u16::from_le_bytes([g, h]).checked_sub(8)?;
         Some((RecordType(u32::from_le_bytes([a, b, c, d])), u16::from_le_bytes([e, f]), length.into()))
     }
 
-    pub fn raw(&self) -> RawEventRecord<'_> {
+    pub(crate) fn raw(&self) -> RawEventRecord<'_> {
         RawEventRecord::new(self.kind, self.misc, RawData::Single(&self.body), self.layout)
     }
 
@@ -42,7 +42,7 @@ impl Record {
 }
 
 /// What the records do not say.
-pub trait Setting {
+pub(crate) trait Setting {
     fn rank(&self, process: i32) -> Option<u32>;
 
     fn source(&self, path: &[u8], build_id: Option<Vec<u8>>) -> Source;
@@ -52,24 +52,24 @@ pub trait Setting {
 }
 
 /// Each processor has its own buffer, so a record waits here until no earlier one can still come.
-pub struct Events {
+pub(crate) struct Events {
     architecture: Architecture,
     waiting: Vec<(u64, Record)>,
 }
 
 impl Events {
-    pub fn new(architecture: Architecture) -> Self {
+    pub(crate) fn new(architecture: Architecture) -> Self {
         Self { architecture, waiting: Vec::new() }
     }
 
     /// Gives the record's time, or 0.
-    pub fn push(&mut self, record: Record) -> u64 {
+    pub(crate) fn push(&mut self, record: Record) -> u64 {
         let time = record.raw().timestamp().filter(|&time| time != u64::MAX).unwrap_or(0);
         self.waiting.push((time, record));
         time
     }
 
-    pub fn deliver(&mut self, until: u64, collector: &mut Collector, setting: &mut impl Setting) -> Result<()> {
+    pub(crate) fn deliver(&mut self, until: u64, collector: &mut Collector, setting: &mut impl Setting) -> Result<()> {
         self.waiting.sort_by_key(|&(time, _)| time);
         let due = self.waiting.partition_point(|&(time, _)| time <= until);
         for (time, record) in self.waiting.drain(..due) {

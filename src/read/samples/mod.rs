@@ -22,9 +22,9 @@ mod text;
 mod tracks;
 mod unwind;
 
-pub use binaries::{Binaries, Source};
-pub use collector::{Collector, Counts, Sample};
-pub use describe::Describer;
-pub use events::{Events, Record, Setting};
-pub use processor::microarchitecture;
-pub use state::State;
+pub(crate) use binaries::{Binaries, Source};
+pub(crate) use collector::{Collector, Counts, Sample};
+pub(crate) use describe::Describer;
+pub(crate) use events::{Events, Record, Setting};
+pub(crate) use processor::microarchitecture;
+pub(crate) use state::State;

@@ -19,7 +19,7 @@ const AGREEMENT: f64 = 0.8;
 const GAP_BETWEEN_ARRAYS: u64 = 32;
 
 /// `body` holds the loop's own instructions, in order of address, and `samples` are those that fell on them.
-pub fn observe(
+pub(crate) fn observe(
     facts: &LoopFacts,
     body: &[Instruction],
     is_innermost: bool,

@@ -1,7 +1,7 @@
 //! Names the design of an x86 processor by its numbers, since a virtual machine may call it just "AMD EPYC".
 
 /// `vendor`, `family` and `model` are as `/proc/cpuinfo` and `perf` give them.
-pub fn microarchitecture(vendor: &str, family: &str, model: &str) -> Option<String> {
+pub(crate) fn microarchitecture(vendor: &str, family: &str, model: &str) -> Option<String> {
     let name = match (vendor, family.parse::<u32>().ok()?, model.parse::<u32>().ok()?) {
         ("AuthenticAMD", 23, 0x30..) => "Zen 2",
         ("AuthenticAMD", 25, 0x10..=0x1f | 0x60..=0x7f | 0xa0..=0xaf) => "Zen 4",

@@ -14,10 +14,10 @@ use crate::read::machine_code::read_function;
 use crate::support::error::Result;
 
 /// A binary, and a position among its functions.
-pub type Symbol = (BinaryId, usize);
+pub(crate) type Symbol = (BinaryId, usize);
 
 #[derive(Default)]
-pub struct Program {
+pub(crate) struct Program {
     /// Whose costs the analysis is to assume.
     pub cpu: Option<String>,
     pub files: BTreeMap<BinaryId, File>,
@@ -25,13 +25,13 @@ pub struct Program {
     functions: HashMap<Symbol, Option<Analysed>>,
 }
 
-pub struct File {
+pub(crate) struct File {
     pub module: String,
     pub elf: Result<Elf>,
 }
 
 impl File {
-    pub fn function(&self, name: &str) -> Function {
+    pub(crate) fn function(&self, name: &str) -> Function {
         let in_kernel = self.module == "[vdso]";
         let key = format!("{}:{name}", self.module);
         Function {
@@ -47,7 +47,7 @@ impl File {
 
 impl Program {
     /// Reads what `frames` need and is not yet known.
-    pub fn learn(&mut self, binaries: &Binaries, frames: impl Iterator<Item = Frame> + Clone) {
+    pub(crate) fn learn(&mut self, binaries: &Binaries, frames: impl Iterator<Item = Frame> + Clone) {
         let new: BTreeSet<BinaryId> =
             frames.clone().map(|it| it.binary).filter(|id| !self.files.contains_key(id)).collect();
         let new: Vec<_> = new.into_iter().map(|id| (id, binaries.get(id))).collect();
@@ -68,23 +68,23 @@ impl Program {
             .then(|| Analysed::new(read_function(elf, index, &file.module, self.cpu.as_deref())))
     }
 
-    pub fn elf(&self, binary: BinaryId) -> Option<&Elf> {
+    pub(crate) fn elf(&self, binary: BinaryId) -> Option<&Elf> {
         self.files.get(&binary)?.elf.as_ref().ok()
     }
 
-    pub fn symbol(&self, frame: Frame) -> Option<Symbol> {
+    pub(crate) fn symbol(&self, frame: Frame) -> Option<Symbol> {
         Some((frame.binary, self.elf(frame.binary)?.function_at(frame.address)?))
     }
 
     /// `None` outside the program's own functions.
-    pub fn own(&self, frame: Frame) -> Option<(Symbol, &Analysed)> {
+    pub(crate) fn own(&self, frame: Frame) -> Option<(Symbol, &Analysed)> {
         let symbol = self.symbol(frame)?;
         Some((symbol, self.functions.get(&symbol)?.as_ref()?))
     }
 
     /// The name of a library's function. A stripped library hides some, such as the `memcpy` for this processor,
     /// but the caller still says what it called.
-    pub fn name(&self, frame: Frame, caller: Option<Frame>) -> Option<&str> {
+    pub(crate) fn name(&self, frame: Frame, caller: Option<Frame>) -> Option<&str> {
         let own = self.symbol(frame).and_then(|(binary, index)| Some(self.elf(binary)?.functions()[index].name()));
         let called = || self.own(caller?)?.1.imported_callee(caller?.address, self.elf(caller?.binary)?);
         own.filter(|name| !name.starts_with("fn_0x")).or_else(called)

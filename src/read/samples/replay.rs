@@ -11,18 +11,18 @@ use crate::binary::register::Register;
 /// A number, worked out twice. What the sample does not tell is guessed differently each time, so a result on which
 /// both agree rests on no guess. That holds for the distance between two addresses from one unknown base, too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Value([i64; 2]);
+pub(crate) struct Value([i64; 2]);
 
 impl Value {
     fn exactly(number: i64) -> Self {
         Self([number; 2])
     }
 
-    pub fn known(self) -> Option<i64> {
+    pub(crate) fn known(self) -> Option<i64> {
         (self.0[0] == self.0[1]).then_some(self.0[0])
     }
 
-    pub fn minus(self, other: Self) -> Self {
+    pub(crate) fn minus(self, other: Self) -> Self {
         self.with(other, i64::wrapping_sub)
     }
 
@@ -44,10 +44,10 @@ impl Value {
 }
 
 /// What the first two visits of an instruction saw.
-pub type Visits = HashMap<u64, Vec<Value>>;
+pub(crate) type Visits = HashMap<u64, Vec<Value>>;
 
 #[derive(Debug, Default)]
-pub struct Replay {
+pub(crate) struct Replay {
     /// The address of each access to memory.
     pub accesses: Visits,
     /// For each branch that can leave the loop, the difference that it tests.
@@ -55,7 +55,7 @@ pub struct Replay {
 }
 
 /// `body` holds the loop's instructions in order of address. `choices` decides the branches that stay in the loop.
-pub fn replay(body: &[Instruction], address: u64, state: &State, choices: u64) -> Replay {
+pub(crate) fn replay(body: &[Instruction], address: u64, state: &State, choices: u64) -> Replay {
     let find = |address| body.binary_search_by_key(&address, |instruction| instruction.address).ok();
     let (mut machine, mut replay) = (Machine::new(state), Replay::default());
     let Some(start) = find(address) else { return replay };
@@ -105,7 +105,7 @@ struct Machine<'a> {
 }
 
 /// Writing the lower half of a register clears the upper, so a small negative `int` looks like a large number.
-pub fn signed(register: u64) -> i64 {
+pub(crate) fn signed(register: u64) -> i64 {
     if register >> 28 == 0xf { (register as i32).into() } else { register as i64 }
 }
 

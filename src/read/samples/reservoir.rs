@@ -10,7 +10,7 @@ const MOST_KEPT: usize = 8192;
 const STACK_BYTES: usize = 1024;
 
 #[derive(Debug)]
-pub struct Kept {
+pub(crate) struct Kept {
     pub frame: Frame,
     pub process: i32,
     pub track: usize,
@@ -22,13 +22,13 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn state(&self) -> State<'_> {
+    pub(crate) fn state(&self) -> State<'_> {
         State { stack: &self.stack, ..self.state }
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Reservoir {
+pub(crate) struct Reservoir {
     /// In the order of time.
     pub kept: Vec<Kept>,
     /// One sample in two to this power is kept.
@@ -37,7 +37,7 @@ pub struct Reservoir {
 }
 
 impl Reservoir {
-    pub fn offer(&mut self, frame: Frame, (process, track): (i32, usize), elapsed_ns: u64, state: &State) {
+    pub(crate) fn offer(&mut self, frame: Frame, (process, track): (i32, usize), elapsed_ns: u64, state: &State) {
         self.seen += 1;
         // Keeping every second sample would keep one of two threads.
         let luck = xxh3_64(&self.seen.to_le_bytes()).trailing_zeros();

@@ -22,7 +22,7 @@ struct Write {
 }
 
 /// `interval_ns` is the usual time between two of one thread's `samples`.
-pub fn shared_lines(
+pub(crate) fn shared_lines(
     body: &[Instruction],
     samples: &[&Kept],
     replays: &[Replay],

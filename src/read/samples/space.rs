@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::frame::BinaryId;
 
 #[derive(Debug, Clone, Default)]
-pub struct AddressSpace {
+pub(crate) struct AddressSpace {
     /// By first address. None overlaps another.
     mappings: BTreeMap<u64, Mapping>,
 }
@@ -21,7 +21,7 @@ struct Mapping {
 
 impl AddressSpace {
     /// Maps the file from `offset` on, in place of whatever lay there.
-    pub fn map(&mut self, addresses: Range<u64>, binary: BinaryId, offset: u64) {
+    pub(crate) fn map(&mut self, addresses: Range<u64>, binary: BinaryId, offset: u64) {
         let Range { start, end } = addresses;
         if start >= end {
             return;
@@ -40,7 +40,7 @@ impl AddressSpace {
     }
 
     /// The file at `address`, and the position in it.
-    pub fn find(&self, address: u64) -> Option<(BinaryId, u64)> {
+    pub(crate) fn find(&self, address: u64) -> Option<(BinaryId, u64)> {
         let (_, mapping) = self.mappings.range(..=address).next_back()?;
         (address < mapping.end).then(|| (mapping.binary, address.wrapping_add(mapping.shift)))
     }

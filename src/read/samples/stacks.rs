@@ -10,10 +10,10 @@ const MOST_NODES: usize = 100_000;
 const FRAMES_WHEN_FULL: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct StackId(pub u32);
+pub(crate) struct StackId(pub u32);
 
 #[derive(Debug, Default)]
-pub struct Stacks {
+pub(crate) struct Stacks {
     /// The callers' stack and the innermost frame. Callers come first.
     pub nodes: Vec<(Option<StackId>, Frame)>,
     ids: HashMap<(Option<StackId>, Frame), StackId>,
@@ -21,7 +21,7 @@ pub struct Stacks {
 
 impl Stacks {
     /// `frames` has the innermost first, and is never empty.
-    pub fn add(&mut self, frames: &[Frame]) -> StackId {
+    pub(crate) fn add(&mut self, frames: &[Frame]) -> StackId {
         let kept = match self.nodes.len() / MOST_NODES {
             0 => frames.len(),
             _ if self.holds(frames) => frames.len(),

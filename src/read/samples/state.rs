@@ -4,7 +4,7 @@ use crate::binary::elf::Architecture;
 use crate::binary::register::Register;
 
 #[derive(Debug, Clone, Copy)]
-pub struct State<'a> {
+pub(crate) struct State<'a> {
     pub architecture: Architecture,
     pub instruction: u64,
     /// By [`Register::index`].
@@ -35,7 +35,7 @@ const X86_REGISTERS: [(u64, usize); 16] = [
 
 impl<'a> State<'a> {
     /// `read` gives a register by its number in `perf_regs.h`. All general registers are needed.
-    pub fn new(architecture: Architecture, read: impl Fn(u64) -> Option<u64>, stack: &'a [u8]) -> Option<Self> {
+    pub(crate) fn new(architecture: Architecture, read: impl Fn(u64) -> Option<u64>, stack: &'a [u8]) -> Option<Self> {
         let mut registers = [0; 32];
         let mut copy = |(number, index): (u64, usize)| read(number).map(|value| registers[index] = value);
         let instruction = match architecture {
@@ -45,12 +45,12 @@ impl<'a> State<'a> {
         Some(Self { architecture, instruction, registers, stack })
     }
 
-    pub fn get(&self, register: Register) -> u64 {
+    pub(crate) fn get(&self, register: Register) -> u64 {
         self.registers[register.index()]
     }
 
     /// The `N` bytes at `address`, if they lie in the copy of the stack.
-    pub fn read<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
+    pub(crate) fn read<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
         let at = usize::try_from(address.checked_sub(self.get(Register::STACK))?).ok()?;
         self.stack.get(at..)?.first_chunk().copied()
     }

@@ -19,7 +19,7 @@ const SHORT: usize = 300;
 const NOTABLE: f64 = 0.05;
 
 /// `homes` holds the binary of each function.
-pub fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &Program, binaries: &Binaries) {
+pub(crate) fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &Program, binaries: &Binaries) {
     let (functions, loops) = heat(recording);
     let samples: f64 = recording.runs.iter().map(|run| run.samples as f64).sum();
     let hot = HOT.max(LEAST_SAMPLES / samples);
@@ -72,7 +72,7 @@ pub fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &Program
 }
 
 /// By the rules for any report, but before the recording is stored.
-pub fn remove_private(recording: &mut Recording) {
+pub(crate) fn remove_private(recording: &mut Recording) {
     let (entries, functions): (Vec<_>, _) = recording.functions.drain(..).unzip();
     let (headers, loops): (Vec<_>, _) = recording.loops.drain(..).unzip();
     let mut report = Report { program: recording.program.take(), functions, loops, ..Report::default() };

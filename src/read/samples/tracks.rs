@@ -10,7 +10,7 @@ const MOST_SLOTS: usize = 512;
 const RARE_OVERLAP: usize = 10;
 
 #[derive(Debug, Default)]
-pub struct Track {
+pub(crate) struct Track {
     pub rank: Option<u32>,
     /// Of its first thread.
     pub process: i32,
@@ -21,7 +21,7 @@ pub struct Track {
 
 /// A stretch of the run on one track.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Slot {
+pub(crate) struct Slot {
     pub busy_ns: u64,
     /// One of its samples.
     pub stack: Option<StackId>,
@@ -37,7 +37,7 @@ struct Thread {
 }
 
 #[derive(Debug, Default)]
-pub struct Tracks {
+pub(crate) struct Tracks {
     list: Vec<Track>,
     threads: HashMap<i32, Thread>,
     awake: usize,
@@ -49,12 +49,12 @@ pub struct Tracks {
 }
 
 impl Tracks {
-    pub fn new(period_ns: u64) -> Self {
+    pub(crate) fn new(period_ns: u64) -> Self {
         Self { slot_ns: period_ns.saturating_mul(2).max(1), ..Self::default() }
     }
 
     /// Moves the clock, which starts at the first call.
-    pub fn advance(&mut self, time: u64) {
+    pub(crate) fn advance(&mut self, time: u64) {
         let now = time.saturating_sub(*self.start.get_or_insert(time)).max(self.elapsed_ns);
         while now / self.slot_ns >= MOST_SLOTS as u64 {
             self.slot_ns *= 2;
@@ -71,13 +71,13 @@ impl Tracks {
         self.elapsed_ns = now;
     }
 
-    pub fn set_awake(&mut self, thread: i32, is_awake: bool) {
+    pub(crate) fn set_awake(&mut self, thread: i32, is_awake: bool) {
         let was_awake = std::mem::replace(&mut self.threads.entry(thread).or_default().is_awake, is_awake);
         self.awake = self.awake + usize::from(is_awake) - usize::from(was_awake);
     }
 
     /// Leaves the thread's track to the next that starts.
-    pub fn end(&mut self, thread: i32) {
+    pub(crate) fn end(&mut self, thread: i32) {
         self.set_awake(thread, false);
         if let Some(track) = self.threads.remove(&thread).and_then(|thread| thread.track) {
             self.list[track].is_taken = false;
@@ -85,7 +85,14 @@ impl Tracks {
     }
 
     /// Counts a sample, and says on which track.
-    pub fn count(&mut self, process: i32, thread: i32, rank: Option<u32>, stack: StackId, nanoseconds: u64) -> usize {
+    pub(crate) fn count(
+        &mut self,
+        process: i32,
+        thread: i32,
+        rank: Option<u32>,
+        stack: StackId,
+        nanoseconds: u64,
+    ) -> usize {
         self.set_awake(thread, true);
         let index = *self.threads.entry(thread).or_default().track.get_or_insert_with(|| {
             self.list.iter().position(|track| !track.is_taken && track.rank == rank).unwrap_or_else(|| {
@@ -102,7 +109,7 @@ impl Tracks {
     }
 
     /// Joins the tracks of threads that lived side by side but took turns. Gives the tracks in order of rank.
-    pub fn finish(self) -> Vec<Track> {
+    pub(crate) fn finish(self) -> Vec<Track> {
         let mut tracks: Vec<(usize, Track)> = self.list.into_iter().enumerate().collect();
         tracks.sort_by_cached_key(|(_, track)| std::cmp::Reverse(track.slots.iter().filter(|it| it.is_awake).count()));
         let mut joined: Vec<(usize, Track)> = Vec::new();

@@ -16,19 +16,19 @@ use crate::binary::register::Register;
 const ROOM: u64 = 1 << 32;
 
 #[derive(Default)]
-pub struct Unwinder {
+pub(crate) struct Unwinder {
     x86: (UnwinderX86_64<Vec<u8>>, CacheX86_64),
     arm: (UnwinderAarch64<Vec<u8>>, CacheAarch64),
 }
 
 /// The registers of one frame.
-pub enum Cursor {
+pub(crate) enum Cursor {
     X86(UnwindRegsX86_64),
     Arm(UnwindRegsAarch64),
 }
 
 impl Cursor {
-    pub fn at(state: &State) -> Self {
+    pub(crate) fn at(state: &State) -> Self {
         let (stack, frame) = (state.get(Register::STACK), state.get(Register::FRAME));
         match state.architecture {
             Architecture::X86_64 => {
@@ -48,7 +48,7 @@ impl Cursor {
 }
 
 impl Unwinder {
-    pub fn add<'a>(&mut self, id: BinaryId, file: &object::File<'a, &'a ReadCache<&File>>) {
+    pub(crate) fn add<'a>(&mut self, id: BinaryId, file: &object::File<'a, &'a ReadCache<&File>>) {
         let addresses =
             |name| file.section_by_name(name).map(|it| it.address()..it.address().saturating_add(it.size()));
         let bytes = |name| Some(file.section_by_name(name)?.data().ok()?.to_vec());
@@ -69,7 +69,7 @@ impl Unwinder {
     }
 
     /// Moves `cursor` from `frame` to its caller, and gives the address that it will return to.
-    pub fn step(&mut self, frame: Frame, cursor: &mut Cursor, state: &State) -> Option<u64> {
+    pub(crate) fn step(&mut self, frame: Frame, cursor: &mut Cursor, state: &State) -> Option<u64> {
         let address = base(frame.binary) + frame.address % ROOM;
         let address = match frame.is_caller {
             true => FrameAddress::from_return_address(address + 1)?,

@@ -8,26 +8,26 @@ use super::{checked, now};
 use crate::record::Exit;
 use crate::support::error::{Error, Result};
 
-pub struct Child {
+pub(crate) struct Child {
     pub id: i32,
     started: u64,
 }
 
 /// What happened to a child or a tracee.
-pub struct Change {
+pub(crate) struct Change {
     pub thread: i32,
     pub status: i32,
     usage: libc::rusage,
 }
 
 impl Child {
-    pub fn start(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn start(command: &mut Command) -> io::Result<Self> {
         let started = now();
         command.spawn().map(|child| Self { id: child.id() as i32, started })
     }
 
     /// How it ended, if `change` is its end.
-    pub fn exit(&self, change: &Change) -> Option<Exit> {
+    pub(crate) fn exit(&self, change: &Change) -> Option<Exit> {
         let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
         (change.thread == self.id && change.is_end()).then(|| Exit {
             status: ExitStatus::from_raw(change.status),
@@ -40,7 +40,7 @@ impl Child {
 
 impl Change {
     /// The next change among this thread's children and tracees. `flags` are those of `waitpid`.
-    pub fn next(flags: i32) -> Result<Option<Self>> {
+    pub(crate) fn next(flags: i32) -> Result<Option<Self>> {
         let (mut status, mut usage) = (0, libc::rusage::default());
         // SAFETY: both pointers are to values that outlive the call.
         let thread =
@@ -48,12 +48,12 @@ impl Change {
         Ok((checked(thread)? > 0).then_some(Self { thread, status, usage }))
     }
 
-    pub fn is_end(&self) -> bool {
+    pub(crate) fn is_end(&self) -> bool {
         libc::WIFEXITED(self.status) || libc::WIFSIGNALED(self.status)
     }
 }
 
-pub fn cannot_start(command: &Command, error: &io::Error) -> Error {
+pub(crate) fn cannot_start(command: &Command, error: &io::Error) -> Error {
     let program = command.get_program().to_string_lossy();
     let is_here = std::path::Path::new(&*program).is_file();
     let help = match error.kind() {

@@ -11,7 +11,7 @@ mod tracee;
 use std::process::Command;
 
 use signals::Signals;
-pub use signals::exit_like;
+pub(crate) use signals::exit_like;
 
 use super::{Options, Sampled, Sampler};
 use crate::binary::elf::Architecture;

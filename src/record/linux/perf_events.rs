@@ -29,14 +29,14 @@ const LONGEST_WAIT_NS: u64 = 50_000_000;
 /// A record may reach its buffer this long after its time was taken.
 const LATE_NS: u64 = 5_000_000;
 
-pub struct Buffers {
+pub(crate) struct Buffers {
     rings: Vec<Ring>,
     layout: RecordParseInfo,
     period_ns: u64,
 }
 
 /// Opens events on this thread. They sleep here, and start in the next program that it runs.
-pub fn open(period_ns: u64) -> io::Result<Buffers> {
+pub(crate) fn open(period_ns: u64) -> io::Result<Buffers> {
     let mut attributes = attributes(period_ns);
     // SAFETY: the structure is plain numbers without padding.
     let bytes = unsafe { std::slice::from_raw_parts((&raw const attributes).cast(), size_of::<perf_event_attr>()) };
@@ -119,7 +119,7 @@ fn ring(attributes: &mut perf_event_attr, processor: usize, size: usize) -> io::
     Ring::map(event, size)
 }
 
-pub fn follow(
+pub(crate) fn follow(
     command: &mut Command,
     buffers: Buffers,
     signals: &mut Signals,

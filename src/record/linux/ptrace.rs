@@ -39,7 +39,12 @@ struct Tracer<'a, 'b> {
     stack: Vec<u8>,
 }
 
-pub fn follow(command: &mut Command, period_ns: u64, signals: &mut Signals, collector: &mut Collector) -> Result<Exit> {
+pub(crate) fn follow(
+    command: &mut Command,
+    period_ns: u64,
+    signals: &mut Signals,
+    collector: &mut Collector,
+) -> Result<Exit> {
     let child = tracee::start(command)?;
     let stack = vec![0; STACK_BYTES];
     let mut tracer = Tracer { collector, period_ns, threads: HashMap::new(), maps: HashMap::new(), stack };

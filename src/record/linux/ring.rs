@@ -12,7 +12,7 @@ use perf_event_open_sys::bindings::perf_event_mmap_page as Header;
 
 use crate::read::samples::Record;
 
-pub struct Ring {
+pub(crate) struct Ring {
     event: File,
     /// A page of header, and then the records.
     memory: MmapRaw,
@@ -21,18 +21,18 @@ pub struct Ring {
 
 impl Ring {
     /// `size` is a power of two, and at least a page.
-    pub fn map(event: File, size: usize) -> io::Result<Self> {
+    pub(crate) fn map(event: File, size: usize) -> io::Result<Self> {
         // SAFETY: it takes no pointer.
         let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
         Ok(Self { memory: MmapOptions::new().len(page + size).map_raw(&event)?, event, size })
     }
 
-    pub fn file(&self) -> RawFd {
+    pub(crate) fn file(&self) -> RawFd {
         self.event.as_raw_fd()
     }
 
     /// Takes out all records that are there.
-    pub fn drain(&mut self, layout: RecordParseInfo, mut take: impl FnMut(Record)) {
+    pub(crate) fn drain(&mut self, layout: RecordParseInfo, mut take: impl FnMut(Record)) {
         let (head, tail) = (self.counter(offset_of!(Header, data_head)), self.counter(offset_of!(Header, data_tail)));
         let (end, mut at) = (head.load(Ordering::Acquire), tail.load(Ordering::Relaxed));
         while at < end {

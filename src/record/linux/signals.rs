@@ -17,13 +17,13 @@ use super::procfs;
 const ENDING: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 const OTHERS: [i32; 4] = [SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU];
 
-pub struct Signals {
+pub(crate) struct Signals {
     delivery: SignalDelivery<UnixStream, WithRawSiginfo>,
     pub was_interrupted: bool,
 }
 
 impl Signals {
-    pub fn catch() -> io::Result<Self> {
+    pub(crate) fn catch() -> io::Result<Self> {
         // A signal that is ignored, as under `nohup`, stays so in the program only if it gets no handler here.
         let signals = ENDING.into_iter().chain(OTHERS).filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
         let (read, write) = UnixStream::pair()?;
@@ -31,7 +31,7 @@ impl Signals {
     }
 
     /// Waits until a signal comes, a child changes, one of `files` can be read, or the time is over.
-    pub fn wait(&mut self, child: i32, files: impl Iterator<Item = RawFd>, nanoseconds: u64) {
+    pub(crate) fn wait(&mut self, child: i32, files: impl Iterator<Item = RawFd>, nanoseconds: u64) {
         let files = files.chain([self.delivery.get_read().as_raw_fd()]);
         let mut files: Vec<_> = files.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
         let mut limit = libc::timespec::default();
@@ -69,7 +69,7 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 /// Ends this process as the program ended, so that a shell or a scheduler sees no difference.
-pub fn exit_like(status: ExitStatus) -> ! {
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
     if let Some(signal) = status.signal() {
         // SAFETY: none of these touches memory. Our own core dump would replace the program's, so none is written.
         unsafe {

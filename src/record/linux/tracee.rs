@@ -11,10 +11,10 @@ use crate::support::error::{Error, Result};
 
 /// A thread of the program. A request fails if the thread was killed meanwhile, and then its end is reported next.
 #[derive(Debug, Clone, Copy)]
-pub struct Tracee(pub i32);
+pub(crate) struct Tracee(pub i32);
 
 /// Starts the program, traced from its first instruction.
-pub fn start(command: &mut Command) -> Result<Child> {
+pub(crate) fn start(command: &mut Command) -> Result<Child> {
     let refused = |error: io::Error| {
         Error::new(format!("the system refuses ptrace: {error}")).help(
             "ask for `kernel.perf_event_paranoid` to be 2 or less; start a container with `--cap-add SYS_PTRACE`; \
@@ -47,29 +47,29 @@ impl Tracee {
         checked(unsafe { libc::ptrace(request as _, self.0, 0_usize, data) }).map(drop)
     }
 
-    pub fn interrupt(self) {
+    pub(crate) fn interrupt(self) {
         _ = self.request(libc::PTRACE_INTERRUPT as _, 0);
     }
 
     /// Lets it go on, and receive `signal` unless that is 0.
-    pub fn resume(self, signal: i32) {
+    pub(crate) fn resume(self, signal: i32) {
         _ = self.request(libc::PTRACE_CONT as _, signal as usize);
     }
 
     /// Leaves it stopped by job control, until it gets SIGCONT.
-    pub fn stay_stopped(self) {
+    pub(crate) fn stay_stopped(self) {
         _ = self.request(libc::PTRACE_LISTEN as _, 0);
     }
 
     /// The id that it had before it called `exec`.
-    pub fn former_id(self) -> Option<i32> {
+    pub(crate) fn former_id(self) -> Option<i32> {
         let mut id: libc::c_ulong = 0;
         // SAFETY: the request writes one `unsigned long`.
         checked(unsafe { libc::ptrace(libc::PTRACE_GETEVENTMSG, self.0, 0_usize, &raw mut id) }).ok().map(|_| id as i32)
     }
 
     /// Its state, with as much of its stack as `stack` holds; and whether it stopped on its way out of a system call.
-    pub fn state(self, stack: &mut [u8]) -> Option<(State<'_>, bool)> {
+    pub(crate) fn state(self, stack: &mut [u8]) -> Option<(State<'_>, bool)> {
         let mut words = [0_u64; size_of::<libc::user_regs_struct>() / 8];
         let mut to = libc::iovec { iov_base: words.as_mut_ptr().cast(), iov_len: size_of_val(&words) };
         // SAFETY: the request writes no more than `to` has room for.

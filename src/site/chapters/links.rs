@@ -35,7 +35,7 @@ pub(super) struct Destination<'a> {
 }
 
 impl<'a> Destinations<'a> {
-    pub fn new(book: &'a Book) -> Self {
+    pub(crate) fn new(book: &'a Book) -> Self {
         let name = |file: &Path| files::relative(file, &book.project.src);
         let mut paths: BTreeMap<_, _> = book.others.iter().map(|file| (name(file), Kind::File(file))).collect();
         let reports = book.reports.iter().enumerate().rev();
@@ -44,7 +44,13 @@ impl<'a> Destinations<'a> {
         Self { project: &book.project, paths }
     }
 
-    pub fn find(&self, frame: &Frame<'_>, from: &'a Chapter, link: &str, is_image: bool) -> Result<Destination<'a>> {
+    pub(crate) fn find(
+        &self,
+        frame: &Frame<'_>,
+        from: &'a Chapter,
+        link: &str,
+        is_image: bool,
+    ) -> Result<Destination<'a>> {
         if let Some(scheme) = scheme(link) {
             return remote(link, scheme, is_image);
         }

@@ -47,11 +47,11 @@ struct Draft<'a, 'r> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(book: &'a Book) -> Self {
+    pub(crate) fn new(book: &'a Book) -> Self {
         Self { destinations: Destinations::new(book), indexes: Indexes::new(&book.reports) }
     }
 
-    pub fn render(&self, frame: &Frame<'_>, chapter: &'a Chapter) -> Page<'a> {
+    pub(crate) fn render(&self, frame: &Frame<'_>, chapter: &'a Chapter) -> Page<'a> {
         let (open, events, attachments) = Default::default();
         let mut draft = Draft { renderer: self, frame, chapter, report: None, open, events, attachments };
         let mut faults = Vec::new();

@@ -24,7 +24,7 @@ pub(super) struct Indexes<'a> {
 }
 
 impl<'a> Indexes<'a> {
-    pub fn new(reports: &'a [Report]) -> Self {
+    pub(crate) fn new(reports: &'a [Report]) -> Self {
         Self { lookups: Lookups::new(reports), outlines: reports.iter().map(|it| (it, OnceLock::new())).collect() }
     }
 
@@ -43,7 +43,7 @@ pub(super) struct Scope<'r, 'a> {
 
 impl<'r, 'a> Scope<'r, 'a> {
     /// `name` is `REPORT` or `REPORT/RUN`. Without one, it is the first run of the latest report.
-    pub fn new(frame: &Frame<'r>, indexes: &'r Indexes<'a>, name: Option<&str>) -> Result<Self> {
+    pub(crate) fn new(frame: &Frame<'r>, indexes: &'r Indexes<'a>, name: Option<&str>) -> Result<Self> {
         let reports = &frame.site.results.book.reports;
         let latest_of = |name: &str| selection::select(reports, name).map(|positions| positions[positions.len() - 1]);
         let (report, run) = match name {
@@ -58,22 +58,22 @@ impl<'r, 'a> Scope<'r, 'a> {
     }
 
     /// The rows of `subjects` that this run measured.
-    pub fn rows(&self, subjects: impl IntoIterator<Item = impl Into<Subject>>) -> Vec<Row<'r>> {
+    pub(crate) fn rows(&self, subjects: impl IntoIterator<Item = impl Into<Subject>>) -> Vec<Row<'r>> {
         subjects.into_iter().map(|subject| self.frame.row(subject)).filter(|row| row.timing().is_some()).collect()
     }
 
     /// The run's page, as a link from this one.
-    pub fn page(&self) -> String {
+    pub(crate) fn page(&self) -> String {
         self.frame.link_to_plan().href
     }
 
     /// `kind` is `loop` or `function`. Of its binary copies, this is the one that a link leads to.
-    pub fn subject(&self, kind: &str, name: &str) -> Result<Subject> {
+    pub(crate) fn subject(&self, kind: &str, name: &str) -> Result<Subject> {
         Ok(self.copies(kind, name)?[0])
     }
 
     /// The binary copies of a loop or a function in this run, unless `name` is that of one copy. Never empty.
-    pub fn copies(&self, kind: &str, name: &str) -> Result<Vec<Subject>> {
+    pub(crate) fn copies(&self, kind: &str, name: &str) -> Result<Vec<Subject>> {
         let (frame, name) = (&self.frame, name.trim());
         let (report, lookup) = (frame.report(), self.indexes.lookups.of(frame.position));
         let (found, is_one_copy) = if kind == "loop" {
@@ -89,7 +89,7 @@ impl<'r, 'a> Scope<'r, 'a> {
         Ok(if copies.is_empty() { vec![found] } else { copies })
     }
 
-    pub fn item(&self, id: &str) -> Result<&'r WorkItem> {
+    pub(crate) fn item(&self, id: &str) -> Result<&'r WorkItem> {
         let items = || self.frame.advice().plan.all_items();
         items().find(|item| item.id == id).ok_or_else(|| {
             Error::new(format!("the plan of report `{}` has no item `{id}`", self.frame.report().name))
@@ -97,7 +97,7 @@ impl<'r, 'a> Scope<'r, 'a> {
         })
     }
 
-    pub fn lacks(&self, what: impl std::fmt::Display) -> Error {
+    pub(crate) fn lacks(&self, what: impl std::fmt::Display) -> Error {
         Error::new(format!("report `{}` has no {what}", self.frame.report().name))
     }
 }

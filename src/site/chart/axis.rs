@@ -28,7 +28,7 @@ pub(super) struct Axis {
 
 impl Axis {
     /// Spans the values, and zero unless it is logarithmic. `None` when no value can be drawn.
-    pub fn spanning(values: impl IntoIterator<Item = f64>, log: bool) -> Option<Self> {
+    pub(crate) fn spanning(values: impl IntoIterator<Item = f64>, log: bool) -> Option<Self> {
         let values: Vec<f64> = values.into_iter().filter(|&value| Self::can_show(value, log)).collect();
         let (low, high) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
         let (low, high) = if log { (low / 1.25, high * 1.25) } else { (low.min(0.0), high.max(0.0)) };
@@ -37,14 +37,14 @@ impl Axis {
     }
 
     /// Spans the values with a margin, which is wide enough not to make much of a small wobble.
-    pub fn around(values: impl IntoIterator<Item = f64> + Clone) -> Option<Self> {
+    pub(crate) fn around(values: impl IntoIterator<Item = f64> + Clone) -> Option<Self> {
         let axis = Self::spanning(values.clone(), false)?;
         let least = values.into_iter().filter(|&value| Self::can_show(value, false)).reduce(f64::min)?;
         let margin = 0.05 * (axis.high - axis.low);
         Some(Self { low: (least - margin).max(axis.low), high: axis.high + margin, whole: false, ..axis })
     }
 
-    pub fn can_show(value: f64, log: bool) -> bool {
+    pub(crate) fn can_show(value: f64, log: bool) -> bool {
         value.abs() <= LARGEST && (!log || value >= SMALLEST)
     }
 

@@ -14,7 +14,7 @@ const WIDEST_LABEL: i32 = 260;
 const LABEL_LINE: i32 = 14;
 
 #[derive(Debug, Default)]
-pub struct Bars {
+pub(crate) struct Bars {
     /// What the chart shows, for readers who cannot see it.
     pub description: String,
     pub axis_title: String,
@@ -22,7 +22,7 @@ pub struct Bars {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Bar {
+pub(crate) struct Bar {
     pub label: String,
     /// Where the bar starts: 0, except in a waterfall.
     pub start: f64,
@@ -43,7 +43,7 @@ impl Bar {
 }
 
 impl Bars {
-    pub fn draw(mut self) -> Option<Chart> {
+    pub(crate) fn draw(mut self) -> Option<Chart> {
         self.bars.retain(|bar| bar.values().iter().all(|&value| Axis::can_show(value, false)));
         let x = Axis::spanning(self.bars.iter().flat_map(Bar::values), false)?;
         let room = |text: &str| text.chars().count() as i32 * 7 + 14;

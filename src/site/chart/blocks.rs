@@ -10,14 +10,14 @@ use super::{Chart, Hint, Ink, WIDTH, fit};
 const ROW: i32 = 28;
 
 #[derive(Debug, Default)]
-pub struct Blocks {
+pub(crate) struct Blocks {
     /// What the chart shows, for readers who cannot see it.
     pub description: String,
     pub blocks: Vec<Block>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Block {
+pub(crate) struct Block {
     pub depth: usize,
     pub start: f64,
     pub size: f64,
@@ -29,7 +29,7 @@ pub struct Block {
 
 impl Blocks {
     /// One bar: sets each block's `start` to the end of the one before.
-    pub fn stacked(description: String, blocks: impl IntoIterator<Item = Block>) -> Self {
+    pub(crate) fn stacked(description: String, blocks: impl IntoIterator<Item = Block>) -> Self {
         let blocks = blocks.into_iter().scan(0.0, |end, block| {
             let start = std::mem::replace(end, *end + block.size);
             Some(Block { start, ..block })
@@ -37,7 +37,7 @@ impl Blocks {
         Self { description, blocks: blocks.collect() }
     }
 
-    pub fn draw(mut self) -> Option<Chart> {
+    pub(crate) fn draw(mut self) -> Option<Chart> {
         self.blocks.retain(|block| block.size > 0.0 && Axis::can_show(block.start + block.size, false));
         let axis = Axis::spanning(self.blocks.iter().map(|block| block.start + block.size), false)?;
         let rows = self.blocks.iter().map(|block| block.depth).max()? as u32 + 1;

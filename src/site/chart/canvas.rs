@@ -24,7 +24,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn paint(
+    pub(crate) fn paint(
         size: (u32, u32),
         description: &str,
         draw: impl FnOnce(&Canvas, DrawingArea<&Canvas, Shift>) -> Drawn,
@@ -37,7 +37,7 @@ impl Canvas {
     }
 
     /// Groups what `draw` draws under one tooltip and link.
-    pub fn mark(&self, hint: &Hint, draw: impl FnOnce() -> Drawn) -> Drawn {
+    pub(crate) fn mark(&self, hint: &Hint, draw: impl FnOnce() -> Drawn) -> Drawn {
         if hint.text.is_empty() {
             return draw();
         }

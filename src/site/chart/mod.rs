@@ -9,9 +9,9 @@ mod blocks;
 mod canvas;
 mod plot;
 
-pub use bars::{Bar, Bars};
-pub use blocks::{Block, Blocks};
-pub use plot::{Plot, Point, Series, Shape};
+pub(crate) use bars::{Bar, Bars};
+pub(crate) use blocks::{Block, Blocks};
+pub(crate) use plot::{Plot, Point, Series, Shape};
 use serde::Serialize;
 use tera::Value;
 
@@ -19,7 +19,7 @@ const WIDTH: u32 = 720;
 
 /// A palette that colour-blind readers can tell apart. The first three mean profiled, estimated and measured.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Ink {
+pub(crate) enum Ink {
     #[default]
     Blue,
     Orange,
@@ -37,18 +37,18 @@ impl Ink {
         [Self::Blue, Self::Orange, Self::Green, Self::Pink, Self::Sky, Self::Red, Self::Grey, Self::Text, Self::Grid];
 
     /// The colours for series that only need to differ.
-    pub fn nth(index: usize) -> Self {
+    pub(crate) fn nth(index: usize) -> Self {
         Self::ALL[index % Self::Text as usize]
     }
 
-    pub fn class(self) -> &'static str {
+    pub(crate) fn class(self) -> &'static str {
         ["blue", "orange", "green", "pink", "sky", "red", "grey", "text", "grid"][self as usize]
     }
 }
 
 /// What the `chart` component of the templates takes.
 #[derive(Debug, Serialize)]
-pub struct Chart {
+pub(crate) struct Chart {
     svg: Value,
     legend: Vec<Key>,
 }
@@ -60,7 +60,7 @@ struct Key {
 }
 
 impl Chart {
-    pub fn with_legend(mut self, keys: impl IntoIterator<Item = (Ink, String)>) -> Self {
+    pub(crate) fn with_legend(mut self, keys: impl IntoIterator<Item = (Ink, String)>) -> Self {
         self.legend.extend(keys.into_iter().map(|(ink, label)| Key { ink: ink.class(), label }));
         self
     }
@@ -68,7 +68,7 @@ impl Chart {
 
 /// What a mark says when pointed at, and where it leads.
 #[derive(Debug, Clone, Default)]
-pub struct Hint {
+pub(crate) struct Hint {
     pub text: String,
     /// Relative to the page that shows the chart.
     pub href: Option<String>,

@@ -10,7 +10,7 @@ use super::{Chart, Hint, Ink, WIDTH};
 const HEIGHT: u32 = 270;
 
 #[derive(Debug, Default)]
-pub struct Plot {
+pub(crate) struct Plot {
     /// What the chart shows, for readers who cannot see it.
     pub description: String,
     pub x_title: String,
@@ -27,7 +27,7 @@ pub struct Plot {
 }
 
 #[derive(Debug, Default)]
-pub struct Series {
+pub(crate) struct Series {
     /// Its entry in the legend; none if empty.
     pub name: String,
     pub shape: Shape,
@@ -36,7 +36,7 @@ pub struct Series {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shape {
+pub(crate) enum Shape {
     #[default]
     Dots,
     /// With a dot on each point that has a hint, and a band where the points have ranges.
@@ -46,7 +46,7 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Point {
+pub(crate) struct Point {
     pub x: f64,
     pub y: f64,
     /// The least and the most that `y` may be.
@@ -55,7 +55,7 @@ pub struct Point {
 }
 
 impl Point {
-    pub fn at(x: f64, y: f64) -> Self {
+    pub(crate) fn at(x: f64, y: f64) -> Self {
         Self { x, y, ..Self::default() }
     }
 
@@ -65,7 +65,7 @@ impl Point {
 }
 
 impl Plot {
-    pub fn draw(mut self) -> Option<Chart> {
+    pub(crate) fn draw(mut self) -> Option<Chart> {
         for series in &mut self.series {
             series.points.retain(|point| Axis::can_show(point.x, self.log_x) && Axis::can_show(point.y, self.log_y));
         }

@@ -10,7 +10,7 @@ use crate::profile::{Instruction, InstructionClass};
 use crate::text::escape_html;
 
 #[derive(Serialize)]
-pub struct Assembly {
+pub(crate) struct Assembly {
     html: Value,
     /// How many instructions of each kind there are.
     kinds: Vec<Count>,
@@ -25,7 +25,7 @@ struct Count {
 }
 
 impl Assembly {
-    pub fn new(instructions: &[Instruction], source: &[Excerpt<'_>], times: Option<Times<'_>>) -> Option<Self> {
+    pub(crate) fn new(instructions: &[Instruction], source: &[Excerpt<'_>], times: Option<Times<'_>>) -> Option<Self> {
         let mut html = String::new();
         let mut rest = instructions.iter();
         while html.len() < LISTING_BYTES

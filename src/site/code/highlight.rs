@@ -19,19 +19,19 @@ const RUST_KEYWORDS: &str = "as bool break const continue crate else enum f32 f6
     where while";
 
 /// Highlights consecutive lines, remembering a block comment that is still open.
-pub struct Highlighter {
+pub(crate) struct Highlighter {
     language: Option<Language>,
     in_comment: bool,
 }
 
 impl Highlighter {
     /// Without a language, the text is only escaped.
-    pub fn new(language: Option<Language>) -> Self {
+    pub(crate) fn new(language: Option<Language>) -> Self {
         Self { language, in_comment: false }
     }
 
     /// Appends one line, as HTML.
-    pub fn line(&mut self, html: &mut String, line: &str) {
+    pub(crate) fn line(&mut self, html: &mut String, line: &str) {
         let Some(language) = self.language else { return escape_html(html, line) };
         let mut rest = line;
         while !rest.is_empty() {
@@ -80,7 +80,7 @@ impl Highlighter {
 }
 
 /// Highlights a whole block.
-pub fn highlight(language: Option<Language>, source: &str) -> String {
+pub(crate) fn highlight(language: Option<Language>, source: &str) -> String {
     let (mut html, mut highlighter) = (String::with_capacity(2 * source.len()), Highlighter::new(language));
     for line in source.lines() {
         highlighter.line(&mut html, line);

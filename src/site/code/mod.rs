@@ -6,7 +6,7 @@ mod source;
 mod times;
 
 pub(super) use assembly::Assembly;
-pub use highlight::highlight;
+pub(crate) use highlight::highlight;
 pub(super) use source::{Excerpt, Lines, source_url};
 pub(super) use times::Times;
 

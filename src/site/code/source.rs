@@ -14,20 +14,20 @@ const LONGEST_LINE: usize = 2000;
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 /// Writes lines in order, and marks the gaps between them.
-pub struct Lines {
+pub(crate) struct Lines {
     language: Option<Language>,
     highlighter: Highlighter,
     last: Option<u32>,
 }
 
 impl Lines {
-    pub fn of_file(file: &str) -> Self {
+    pub(crate) fn of_file(file: &str) -> Self {
         let language = Language::of_file(file);
         Self { language, highlighter: Highlighter::new(language), last: None }
     }
 
     /// Marks the lines that are left out before line `number`, if any are.
-    pub fn leave_gap(&mut self, html: &mut String, number: u32) {
+    pub(crate) fn leave_gap(&mut self, html: &mut String, number: u32) {
         if self.last.replace(number).is_some_and(|last| number > last.saturating_add(1)) {
             html.push_str("<span class=\"line gap\"><i>⋮</i></span>");
             self.highlighter = Highlighter::new(self.language);
@@ -35,7 +35,14 @@ impl Lines {
     }
 
     /// Appends a line whose anchor is `prefix` and its number. `time` is HTML.
-    pub fn push(&mut self, html: &mut String, prefix: &str, (number, text): (u32, &str), is_marked: bool, time: &str) {
+    pub(crate) fn push(
+        &mut self,
+        html: &mut String,
+        prefix: &str,
+        (number, text): (u32, &str),
+        is_marked: bool,
+        time: &str,
+    ) {
         self.leave_gap(html, number);
         let class = if is_marked { "line marked" } else { "line" };
         write!(html, "<span class=\"{class}\" id=\"{prefix}{number}\"><i>{number}</i>{time}")
@@ -47,7 +54,7 @@ impl Lines {
 }
 
 #[derive(Serialize)]
-pub struct Excerpt<'a> {
+pub(crate) struct Excerpt<'a> {
     file: &'a str,
     is_newer: bool,
     html: Value,
@@ -61,7 +68,7 @@ pub struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     /// With the lines of `place` marked, if there are others around them.
-    pub fn all(excerpts: &'a [SourceExcerpt], place: Option<&Place>, times: Option<Times<'_>>) -> Vec<Self> {
+    pub(crate) fn all(excerpts: &'a [SourceExcerpt], place: Option<&Place>, times: Option<Times<'_>>) -> Vec<Self> {
         let budget = LISTING_BYTES / excerpts.len().max(1);
         excerpts.iter().enumerate().map(|(index, excerpt)| Self::new(excerpt, index, place, budget, times)).collect()
     }
@@ -106,7 +113,7 @@ impl<'a> Excerpt<'a> {
 }
 
 /// Where book.toml says that a line can be read online.
-pub fn source_url(report: &Report, file: &str, line: u32) -> Option<String> {
+pub(crate) fn source_url(report: &Report, file: &str, line: u32) -> Option<String> {
     let pattern = report.stated.source_url.as_ref()?;
     let path = report.stated.source_paths.get(file).map_or(file, String::as_str);
     Some(

@@ -9,26 +9,26 @@ use crate::text::number;
 const LEAST_PERCENT: f64 = 0.05;
 
 #[derive(Clone, Copy)]
-pub struct Times<'a> {
+pub(crate) struct Times<'a> {
     detail: &'a Detail,
     sampled_s: f64,
 }
 
 impl<'a> Times<'a> {
     /// Those of the whole function, since a loop's source shows its inner loops too.
-    pub fn of(row: &Row<'a>) -> Option<Self> {
+    pub(crate) fn of(row: &Row<'a>) -> Option<Self> {
         let detail = row.run.timing(row.report.function_of(row.subject))?.detail.as_deref()?;
         Some(Self { detail, sampled_s: row.run.sampled_s? })
     }
 
     /// With the libraries that it calls.
-    pub fn of_line(self, file: &str, number: u32) -> String {
+    pub(crate) fn of_line(self, file: &str, number: u32) -> String {
         let (lines, name) = (&self.detail.lines, file.rsplit('/').next().unwrap_or(file));
         let found = lines.binary_search_by_key(&(name, number), |line| (&line.file, line.line));
         self.cell(found.map_or(0.0, |at| lines[at].seconds + lines[at].called_s))
     }
 
-    pub fn of_instruction(self, address: u64) -> String {
+    pub(crate) fn of_instruction(self, address: u64) -> String {
         let instructions = &self.detail.instructions;
         self.cell(instructions.binary_search_by_key(&address, |&(at, _)| at).map_or(0.0, |at| instructions[at].1))
     }

@@ -16,7 +16,7 @@ fn hint(text: String) -> Hint {
     Hint { text, href: None }
 }
 
-pub fn times(variants: &[VariantTiming]) -> Option<Chart> {
+pub(crate) fn times(variants: &[VariantTiming]) -> Option<Chart> {
     let baseline = variants.first()?;
     let (unit, scale) = words::time_unit(baseline.median_s);
     let bar = |(index, variant): (usize, &VariantTiming)| {
@@ -36,7 +36,7 @@ pub fn times(variants: &[VariantTiming]) -> Option<Chart> {
 }
 
 /// `None` for a kernel that counts no flops, and for a machine without ceilings.
-pub fn roofline(machine: &Testbed, timings: &[&KernelTiming]) -> Option<Chart> {
+pub(crate) fn roofline(machine: &Testbed, timings: &[&KernelTiming]) -> Option<Chart> {
     let first = timings.first()?;
     let ceiling = machine.ceiling(first.threads)?;
     let point = |timing: &KernelTiming, index: usize| {
@@ -70,7 +70,7 @@ pub fn roofline(machine: &Testbed, timings: &[&KernelTiming]) -> Option<Chart> {
 }
 
 /// The first and last variants' speed, against that of the first on the fewest threads.
-pub fn scaling(timing: &KernelTiming) -> Option<Chart> {
+pub(crate) fn scaling(timing: &KernelTiming) -> Option<Chart> {
     let fewest = timing.scaling.first()?;
     let reference_s = fewest.variants.first()?.median_s;
     let line = |name: &String| {

@@ -20,7 +20,7 @@ use crate::text::{Basis, Text, code};
 
 /// What `parts/kernel-comparison.html` takes.
 #[derive(Serialize)]
-pub struct Comparison {
+pub(crate) struct Comparison {
     warning: Option<String>,
     chart: Option<Chart>,
     caption: String,
@@ -30,19 +30,19 @@ pub struct Comparison {
 
 impl Comparison {
     /// The chart alone.
-    pub fn new(variants: &[VariantTiming], caption: String, doubt: Option<Doubt>) -> Self {
+    pub(crate) fn new(variants: &[VariantTiming], caption: String, doubt: Option<Doubt>) -> Self {
         let warning = doubt.map(|doubt| doubt.sentence().to_owned());
         Self { warning, chart: charts::times(variants), caption, table: None, notes: Vec::new() }
     }
 
     /// Adds sentences to the warning.
-    pub fn with_cautions(self, cautions: &[String]) -> Self {
+    pub(crate) fn with_cautions(self, cautions: &[String]) -> Self {
         let warning = self.warning.into_iter().chain(cautions.iter().cloned()).reduce(|all, next| all + " " + &next);
         Self { warning, ..self }
     }
 
     /// Adds every figure, and what each change of format costs.
-    pub fn in_full(self, frame: &Frame<'_>, variants: &[VariantTiming], ceiling: Option<Ceiling>) -> Self {
+    pub(crate) fn in_full(self, frame: &Frame<'_>, variants: &[VariantTiming], ceiling: Option<Ceiling>) -> Self {
         let note = |variant: &VariantTiming| {
             let sentence = variant.conversion(&variants[0])?;
             Some(frame.html(&text!("{}: {}", code(&variant.name), sentence)))
@@ -51,7 +51,7 @@ impl Comparison {
     }
 
     /// Says which variants move so much less than the first that they are no longer in memory.
-    pub fn with_cache_notes(mut self, frame: &Frame<'_>, machine: &Testbed, timing: &KernelTiming) -> Self {
+    pub(crate) fn with_cache_notes(mut self, frame: &Frame<'_>, machine: &Testbed, timing: &KernelTiming) -> Self {
         let note = |variant: &VariantTiming| {
             let (bytes, caches) = (variant.bytes?, machine.caches?);
             let has_left =
@@ -69,7 +69,7 @@ impl Comparison {
         self
     }
 
-    pub fn render(&self, frame: &Frame<'_>) -> Result<Value> {
+    pub(crate) fn render(&self, frame: &Frame<'_>) -> Result<Value> {
         frame.fragment("parts/kernel-comparison.html", self)
     }
 }
@@ -115,16 +115,16 @@ fn in_role<'a>(kernel: &Kernel, timing: &'a KernelTiming, role: Role) -> Option<
     timing_of(if role == Role::Tuned { described.next_back()? } else { described.next()? }, timing)
 }
 
-pub fn timing_of<'a>(variant: &Variant, timing: &'a KernelTiming) -> Option<&'a VariantTiming> {
+pub(crate) fn timing_of<'a>(variant: &Variant, timing: &'a KernelTiming) -> Option<&'a VariantTiming> {
     timing.variants.iter().find(|timed| timed.name == variant.name)
 }
 
-pub fn measured(figure: impl ToString) -> Text {
+pub(crate) fn measured(figure: impl ToString) -> Text {
     Text::Figure(Basis::Measured, figure.to_string())
 }
 
 /// What the advised change and the full tuning did, in a sentence or two.
-pub fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
+pub(crate) fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
     let baseline = &timing.variants[0];
     let sentence = |role, subject: &'static str| {
         let variant = in_role(kernel, timing, role)?;
@@ -144,12 +144,12 @@ pub fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
 }
 
 /// Where and how a kernel ran.
-pub fn caption(machine: &Testbed, timing: &KernelTiming) -> String {
+pub(crate) fn caption(machine: &Testbed, timing: &KernelTiming) -> String {
     format!("{}; {}.", machine.describe(), timing.conditions())
 }
 
 /// Only a gain stands out, and a loss is shaded.
-pub fn change_cell(row: &mut TableRow, change: Option<Change>) {
+pub(crate) fn change_cell(row: &mut TableRow, change: Option<Change>) {
     let class = match change {
         Some(Change::Faster(_)) => "measured",
         Some(Change::Slower(_)) => "poor",
@@ -159,14 +159,14 @@ pub fn change_cell(row: &mut TableRow, change: Option<Change>) {
 }
 
 /// `in cache`, or `in memory, unreliable`.
-pub fn data_cell(timing: Option<&KernelTiming>) -> String {
+pub(crate) fn data_cell(timing: Option<&KernelTiming>) -> String {
     let Some(timing) = timing else { return "not timed".into() };
     let doubt = if timing.unreliable.is_some() { ", unreliable" } else { "" };
     format!("{}{doubt}", timing.regime.map_or(MISSING, words::regime))
 }
 
 /// Adds what the advised change and the full tuning did, and where the data was.
-pub fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<&KernelTiming>) {
+pub(crate) fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<&KernelTiming>) {
     for role in [Role::Advised, Role::Tuned] {
         change_cell(row, timing.and_then(|at| Some(in_role(kernel, at, role)?.change_from(&at.variants[0]))));
     }
@@ -174,7 +174,7 @@ pub fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<&Kernel
 }
 
 /// The headings over [`summary_cells`].
-pub fn summary_columns() -> [Column; 3] {
+pub(crate) fn summary_columns() -> [Column; 3] {
     [
         Column::number("advised", "Advised change", ""),
         Column::number("tuned", "Fully tuned", ""),

@@ -25,7 +25,7 @@ const KINDS: [(&str, &str, &str); 3] = [
 ];
 
 #[derive(Serialize)]
-pub struct Index {
+pub(crate) struct Index {
     /// That of the figures in the tables.
     machine: Option<String>,
     other_machines: Vec<String>,
@@ -39,7 +39,7 @@ struct Group {
     table: Table,
 }
 
-pub fn view(frame: &Frame<'_>, kernels: &[&Kernel]) -> Index {
+pub(crate) fn view(frame: &Frame<'_>, kernels: &[&Kernel]) -> Index {
     let mut sessions = frame.site.measurements.sessions();
     let first = sessions.next();
     let rows_of = |kernel: &&Kernel| {

@@ -22,7 +22,7 @@ use crate::text;
 use crate::text::{Text, counted};
 
 #[derive(Serialize)]
-pub struct Page {
+pub(crate) struct Page {
     name: &'static str,
     kind: &'static str,
     version: u32,
@@ -71,7 +71,7 @@ struct Cited {
     rows: Value,
 }
 
-pub fn view(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Page> {
+pub(crate) fn view(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Page> {
     let measurements = frame.site.measurements;
     let timed = measurements.sessions().filter(|timings| timings.of(kernel).next().is_some());
     let outdated = measurements.sessions().flat_map(|timings| {

@@ -21,7 +21,7 @@ struct Section {
     untimed: Vec<(Link, Value)>,
 }
 
-pub fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> {
+pub(crate) fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> {
     let measurements = frame.site.measurements;
     let kernels: Vec<&Kernel> = measurements.shown().filter(|kernel| kernel.illustrates(rule.id)).collect();
     if kernels.is_empty() {

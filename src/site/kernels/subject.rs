@@ -47,7 +47,7 @@ struct After {
     requires: Option<&'static str>,
 }
 
-pub fn measured(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
+pub(crate) fn measured(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
     let measurements = frame.site.measurements;
     let attached = measurements.attached.iter().filter(|own| (own.report, own.subject) == (frame.position, subject));
     let own = attached.map(|attached| own(frame, attached)).collect::<Result<Vec<_>>>()?;

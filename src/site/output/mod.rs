@@ -17,13 +17,13 @@ use std::sync::Mutex;
 use crate::support::error::{Error, InFile, Result};
 
 /// Locked while a build writes to its folder.
-pub const MARKER: &str = crate::support::files::SITE_MARKER;
+pub(crate) const MARKER: &str = crate::support::files::SITE_MARKER;
 const STAGING: &str = ".loopbook-staging";
 
 /// What a checkout of a publishing branch holds before its first site.
 const TOLERATED: [&str; 2] = [".git", "CNAME"];
 
-pub struct Output {
+pub(crate) struct Output {
     root: PathBuf,
     staging: PathBuf,
     /// The files of the last site.
@@ -41,7 +41,7 @@ struct Progress {
 
 /// What the output must stay clear of.
 #[derive(Debug, Default)]
-pub struct Protected {
+pub(crate) struct Protected {
     /// The output may not be or contain these.
     pub outside: Vec<PathBuf>,
     /// Nor may it lie inside these.
@@ -50,7 +50,7 @@ pub struct Protected {
 
 impl Output {
     /// Checks that `folder` is safe to write to, and waits for any other build that is writing there.
-    pub fn open(folder: &Path, protected: &Protected) -> Result<Self> {
+    pub(crate) fn open(folder: &Path, protected: &Protected) -> Result<Self> {
         let root = resolve(folder).in_file(folder)?;
         refuse_overlap(&root, protected).in_file(folder)?;
         fs::create_dir_all(&root).in_file(folder)?;
@@ -64,7 +64,7 @@ impl Output {
     }
 
     /// Adds a file to the site. One that has not changed is left alone, and keeps its date.
-    pub fn write(&self, address: &str, contents: &[u8]) -> Result<()> {
+    pub(crate) fn write(&self, address: &str, contents: &[u8]) -> Result<()> {
         if !manifest::stays_inside(address) {
             return Err(Error::new(format!("`{address}` is not an address inside the site")));
         }
@@ -101,7 +101,7 @@ impl Output {
     }
 
     /// Replaces the last site with what was written, and returns the new site's files in order.
-    pub fn commit(self) -> Result<Vec<String>> {
+    pub(crate) fn commit(self) -> Result<Vec<String>> {
         let mut files = std::mem::take(&mut self.progress.lock().expect("no writer panics").files);
         files.sort_unstable();
         if let Some(pair) = files.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -120,7 +120,7 @@ impl Output {
     }
 
     /// Deletes the site and, if nothing else is in it, its folder. Returns how many files it had.
-    pub fn clean(self) -> Result<usize> {
+    pub(crate) fn clean(self) -> Result<usize> {
         let (root, count) = (self.root.clone(), self.previous.len());
         self.delete(&self.previous.iter().collect::<Vec<_>>())?;
         manifest::remove(&root)?;

@@ -19,7 +19,7 @@ const MOST_COLUMNS: usize = 256;
 const SLOT: &str = "\u{e000}";
 
 /// The rows of the two tables of figures, rendered once for all the pages of a frame, with a gap for the value.
-pub struct Labels([Vec<Label>; 2]);
+pub(crate) struct Labels([Vec<Label>; 2]);
 
 struct Label {
     metric: &'static Metric,
@@ -36,7 +36,7 @@ struct RowView {
 }
 
 #[derive(Serialize)]
-pub struct Figures {
+pub(crate) struct Figures {
     profiled: Value,
     analysed: Value,
     facts: Vec<Fact>,
@@ -45,7 +45,7 @@ pub struct Figures {
 }
 
 impl Labels {
-    pub fn new(frame: &Frame<'_>) -> Result<Self> {
+    pub(crate) fn new(frame: &Frame<'_>) -> Result<Self> {
         let label = |&metric: &&'static Metric| {
             let href = frame.href(&address::glossary_entry(metric.id));
             let view = RowView { label: metric.label, gist: metric.gist, href, value: SLOT };
@@ -57,7 +57,7 @@ impl Labels {
         Ok(Self([labels(&metric::PROFILED)?, labels(&metric::ANALYSED)?]))
     }
 
-    pub fn figures(&self, row: &Row<'_>) -> Figures {
+    pub(crate) fn figures(&self, row: &Row<'_>) -> Figures {
         let [profiled, analysed] = self.0.each_ref().map(|labels| {
             let mut html = String::with_capacity(4096);
             for Label { metric, before, after } in labels {
@@ -92,7 +92,7 @@ impl Labels {
 }
 
 /// `Binary 62 %, MPI 38 %`.
-pub fn categories(categories: &[Category]) -> Option<String> {
+pub(crate) fn categories(categories: &[Category]) -> Option<String> {
     let mut used: Vec<&Category> = categories.iter().filter(|category| category.percent >= 0.005).collect();
     used.sort_by(|a, b| b.percent.total_cmp(&a.percent));
     let parts: Vec<String> =

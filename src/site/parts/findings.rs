@@ -16,7 +16,7 @@ use crate::text::{self, Text, number};
 const MOST_MENTIONS: usize = 5;
 
 #[derive(Serialize)]
-pub struct Card {
+pub(crate) struct Card {
     rule: Link,
     /// The rule's page shows a timed example of the kind of change.
     illustrated: bool,
@@ -39,7 +39,7 @@ pub struct Card {
 
 impl Card {
     /// For the page of a loop or a function that belongs to `item`.
-    pub fn of_verdict(frame: &Frame<'_>, verdict: &Verdict<'_>, item: Option<&WorkItem>) -> Self {
+    pub(crate) fn of_verdict(frame: &Frame<'_>, verdict: &Verdict<'_>, item: Option<&WorkItem>) -> Self {
         let other_item = verdict.item.filter(|own| item.is_none_or(|item| item.id != own.id));
         Self {
             gain: verdict.gain().filter(|gain| gain.high_s > 0.0).map(|gain| frame.html(&gain.text())),
@@ -49,7 +49,7 @@ impl Card {
     }
 
     /// Without a gain, which a work item shows itself.
-    pub fn new(frame: &Frame<'_>, finding: &Finding) -> Self {
+    pub(crate) fn new(frame: &Frame<'_>, finding: &Finding) -> Self {
         let words = frame.advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
@@ -73,7 +73,7 @@ impl Card {
 }
 
 /// `loop 12, loop 7 and 41 more`, with links.
-pub fn mentions(frame: &Frame<'_>, subjects: &[Subject]) -> Value {
+pub(crate) fn mentions(frame: &Frame<'_>, subjects: &[Subject]) -> Value {
     let first = subjects.iter().take(MOST_MENTIONS).map(|&subject| text::mention(frame.report(), subject));
     let more = (subjects.len() > MOST_MENTIONS).then(|| number::grouped(subjects.len() - MOST_MENTIONS) + " more");
     frame.html(&Text::list(first.chain(more.map(Text::from))))
@@ -87,7 +87,7 @@ struct ExampleView {
 }
 
 /// What the `example` component takes. Each is highlighted once, however many pages show it.
-pub fn example(example: &'static Example) -> Value {
+pub(crate) fn example(example: &'static Example) -> Value {
     static VIEWS: LazyLock<HashMap<(&str, &str), Value>> = LazyLock::new(|| {
         RULES
             .iter()

@@ -13,7 +13,7 @@ const MOST_CHAINS: usize = 20;
 const MOST_CALLERS: usize = 40;
 
 #[derive(Serialize)]
-pub struct ListingView<'a> {
+pub(crate) struct ListingView<'a> {
     source: Vec<Excerpt<'a>>,
     assembly: Option<Assembly>,
     has_times: bool,
@@ -25,7 +25,7 @@ pub struct ListingView<'a> {
 }
 
 #[derive(Serialize)]
-pub struct RemarkView<'a> {
+pub(crate) struct RemarkView<'a> {
     title: &'a str,
     text: &'a str,
     details: Option<&'a str>,
@@ -47,10 +47,10 @@ struct CallerView {
 }
 
 /// A report's functions by name, for linking callers. A name that several share leads nowhere.
-pub struct Names<'a>(HashMap<&'a str, Option<FunctionId>>);
+pub(crate) struct Names<'a>(HashMap<&'a str, Option<FunctionId>>);
 
 impl<'a> Names<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub(crate) fn new(report: &'a Report) -> Self {
         let mut names = HashMap::new();
         for id in report.function_ids() {
             names.entry(report[id].name.as_str()).and_modify(|shared| *shared = None).or_insert(Some(id));
@@ -60,7 +60,7 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> ListingView<'a> {
-    pub fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing, row: &Row<'_>) -> Self {
+    pub(crate) fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing, row: &Row<'_>) -> Self {
         let times = Times::of(row);
         let source = Excerpt::all(&listing.source, row.report.place(row.subject), times);
         Self {
@@ -75,7 +75,7 @@ impl<'a> ListingView<'a> {
     }
 }
 
-pub fn remarks(remarks: &[Remark]) -> Vec<RemarkView<'_>> {
+pub(crate) fn remarks(remarks: &[Remark]) -> Vec<RemarkView<'_>> {
     let views = remarks.iter().map(|remark| RemarkView {
         title: &remark.title,
         text: &remark.text,

@@ -13,7 +13,7 @@ const MOST_STREAMS: usize = 24;
 const MOST_NAMES: usize = 8;
 
 #[derive(Serialize)]
-pub struct MachineCodeView<'a> {
+pub(crate) struct MachineCodeView<'a> {
     address: String,
     cpu: &'a str,
     cpu_is_guessed: bool,
@@ -42,7 +42,7 @@ struct Difference {
 }
 
 impl<'a> MachineCodeView<'a> {
-    pub fn new(report: &'a Report, code: &'a Loop) -> Option<Self> {
+    pub(crate) fn new(report: &'a Report, code: &'a Loop) -> Option<Self> {
         let read = code.facts.as_deref()?;
         let moving = read.streams.iter().filter(|stream| stream.kind != StreamKind::Invariant);
         Some(Self {

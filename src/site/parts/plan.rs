@@ -14,7 +14,7 @@ use crate::text::{Text, number};
 const MOST_BARS: usize = 12;
 
 #[derive(Serialize)]
-pub struct PlanView<'a> {
+pub(crate) struct PlanView<'a> {
     /// The page that holds the items' anchors; empty if it is this one.
     page: String,
     chart: Option<Chart>,
@@ -27,7 +27,7 @@ pub struct PlanView<'a> {
 
 /// What every view of a work item shows.
 #[derive(Serialize)]
-pub struct Gist<'a> {
+pub(crate) struct Gist<'a> {
     id: &'a str,
     title: Value,
     gain: Value,
@@ -71,7 +71,7 @@ struct Closed<'a> {
 }
 
 impl<'a> Gist<'a> {
-    pub fn new(plan: &Plan, item: &'a WorkItem, html: impl Fn(&Text) -> Value) -> Self {
+    pub(crate) fn new(plan: &Plan, item: &'a WorkItem, html: impl Fn(&Text) -> Value) -> Self {
         Self {
             id: &item.id,
             title: html(&item.title),
@@ -86,7 +86,7 @@ impl<'a> Gist<'a> {
 
 impl<'a> PlanView<'a> {
     /// `page` is the address that holds the items' anchors, as a link from this page.
-    pub fn new(frame: &Frame<'a>, page: &str) -> Self {
+    pub(crate) fn new(frame: &Frame<'a>, page: &str) -> Self {
         let plan = &frame.advice().plan;
         let note = |item| frame.site.results.review.of_item(frame.position, item).map(|note| NoteView::new(note, true));
         let closed = plan.closed.iter().map(|item| Closed {
@@ -118,7 +118,7 @@ impl<'a> PlanView<'a> {
     }
 
     /// The first items alone, for a chapter.
-    pub fn first(mut self, count: usize) -> Self {
+    pub(crate) fn first(mut self, count: usize) -> Self {
         self.items.truncate(count);
         Self { chart: None, closed: Vec::new(), rest: None, ..self }
     }
@@ -146,7 +146,7 @@ fn hint(item: &WorkItem, page: &str, detail: String) -> Hint {
     Hint { text: format!("{}: {detail}", item.title), href: Some(format!("{page}#{}", item.id)) }
 }
 
-pub fn chart(plan: &Plan, page: &str) -> Option<Chart> {
+pub(crate) fn chart(plan: &Plan, page: &str) -> Option<Chart> {
     let bars = plan.items.iter().zip(1..).take(MOST_BARS).map(|(item, rank)| Bar {
         label: format!("{rank}. {}", item.title),
         value: item.gain.middle_s(),
@@ -162,7 +162,7 @@ pub fn chart(plan: &Plan, page: &str) -> Option<Chart> {
 }
 
 /// The length of the run as the plan is carried out.
-pub fn what_if(plan: &Plan, page: &str) -> Option<Chart> {
+pub(crate) fn what_if(plan: &Plan, page: &str) -> Option<Chart> {
     let items = [None].into_iter().chain(plan.items.iter().map(Some));
     let points = plan.what_if().into_iter().zip(items).zip(0_u32..).map(|((step, item), done)| Point {
         x: done.into(),

@@ -13,7 +13,7 @@ const MOST_STREAMS: usize = 24;
 const UNKNOWN: &str = "unknown";
 
 #[derive(Serialize)]
-pub struct SampledView {
+pub(crate) struct SampledView {
     calls: Vec<Call>,
     observed: Vec<Fact>,
 }
@@ -26,7 +26,7 @@ struct Call {
 }
 
 impl SampledView {
-    pub fn new(frame: &Frame<'_>, row: &Row<'_>) -> Option<Self> {
+    pub(crate) fn new(frame: &Frame<'_>, row: &Row<'_>) -> Option<Self> {
         let detail = row.timing()?.detail.as_deref()?;
         let call = |call: &CallTime| Call {
             link: frame.link_to(call.function),

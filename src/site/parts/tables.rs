@@ -11,7 +11,7 @@ use crate::text::number;
 const MOST_RUNS: usize = 32;
 
 /// Rows with the most seconds first; those that tie stay in the report's order.
-pub fn hottest_first<'a>(rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Row<'a>> {
+pub(crate) fn hottest_first<'a>(rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Row<'a>> {
     let heat = |row: &Row<'_>| row.elapsed_s().or(row.coverage()).unwrap_or(-1.0);
     let mut rows: Vec<(f64, Row<'a>)> = rows.into_iter().map(|row| (heat(&row), row)).collect();
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -19,7 +19,7 @@ pub fn hottest_first<'a>(rows: impl IntoIterator<Item = Row<'a>>) -> Vec<Row<'a>
 }
 
 /// The columns of a table of loops or functions, and the way to fill its rows.
-pub struct Layout<'a> {
+pub(crate) struct Layout<'a> {
     frame: &'a Frame<'a>,
     metrics: Vec<&'static Metric>,
     names_function: bool,
@@ -29,23 +29,23 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Every column for which one of `rows` has a value.
-    pub fn full(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
+    pub(crate) fn full(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
         Self { frame, metrics: table::metrics_of(rows), names_function: false, is_full: true }
     }
 
     /// Few enough columns to stand among prose.
-    pub fn brief(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
+    pub(crate) fn brief(frame: &'a Frame<'a>, rows: &[Row<'_>]) -> Self {
         let metrics = [&ELAPSED, &COVERAGE, &THREADS, &VECTORIZATION].into_iter();
         let metrics = metrics.filter(|metric| rows.iter().any(|row| (metric.read)(row).is_some()));
         Self { frame, metrics: metrics.collect(), names_function: false, is_full: false }
     }
 
     /// Adds the columns that say where a loop is.
-    pub fn with_function(self) -> Self {
+    pub(crate) fn with_function(self) -> Self {
         Self { names_function: true, ..self }
     }
 
-    pub fn table(&self, label: &str, groups: Vec<Vec<TableRow>>) -> Table {
+    pub(crate) fn table(&self, label: &str, groups: Vec<Vec<TableRow>>) -> Table {
         let frame = self.frame;
         let mut columns = vec![Column::text("name", "Name")];
         columns.extend(self.metrics.iter().take(1).map(|metric| Column::metric(frame, metric)));
@@ -65,11 +65,11 @@ impl<'a> Layout<'a> {
     }
 
     /// A table of `rows` as they come.
-    pub fn flat(&self, label: &str, rows: &[Row<'_>]) -> Table {
+    pub(crate) fn flat(&self, label: &str, rows: &[Row<'_>]) -> Table {
         self.table(label, vec![rows.iter().map(|row| self.row(row)).collect()])
     }
 
-    pub fn row(&self, row: &Row<'_>) -> TableRow {
+    pub(crate) fn row(&self, row: &Row<'_>) -> TableRow {
         let (frame, report) = (self.frame, row.report);
         let advice = frame.advice();
         let (findings, verdict) = (advice.findings(row.subject), advice.verdict(row.subject));
@@ -113,7 +113,7 @@ fn gain(verdict: Verdict<'_>) -> Option<String> {
 }
 
 /// One loop or function in each run of its report; nothing if there is only one.
-pub fn across_runs(frame: &Frame<'_>, subject: Subject) -> Option<Table> {
+pub(crate) fn across_runs(frame: &Frame<'_>, subject: Subject) -> Option<Table> {
     let report = frame.report();
     let is_shared = subject.as_loop().is_none() || report.kind != Kind::Comparison;
     if report.runs.len() < 2 || !is_shared {

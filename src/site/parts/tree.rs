@@ -11,7 +11,7 @@ const NARROWEST_BLOCK: f64 = 0.004;
 
 /// A row of the tree, which lists each node before the nodes inside it.
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
+pub(crate) struct Node<'a> {
     pub row: Row<'a>,
     pub depth: usize,
     /// Its seconds with all that is inside it.
@@ -21,14 +21,14 @@ pub struct Node<'a> {
 }
 
 /// The tree of each function in turn, the hottest first.
-pub fn forest<'a>(frame: &Frame<'_>, functions: &[Row<'a>]) -> Vec<Node<'a>> {
+pub(crate) fn forest<'a>(frame: &Frame<'_>, functions: &[Row<'a>]) -> Vec<Node<'a>> {
     let mut trees: Vec<Vec<Node<'a>>> = functions.iter().map(|function| tree(frame, function)).collect();
     trees.sort_by(|a, b| b[0].seconds.total_cmp(&a[0].seconds));
     trees.concat()
 }
 
 /// A function, then its loops in the frame's run, the hottest nest first at every depth.
-pub fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
+pub(crate) fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
     let (report, run) = (function.report, function.run);
     let loops = &report[report.function_of(function.subject)].loops;
     let outermost: Vec<LoopId> = loops.iter().copied().filter(|&id| report[id].parent.is_none()).collect();
@@ -62,7 +62,7 @@ pub fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
     ordered
 }
 
-pub fn icicle(frame: &Frame<'_>, nodes: &[Node<'_>]) -> Option<Chart> {
+pub(crate) fn icicle(frame: &Frame<'_>, nodes: &[Node<'_>]) -> Option<Chart> {
     let whole: f64 = nodes.iter().filter(|node| node.depth == 0).map(|node| node.seconds).sum();
     // Where the next block starts, at each depth.
     let mut starts = [0.0; DEEPEST_BLOCK + 2];

@@ -6,7 +6,7 @@ use crate::book::{Book, Project, chapters, config, notes, pattern};
 use crate::read;
 
 /// The files and folders that a build of the book or the reports at `path` reads, whether or not they exist.
-pub fn all(path: &Path) -> Vec<PathBuf> {
+pub(crate) fn all(path: &Path) -> Vec<PathBuf> {
     let project = match Project::open(path) {
         Ok(project) if project.is_configured() => project,
         Ok(_) => return vec![path.to_owned()],
@@ -28,14 +28,14 @@ pub fn all(path: &Path) -> Vec<PathBuf> {
 }
 
 /// The files below each `source-root` that pages quote.
-pub fn quoted_sources(Book { project, reports, .. }: &Book) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn quoted_sources(Book { project, reports, .. }: &Book) -> impl Iterator<Item = PathBuf> {
     let roots = project.config.reports.iter().filter_map(|entry| Some(project.root.join(entry.source_root.as_ref()?)));
     let quoted = || reports.iter().flat_map(|report| report.stated.source_paths.values());
     roots.flat_map(move |root| quoted().map(move |path| root.join(path)))
 }
 
 /// False for a file that has just changed, if [`Book::read_prose`] is enough to bring the book up to date.
-pub fn may_affect_reports(book: &Book, file: &Path) -> bool {
+pub(crate) fn may_affect_reports(book: &Book, file: &Path) -> bool {
     let is_known_prose = if file.starts_with(&book.project.src) {
         chapters::is_markdown(file) && book.others.iter().any(|other| other == file)
     } else {

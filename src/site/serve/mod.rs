@@ -6,6 +6,6 @@ mod server;
 mod site;
 mod watch;
 
-pub use self::preview::Preview;
-pub use self::server::Server;
-pub use self::site::BuiltSite;
+pub(crate) use self::preview::Preview;
+pub(crate) use self::server::Server;
+pub(crate) use self::site::BuiltSite;

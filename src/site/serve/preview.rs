@@ -10,7 +10,7 @@ use crate::book::{Book, public};
 use crate::site::pipeline::{SiteBuilder, Warn};
 use crate::support::error::Result;
 
-pub struct Preview {
+pub(crate) struct Preview {
     path: PathBuf,
     is_public: bool,
     builder: SiteBuilder,
@@ -21,12 +21,12 @@ pub struct Preview {
 
 impl Preview {
     /// Of the book or the reports at `path`, which are watched from now on.
-    pub fn new(path: &Path, is_public: bool, builder: SiteBuilder) -> Self {
+    pub(crate) fn new(path: &Path, is_public: bool, builder: SiteBuilder) -> Self {
         Self { path: path.to_owned(), is_public, builder, watcher: Watcher::new(path), book: None }
     }
 
     /// Returns the site, with the book that it shows.
-    pub fn build(&mut self, warn: Warn<'_>) -> Result<(BuiltSite, &Book)> {
+    pub(crate) fn build(&mut self, warn: Warn<'_>) -> Result<(BuiltSite, &Book)> {
         let book = match &mut self.book {
             Some(book) => book.read_prose().map(|()| book)?,
             none => none.insert(Book::open(&self.path)?),
@@ -43,7 +43,7 @@ impl Preview {
     }
 
     /// Returns once there is a reason to build again, or with the first error of `pause`.
-    pub fn wait(&mut self, pause: impl Fn(Duration) -> Result<()>) -> Result<()> {
+    pub(crate) fn wait(&mut self, pause: impl Fn(Duration) -> Result<()>) -> Result<()> {
         let changed = self.watcher.wait(pause)?;
         self.book.take_if(|book| changed.iter().any(|file| inputs::may_affect_reports(book, file)));
         Ok(())

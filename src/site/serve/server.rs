@@ -27,7 +27,7 @@ const TEXT: &str = "text/plain; charset=utf-8";
 
 type Response = tiny_http::Response<Cursor<Vec<u8>>>;
 
-pub struct Server {
+pub(crate) struct Server {
     address: SocketAddr,
     state: Arc<RwLock<State>>,
     /// Why it takes no more connections.
@@ -44,7 +44,7 @@ struct State {
 
 impl Server {
     /// Takes a port, or any free one for 0, to pass to [`Server::start`].
-    pub fn bind(port: u16) -> Result<TcpListener> {
+    pub(crate) fn bind(port: u16) -> Result<TcpListener> {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::AddrInUse => format!("port {port} is in use"),
@@ -55,7 +55,7 @@ impl Server {
     }
 
     /// Answers requests for the site of the book in `folder`, until the program ends or [`Server::pause`] fails.
-    pub fn start(listener: TcpListener, site: BuiltSite, folder: &Path) -> Result<Self> {
+    pub(crate) fn start(listener: TcpListener, site: BuiltSite, folder: &Path) -> Result<Self> {
         let book = xxh3_64(folder.join(".").canonicalize()?.as_os_str().as_encoded_bytes());
         let (state, (report, failure)) = (Arc::new(RwLock::new(State { site, error: None, book })), mpsc::channel());
         let server = Self { address: listener.local_addr()?, state: Arc::clone(&state), failure };
@@ -75,7 +75,7 @@ impl Server {
     }
 
     /// Waits for so long, or fails as soon as the server has stopped.
-    pub fn pause(&self, duration: Duration) -> Result<()> {
+    pub(crate) fn pause(&self, duration: Duration) -> Result<()> {
         let cause = match self.failure.recv_timeout(duration) {
             Err(mpsc::RecvTimeoutError::Timeout) => return Ok(()),
             Err(mpsc::RecvTimeoutError::Disconnected) => "the server has stopped".into(),
@@ -84,12 +84,12 @@ impl Server {
         Err(Error::new(cause).help("start it again"))
     }
 
-    pub fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("http://{}/", self.address)
     }
 
     /// Shows a new site or, over the last one, why there is none. Open pages reload.
-    pub fn show(&self, outcome: Result<BuiltSite>) {
+    pub(crate) fn show(&self, outcome: Result<BuiltSite>) {
         let mut state = self.state.write().expect("no writer panics");
         match outcome {
             Ok(site) => (state.site, state.error) = (site, None),

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::support::error::{Error, Result};
 
-pub struct BuiltSite(Mutex<Store>);
+pub(crate) struct BuiltSite(Mutex<Store>);
 
 struct Store {
     file: File,
@@ -21,12 +21,12 @@ struct Store {
 }
 
 impl BuiltSite {
-    pub fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         let file = tempfile::tempfile().map_err(cannot_keep)?;
         Ok(Self(Store { file, places: HashMap::new(), digest: 0 }.into()))
     }
 
-    pub fn add(&self, address: &str, contents: &[u8]) -> Result<()> {
+    pub(crate) fn add(&self, address: &str, contents: &[u8]) -> Result<()> {
         let digest = xxh3_64_with_seed(contents, xxh3_64(address.as_bytes()));
         let mut store = self.store();
         let start = store.file.seek(SeekFrom::End(0)).map_err(cannot_keep)?;
@@ -38,12 +38,12 @@ impl BuiltSite {
         }
     }
 
-    pub fn addresses(&self) -> Vec<String> {
+    pub(crate) fn addresses(&self) -> Vec<String> {
         self.store().places.keys().cloned().collect()
     }
 
     /// Changes with the contents of any file.
-    pub fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         self.store().digest
     }
 

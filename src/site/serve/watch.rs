@@ -21,7 +21,7 @@ const SETTLING: Duration = Duration::from_millis(50);
 /// Each file, with its date and size.
 type Listing = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
-pub struct Watcher {
+pub(crate) struct Watcher {
     path: PathBuf,
     /// The files below each `source-root` that pages quote. The rest of a checkout is large, and changes often.
     sources: Vec<PathBuf>,
@@ -30,12 +30,12 @@ pub struct Watcher {
 
 impl Watcher {
     /// Watches a book, or reports without one. Call it before the first build, so that no edit is missed.
-    pub fn new(path: &Path) -> Self {
+    pub(crate) fn new(path: &Path) -> Self {
         Self { path: path.to_owned(), sources: Vec::new(), seen: list(&inputs::all(path)) }
     }
 
     /// Also watches these files from now on.
-    pub fn follow(&mut self, sources: impl IntoIterator<Item = PathBuf>) {
+    pub(crate) fn follow(&mut self, sources: impl IntoIterator<Item = PathBuf>) {
         self.sources.extend(sources);
         self.sources.sort();
         self.sources.dedup();
@@ -45,7 +45,7 @@ impl Watcher {
     }
 
     /// Returns the files that have changed, appeared or gone, once they have come to rest; or the first error of `pause`.
-    pub fn wait(&mut self, pause: impl Fn(Duration) -> Result<()>) -> Result<Vec<PathBuf>> {
+    pub(crate) fn wait(&mut self, pause: impl Fn(Duration) -> Result<()>) -> Result<Vec<PathBuf>> {
         let mut earlier = None;
         loop {
             let started = Instant::now();

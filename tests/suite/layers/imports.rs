@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// `["book", "notes"]`. That of the crate's root is empty.
-pub type Path = Vec<String>;
+pub(crate) type Path = Vec<String>;
 
 const DEFINING_WORDS: [&str; 7] = ["struct", "enum", "trait", "type", "fn", "const", "static"];
 
@@ -24,7 +24,7 @@ struct Crate<'a> {
 }
 
 /// Each module with one that it uses, also through a re-export. `read` gives a file's text by its path from `src`.
-pub fn uses(read: &dyn Fn(&str) -> Option<String>) -> BTreeSet<(Path, Path)> {
+pub(crate) fn uses(read: &dyn Fn(&str) -> Option<String>) -> BTreeSet<(Path, Path)> {
     let mut all = Crate { read, modules: BTreeMap::new() };
     all.add_file(&[]);
     let mut uses = BTreeSet::new();

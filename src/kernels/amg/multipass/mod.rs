@@ -17,17 +17,17 @@ const WAITING: u8 = u8::MAX - 1;
 const ISOLATED: u8 = u8::MAX;
 
 /// Finds the members of each pass on one thread, then sweeps over them three times.
-pub fn as_profiled(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
+pub(crate) fn as_profiled(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
     interpolate(a, s, splitting, serial_search, three_sweeps)
 }
 
 /// Finds the members on all threads.
-pub fn parallel(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
+pub(crate) fn parallel(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
     interpolate(a, s, splitting, parallel_search, three_sweeps)
 }
 
 /// Also computes each row in a single sweep, with no array as long as the grid for each thread.
-pub fn tuned(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
+pub(crate) fn tuned(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {
     interpolate(a, s, splitting, parallel_search, one_sweep)
 }
 

@@ -6,7 +6,7 @@ use crate::kernels::amg::marker::Marker;
 use crate::kernels::amg::rows::{self, Appender, Counted};
 
 /// What a pass reads.
-pub struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     pub a: &'a Csr,
     pub s: &'a Graph,
     /// The pass of each point, and its row in the matrix of that pass.
@@ -18,7 +18,7 @@ pub struct Pass<'a> {
 
 /// Counts the columns, lists them, and then computes the weights. For that last sweep, every
 /// thread fills an array as long as the grid, in which it marks the donors of the current row.
-pub fn three_sweeps(pass: &Pass, members: &[u32]) -> Csr {
+pub(crate) fn three_sweeps(pass: &Pass, members: &[u32]) -> Csr {
     let width = pass.previous_rows.width();
     let inherited = |row: usize| pass.donors(members[row]).flat_map(|k| pass.inherited(k, 1.0));
     let count = |marker: &mut Marker, row| {
@@ -51,7 +51,7 @@ pub fn three_sweeps(pass: &Pass, members: &[u32]) -> Csr {
 }
 
 /// Sorts out the couplings of a row first, then adds up the rows of its donors.
-pub fn one_sweep(pass: &Pass, members: &[u32]) -> Csr {
+pub(crate) fn one_sweep(pass: &Pass, members: &[u32]) -> Csr {
     let width = pass.previous_rows.width();
     let write_row = |(marker, donors): &mut (Marker, Vec<(usize, f64)>), row: usize, out: &mut Appender<f64>| {
         // The members skip rows at random, which the hardware cannot foresee.
@@ -75,7 +75,7 @@ pub fn one_sweep(pass: &Pass, members: &[u32]) -> Csr {
 
 impl Pass<'_> {
     #[inline(always)]
-    pub fn donors(&self, point: u32) -> impl Iterator<Item = usize> {
+    pub(crate) fn donors(&self, point: u32) -> impl Iterator<Item = usize> {
         let strong = self.s.columns(point as usize).iter().map(|&k| k as usize);
         strong.filter(|&k| self.passes[k] == self.previous)
     }

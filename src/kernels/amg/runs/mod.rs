@@ -55,7 +55,7 @@ struct Run {
 
 impl Runs {
     /// The bytes that one product reads from the matrix.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let bytes = |block: &Block| {
             size_of_val(&block.runs[..]) + size_of_val(&block.diagonals[..]) + size_of_val(&block.values[..])
         };

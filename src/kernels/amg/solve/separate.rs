@@ -23,7 +23,7 @@ impl<'a> Separate<'a> {
     }
 
     /// Converts the finest matrix to diagonal runs, and changes nothing else.
-    pub fn with_runs(level: Level, grids: &'a [Grid]) -> Self {
+    pub(crate) fn with_runs(level: Level, grids: &'a [Grid]) -> Self {
         Self { level, grids, runs: Some(Runs::new(level, &grids[0].a, Coefficients::PerRow)) }
     }
 

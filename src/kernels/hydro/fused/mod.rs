@@ -24,7 +24,7 @@ use stages::ViscosityAndRates;
 use worker::Worker;
 
 /// A simulation that takes fused steps.
-pub struct Fused {
+pub(crate) struct Fused {
     /// The state between steps, with at least one layer of its halo up to date.
     pub flow: Flow,
     next: Flow,
@@ -35,7 +35,7 @@ pub struct Fused {
 
 impl Fused {
     /// All zeros.
-    pub fn new(mesh: Mesh) -> Self {
+    pub(crate) fn new(mesh: Mesh) -> Self {
         Self {
             flow: Flow::new(mesh, Layout::Aligned),
             next: Flow::new(mesh, Layout::Aligned),
@@ -44,7 +44,7 @@ impl Fused {
         }
     }
 
-    pub fn step(&mut self, level: Level, clock: &mut Clock) -> Result<(), Stalled> {
+    pub(crate) fn step(&mut self, level: Level, clock: &mut Clock) -> Result<(), Stalled> {
         let loops = Uniform { level, geometry: self.viscosity.mesh };
         let dt = clock.advance(self.first_pass(loops))?;
         self.second_pass(&stages::pipeline(loops, dt, clock.first_axis()), clock.first_axis());

@@ -7,15 +7,15 @@ use crate::kernels::hydro::mesh::{Mesh, Stagger, X};
 use crate::kernels::hydro::update_halo::{Image, walls};
 
 /// The whole arrays that a pipeline starts from.
-pub const SOURCES: usize = 5;
+pub(crate) const SOURCES: usize = 5;
 
 /// Of any one stage.
-pub const MOST_INPUTS: usize = 8;
-pub const MOST_OUTPUTS: usize = 3;
+pub(crate) const MOST_INPUTS: usize = 8;
+pub(crate) const MOST_OUTPUTS: usize = 3;
 
 /// A field in a pipeline.
 #[derive(Clone, Copy)]
-pub enum Value {
+pub(crate) enum Value {
     /// A whole array.
     Source(usize),
     /// Exists only as the few rows that are still to be read.
@@ -23,12 +23,12 @@ pub enum Value {
 }
 
 /// A field and its rows that a stage reads, relative to the one that it computes.
-pub type Read = (Value, RangeInclusive<isize>);
+pub(crate) type Read = (Value, RangeInclusive<isize>);
 
 /// Computes one row of a stage's outputs from the rows of its inputs. Outputs start at column `-MARGIN`.
 type Body = Box<dyn Fn(isize, &[Rows; MOST_INPUTS], &mut [&mut [f64]; MOST_OUTPUTS]) + Sync>;
 
-pub struct Stage {
+pub(crate) struct Stage {
     pub reads: Vec<Read>,
     pub outputs: usize,
     /// How the walls reflect each output. Empty if the stage computes its own halo.
@@ -36,29 +36,29 @@ pub struct Stage {
     pub body: Body,
 }
 
-pub struct Reflection {
+pub(crate) struct Reflection {
     pub stagger: Stagger,
     /// The halo columns at both ends of a row.
     pub ends: [[Image; 2]; 2],
 }
 
-pub struct Pipeline {
+pub(crate) struct Pipeline {
     loops: Uniform,
     pub stages: Vec<Stage>,
     pub results: Vec<Read>,
 }
 
 impl Pipeline {
-    pub fn new(loops: Uniform) -> (Self, [Value; SOURCES]) {
+    pub(crate) fn new(loops: Uniform) -> (Self, [Value; SOURCES]) {
         (Self { loops, stages: Vec::new(), results: Vec::new() }, std::array::from_fn(Value::Source))
     }
 
-    pub fn mesh(&self) -> Mesh {
+    pub(crate) fn mesh(&self) -> Mesh {
         self.loops.geometry
     }
 
     /// Adds a stage that is followed by update_halo.
-    pub fn reflected<const IN: usize, const OUT: usize>(
+    pub(crate) fn reflected<const IN: usize, const OUT: usize>(
         &mut self,
         stencil: impl Stencil<IN, OUT> + 'static,
         reads: [Read; IN],
@@ -70,7 +70,7 @@ impl Pipeline {
     }
 
     /// Adds a stage on the nodes that also computes one layer of them beyond the walls of `axis`.
-    pub fn beyond_walls<const IN: usize, const OUT: usize>(
+    pub(crate) fn beyond_walls<const IN: usize, const OUT: usize>(
         &mut self,
         stencil: impl Stencil<IN, OUT> + 'static,
         reads: [Read; IN],
@@ -81,7 +81,7 @@ impl Pipeline {
     }
 
     /// Names the fields that are written back to whole arrays.
-    pub fn finish(self, results: [Value; 4]) -> Self {
+    pub(crate) fn finish(self, results: [Value; 4]) -> Self {
         Self { results: results.map(|value| (value, 0..=0)).into(), ..self }
     }
 

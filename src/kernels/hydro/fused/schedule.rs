@@ -12,7 +12,7 @@ use crate::kernels::hydro::mesh::Y;
 use crate::kernels::hydro::update_halo::image;
 
 #[derive(Clone, Copy)]
-pub enum Action {
+pub(crate) enum Action {
     Compute {
         stage: usize,
         row: isize,
@@ -29,14 +29,14 @@ pub enum Action {
 
 /// An action and its operands: first the numbers of rows, and in the end their buffers.
 /// Operand 0 stands for none.
-pub struct Task<T = u8> {
+pub(crate) struct Task<T = u8> {
     pub action: Action,
     /// For each input, the rows around the task's own.
     pub reads: [[T; HEIGHT]; MOST_INPUTS],
     pub writes: [T; MOST_OUTPUTS],
 }
 
-pub fn schedule(pipeline: &Pipeline, rows: Range<isize>) -> Vec<Task> {
+pub(crate) fn schedule(pipeline: &Pipeline, rows: Range<isize>) -> Vec<Task> {
     let mut planner = Planner { pipeline, tasks: Vec::new(), numbers: HashMap::new() };
     for row in rows {
         planner.plan(Action::Emit { row }, &pipeline.results, row, []);
@@ -116,7 +116,7 @@ fn allocate(tasks: &[Task<usize>], rows: usize) -> Vec<Task> {
 }
 
 /// The buffers that a schedule needs, buffer 0 included.
-pub fn buffer_count(tasks: &[Task]) -> usize {
+pub(crate) fn buffer_count(tasks: &[Task]) -> usize {
     1 + usize::from(tasks.iter().flat_map(|task| task.writes).max().unwrap_or(0))
 }
 

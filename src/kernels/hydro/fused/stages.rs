@@ -17,7 +17,7 @@ use crate::kernels::hydro::{calc_dt, viscosity};
 /// ideal_gas, viscosity and calc_dt. It writes the viscosity, and keeps the worst rates of each column.
 /// A pressure costs two multiplications, which is less than storing it.
 #[derive(Clone, Copy)]
-pub struct ViscosityAndRates;
+pub(crate) struct ViscosityAndRates;
 
 impl Stencil<4, 5> for ViscosityAndRates {
     #[inline(always)]
@@ -53,7 +53,7 @@ impl Stencil<5, 1> for PredictedPressure {
 
 /// From density, energy, viscosity and velocity to the next density, energy and velocity.
 /// Each input comes with the rows that the stage reads, relative to the one that it computes.
-pub fn pipeline(loops: Uniform, dt: f64, first_axis: usize) -> Pipeline {
+pub(crate) fn pipeline(loops: Uniform, dt: f64, first_axis: usize) -> Pipeline {
     let (mut pipeline, [density, energy, q, u, v]) = Pipeline::new(loops);
 
     let reads = [(density, 0..=0), (energy, 0..=0), (q, 0..=0), (u, 0..=1), (v, 0..=1)];

@@ -14,7 +14,7 @@ use crate::kernels::hydro::update_halo::{reflect_ends, reflect_row};
 const OWN_ROW: usize = REACH as usize;
 
 /// A thread's schedule and its row buffers.
-pub struct Worker {
+pub(crate) struct Worker {
     tasks: Vec<Task>,
     storage: Vec<f64>,
     /// The length of a buffer, which starts at column `-MARGIN`.
@@ -22,7 +22,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(pipeline: &Pipeline, rows: Range<isize>) -> Self {
+    pub(crate) fn new(pipeline: &Pipeline, rows: Range<isize>) -> Self {
         let tasks = schedule(pipeline, rows);
         // An odd number of cache lines spreads the rows over all the sets of the cache.
         let stride = ((pipeline.mesh().cells[X] as usize + 2 * MARGIN).div_ceil(BLOCK) | 1) * BLOCK;
@@ -31,7 +31,7 @@ impl Worker {
         Self { tasks, storage, stride }
     }
 
-    pub fn run(&mut self, pipeline: &Pipeline, sources: &[Plane; SOURCES], band: &mut Band) {
+    pub(crate) fn run(&mut self, pipeline: &Pipeline, sources: &[Plane; SOURCES], band: &mut Band) {
         let start = to_cache_line(&self.storage);
         let mut buffers: Vec<_> = self.storage[start..].chunks_exact_mut(self.stride).collect();
         for task in &self.tasks {

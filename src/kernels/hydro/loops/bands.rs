@@ -8,13 +8,13 @@ use crate::kernels::hydro::field::Field;
 use crate::kernels::hydro::mesh::{Region, X, Y};
 
 /// One thread's rows of an output. They start at the first point of its region.
-pub struct Strip<'a> {
+pub(crate) struct Strip<'a> {
     pub values: &'a mut [f64],
     pub stride: usize,
 }
 
 /// One thread's share of a loop.
-pub struct Band<'a> {
+pub(crate) struct Band<'a> {
     /// Its place among the bands, from the bottom.
     pub index: usize,
     pub region: Region,
@@ -22,13 +22,13 @@ pub struct Band<'a> {
 }
 
 impl<'a> Band<'a> {
-    pub fn take_outputs<const OUT: usize>(&mut self) -> [Strip<'a>; OUT] {
+    pub(crate) fn take_outputs<const OUT: usize>(&mut self) -> [Strip<'a>; OUT] {
         let mut outputs = self.outputs.drain(..);
         std::array::from_fn(|_| outputs.next().expect("a strip for each output"))
     }
 
     /// The band's part of row `j` in each output.
-    pub fn row<const OUT: usize>(&mut self, j: isize) -> [&mut [f64]; OUT] {
+    pub(crate) fn row<const OUT: usize>(&mut self, j: isize) -> [&mut [f64]; OUT] {
         let (row, width) = ((j - self.region[Y].start) as usize, self.region[X].len());
         let mut rows = self.outputs.iter_mut().map(|strip| &mut strip.values[row * strip.stride..][..width]);
         std::array::from_fn(|_| rows.next().expect("a strip for each output"))
@@ -36,7 +36,7 @@ impl<'a> Band<'a> {
 }
 
 /// The rows of each band. None is empty.
-pub fn split_rows(rows: &Range<isize>) -> impl Iterator<Item = Range<isize>> + use<> {
+pub(crate) fn split_rows(rows: &Range<isize>) -> impl Iterator<Item = Range<isize>> + use<> {
     let (first, total) = (rows.start, rows.len());
     let count = rayon::current_num_threads().min(total);
     let edge = move |band: usize| first + (total * band / count) as isize;
@@ -45,7 +45,7 @@ pub fn split_rows(rows: &Range<isize>) -> impl Iterator<Item = Range<isize>> + u
 
 /// Runs `work` on every band in parallel, and lists the results from the bottom up.
 /// `work` is a trait object so that rayon is not compiled anew for every stencil.
-pub fn for_each_band<T: Send>(
+pub(crate) fn for_each_band<T: Send>(
     [columns, rows]: &Region,
     outputs: &mut [&mut Field],
     work: &(dyn Fn(Band) -> T + Sync),

@@ -7,7 +7,7 @@ use crate::kernels::hydro::mesh::Region;
 use crate::kernels::simd::{Level, dispatch};
 
 #[derive(Clone, Copy)]
-pub struct Collapsed<'a> {
+pub(crate) struct Collapsed<'a> {
     pub level: Level,
     pub geometry: PerCell<'a>,
 }

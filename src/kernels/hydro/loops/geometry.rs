@@ -6,7 +6,7 @@ use crate::kernels::hydro::mesh::{Mesh, Region, Stagger, X, Y};
 use crate::kernels::hydro::real::Real;
 
 /// The sizes of the cells around a point.
-pub trait CellSizes<R: Real>: Copy {
+pub(crate) trait CellSizes<R: Real>: Copy {
     fn volume(&self, di: isize, dj: isize) -> R;
     /// The area of a face that is normal to `AXIS`.
     fn area<const AXIS: usize>(&self, along: isize, across: isize) -> R;
@@ -15,7 +15,7 @@ pub trait CellSizes<R: Real>: Copy {
 }
 
 /// Where a loop gets its [`CellSizes`] from.
-pub trait Geometry: Copy + Sync {
+pub(crate) trait Geometry: Copy + Sync {
     /// Panics unless there are sizes for every vector that lies within `region`.
     fn assert_covers(self, region: &Region);
 
@@ -58,14 +58,14 @@ impl<R: Real> CellSizes<R> for UniformSizes<R> {
 
 /// Upstream's geometry arrays: a volume for each cell, an area for each face, and a width for each
 /// column and row.
-pub struct Metrics {
+pub(crate) struct Metrics {
     volume: Field,
     area: [Field; 2],
     width: [Vec<f64>; 2],
 }
 
 impl Metrics {
-    pub fn new(mesh: Mesh) -> Self {
+    pub(crate) fn new(mesh: Mesh) -> Self {
         let field = |stagger, value| Field::filled(mesh, stagger, Layout::Packed, value);
         Self {
             volume: field(Stagger::Cell, mesh.volume()),
@@ -74,7 +74,7 @@ impl Metrics {
         }
     }
 
-    pub fn per_cell(&self) -> PerCell<'_> {
+    pub(crate) fn per_cell(&self) -> PerCell<'_> {
         PerCell {
             volume: self.volume.plane(),
             area: self.area.each_ref().map(Field::plane),
@@ -85,7 +85,7 @@ impl Metrics {
 
 /// A view of [`Metrics`].
 #[derive(Clone, Copy)]
-pub struct PerCell<'a> {
+pub(crate) struct PerCell<'a> {
     volume: Plane<'a>,
     area: [Plane<'a>; 2],
     width: [&'a [f64]; 2],

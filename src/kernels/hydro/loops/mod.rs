@@ -9,24 +9,24 @@ mod geometry;
 mod nested;
 
 pub(super) use bands::{Band, for_each_band, split_rows};
-pub use collapsed::Collapsed;
-pub use geometry::{CellSizes, Geometry, Metrics, PerCell};
-pub use nested::{Nested, Uniform};
+pub(crate) use collapsed::Collapsed;
+pub(crate) use geometry::{CellSizes, Geometry, Metrics, PerCell};
+pub(crate) use nested::{Nested, Uniform};
 
 use super::field::Field;
 use super::mesh::Region;
 use super::real::Real;
-pub use super::window::{BLOCK, HEIGHT, MARGIN, Plane, REACH, Rows, Window};
+pub(crate) use super::window::{BLOCK, HEIGHT, MARGIN, Plane, REACH, Rows, Window};
 
 /// The body of a loop that reads `IN` fields around a point and writes `OUT` values.
-pub trait Stencil<const IN: usize, const OUT: usize>: Copy + Sync {
+pub(crate) trait Stencil<const IN: usize, const OUT: usize>: Copy + Sync {
     /// `current` holds the values that the results replace, for a body that works in place or
     /// accumulates. Implementations are `#[inline(always)]`, so what they ignore is never loaded.
     fn eval<R: Real>(self, sizes: impl CellSizes<R>, inputs: [Window<R>; IN], current: [R; OUT]) -> [R; OUT];
 }
 
 /// A body whose outputs are accumulators.
-pub trait Reduction<const IN: usize, const OUT: usize>: Stencil<IN, OUT> {
+pub(crate) trait Reduction<const IN: usize, const OUT: usize>: Stencil<IN, OUT> {
     const START: f64;
 
     fn combine(a: f64, b: f64) -> f64;
@@ -39,7 +39,7 @@ pub trait Reduction<const IN: usize, const OUT: usize>: Stencil<IN, OUT> {
 }
 
 /// A way to visit every point of a region, on the threads of the current rayon pool.
-pub trait Loops: Copy {
+pub(crate) trait Loops: Copy {
     fn apply<const IN: usize, const OUT: usize>(
         self,
         stencil: impl Stencil<IN, OUT>,

@@ -11,18 +11,18 @@ use crate::kernels::hydro::real::{Lanes, Native, Real};
 use crate::kernels::simd::{Level, dispatch};
 
 #[derive(Clone, Copy)]
-pub struct Nested<G> {
+pub(crate) struct Nested<G> {
     pub level: Level,
     pub geometry: G,
 }
 
 /// Nested loops that keep the geometry in registers.
-pub type Uniform = Nested<Mesh>;
+pub(crate) type Uniform = Nested<Mesh>;
 
 impl<G: Geometry> Nested<G> {
     /// Computes row `j` from column `first` on. A last, partial block goes through a buffer, so that
     /// the vector loop needs neither a mask nor a scalar copy of the stencil.
-    pub fn apply_row<const IN: usize, const OUT: usize>(
+    pub(crate) fn apply_row<const IN: usize, const OUT: usize>(
         self,
         stencil: impl Stencil<IN, OUT>,
         [first, j]: [isize; 2],
@@ -47,7 +47,7 @@ impl<G: Geometry> Nested<G> {
 
     /// [`Self::apply_row`] for rows of whole blocks.
     #[inline(never)]
-    pub fn apply_blocks<const IN: usize, const OUT: usize>(
+    pub(crate) fn apply_blocks<const IN: usize, const OUT: usize>(
         self,
         stencil: impl Stencil<IN, OUT>,
         start: [isize; 2],

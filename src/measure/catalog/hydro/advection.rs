@@ -8,7 +8,7 @@ use crate::kernels::hydro::upwind::Sweep;
 use crate::kernels::hydro::{advec_cell, advec_mom, update_halo};
 use crate::measure::catalog::{Kernel, Kind, Variant, Workload, sources};
 
-pub const ADVEC_CELL: Kernel = Kernel {
+pub(crate) const ADVEC_CELL: Kernel = Kernel {
     name: "advec_cell",
     title: "CloverLeaf: advection of mass and energy",
     computes: "A van Leer remap of density and energy along x, then along y, in a flow that moves everywhere.",
@@ -44,7 +44,7 @@ pub const ADVEC_CELL: Kernel = Kernel {
     },
 };
 
-pub const ADVEC_MOM: Kernel = Kernel {
+pub(crate) const ADVEC_MOM: Kernel = Kernel {
     name: "advec_mom",
     title: "CloverLeaf: advection of momentum",
     computes: "A van Leer remap of both velocity components along x, then along y, in a flow that moves everywhere.",

@@ -7,7 +7,7 @@ use super::{COLLAPSED_LOOPS, NESTED, NESTED_LOOPS, TUNED, UNIFORM_MESH, origin, 
 use crate::kernels::hydro::{accelerate, calc_dt, flux_calc, ideal_gas, pdv, viscosity};
 use crate::measure::catalog::{Kernel, Kind, Variant, Workload, sources};
 
-pub const IDEAL_GAS: Kernel = Kernel {
+pub(crate) const IDEAL_GAS: Kernel = Kernel {
     name: "ideal_gas",
     title: "CloverLeaf: equation of state",
     computes: "The pressure and the sound speed of every cell, from its density and energy.",
@@ -25,7 +25,7 @@ pub const IDEAL_GAS: Kernel = Kernel {
     },
 };
 
-pub const VISCOSITY: Kernel = Kernel {
+pub(crate) const VISCOSITY: Kernel = Kernel {
     name: "viscosity",
     title: "CloverLeaf: artificial viscosity",
     computes: "The viscous pressure of every cell under compression, in a flow that compresses two in five of them.",
@@ -42,7 +42,7 @@ pub const VISCOSITY: Kernel = Kernel {
     },
 };
 
-pub const CALC_DT: Kernel = Kernel {
+pub(crate) const CALC_DT: Kernel = Kernel {
     name: "calc_dt",
     title: "CloverLeaf: time step",
     computes: "The longest time step that is stable in every cell.",
@@ -67,7 +67,7 @@ pub const CALC_DT: Kernel = Kernel {
     },
 };
 
-pub const PDV: Kernel = Kernel {
+pub(crate) const PDV: Kernel = Kernel {
     name: "pdv",
     title: "CloverLeaf: PdV",
     computes: "The density and the energy of every cell as its corners move: the predictor, then the corrector.",
@@ -92,7 +92,7 @@ pub const PDV: Kernel = Kernel {
     },
 };
 
-pub const ACCELERATE: Kernel = Kernel {
+pub(crate) const ACCELERATE: Kernel = Kernel {
     name: "accelerate",
     title: "CloverLeaf: acceleration",
     computes: "The new velocity of every node, from the gradients of pressure and viscosity.",
@@ -109,7 +109,7 @@ pub const ACCELERATE: Kernel = Kernel {
     },
 };
 
-pub const FLUX_CALC: Kernel = Kernel {
+pub(crate) const FLUX_CALC: Kernel = Kernel {
     name: "flux_calc",
     title: "CloverLeaf: volume fluxes",
     computes: "The volume of gas that crosses every face during a step.",

@@ -8,7 +8,7 @@ use crate::kernels::hydro::mesh::{HALO, widened};
 use crate::kernels::hydro::{deck, reset_field, revert, update_halo};
 use crate::measure::catalog::{Kernel, Kind, PROFILED, Scale, Variant, Work, Workload, sources};
 
-pub const REVERT: Kernel = Kernel {
+pub(crate) const REVERT: Kernel = Kernel {
     name: "revert",
     title: "CloverLeaf: revert",
     computes: "A copy of density and energy. Nothing reads it, so the fused step leaves it out.",
@@ -26,7 +26,7 @@ pub const REVERT: Kernel = Kernel {
     },
 };
 
-pub const RESET_FIELD: Kernel = Kernel {
+pub(crate) const RESET_FIELD: Kernel = Kernel {
     name: "reset_field",
     title: "CloverLeaf: reset",
     computes: "A copy of density, energy and velocity to the old time level. The fused step swaps pointers instead.",
@@ -43,7 +43,7 @@ pub const RESET_FIELD: Kernel = Kernel {
     },
 };
 
-pub const UPDATE_HALO: Kernel = Kernel {
+pub(crate) const UPDATE_HALO: Kernel = Kernel {
     name: "update_halo",
     title: "CloverLeaf: reflecting walls",
     computes: "Two layers of halo around density, energy and velocity, on one thread.",

@@ -8,7 +8,7 @@ use crate::kernels::hydro::{deck, step, update_halo};
 use crate::kernels::simd::Level;
 use crate::measure::catalog::Work;
 
-pub struct State {
+pub(crate) struct State {
     pub level: Level,
     pub metrics: Metrics,
     pub chunk: Chunk,
@@ -19,13 +19,13 @@ pub struct State {
     pub totals: Vec<f64>,
 }
 
-pub fn square(edge: usize) -> Mesh {
+pub(crate) fn square(edge: usize) -> Mesh {
     deck::mesh(edge, edge, 10.0)
 }
 
 impl State {
     /// With the pressure, the viscosity and the time step worked out.
-    pub fn started(edge: usize, level: Level) -> Self {
+    pub(crate) fn started(edge: usize, level: Level) -> Self {
         let mesh = square(edge);
         let (metrics, mut chunk) = (Metrics::new(mesh), Chunk::new(mesh));
         deck::waves(&mut chunk.old);
@@ -34,29 +34,29 @@ impl State {
     }
 
     /// With the cells moved, ready for advection.
-    pub fn moved(edge: usize, level: Level) -> Self {
+    pub(crate) fn moved(edge: usize, level: Level) -> Self {
         let mut state = Self::started(edge, level);
         step::move_cells(Nested { level, geometry: state.metrics.per_cell() }, &mut state.chunk, state.dt);
         update_halo::by_rows(&mut state.chunk.new.velocity, HALO);
         state
     }
 
-    pub fn uniform(&self) -> Uniform {
+    pub(crate) fn uniform(&self) -> Uniform {
         Uniform { level: self.level, geometry: self.chunk.mesh }
     }
 }
 
 /// The work of a call that, for each cell, reads or writes `values` and does `flops`.
-pub fn work(edge: usize, values: u32, flops: impl Into<f64>) -> Work {
+pub(crate) fn work(edge: usize, values: u32, flops: impl Into<f64>) -> Work {
     let cells = (edge * edge) as f64;
     Work { bytes: cells * 8.0 * f64::from(values), flops: cells * flops.into() }
 }
 
-pub fn clear<'a>(fields: impl IntoIterator<Item = &'a mut Field>) {
+pub(crate) fn clear<'a>(fields: impl IntoIterator<Item = &'a mut Field>) {
     fields.into_iter().for_each(|field| field.fill(0.0));
 }
 
-pub fn values<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Vec<f64> {
+pub(crate) fn values<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Vec<f64> {
     fields.into_iter().flat_map(Field::interior).collect()
 }
 

@@ -17,7 +17,7 @@ use crate::measure::catalog::{Agreement, Kernel, Kind, PROFILED, Scale, Variant,
 const FUSED: &str = "fused";
 const STABLE: &str = "the bundled problems keep their time step";
 
-pub const FIELD_SUMMARY: Kernel = Kernel {
+pub(crate) const FIELD_SUMMARY: Kernel = Kernel {
     name: "field_summary",
     title: "CloverLeaf: totals",
     computes: "The sums of volume, mass, internal energy, kinetic energy and pressure over all cells.",
@@ -53,7 +53,7 @@ fn listed(summary: Summary) -> Vec<f64> {
     vec![summary.volume, summary.mass, summary.internal_energy, summary.kinetic_energy, summary.pressure]
 }
 
-pub const HYDRO_STEP: Kernel = Kernel {
+pub(crate) const HYDRO_STEP: Kernel = Kernel {
     name: "hydro_step",
     title: "CloverLeaf: a whole time step",
     computes: "One step of upstream's standard problem, halfway through its run, when most of the gas is still at rest.",
@@ -89,7 +89,7 @@ pub const HYDRO_STEP: Kernel = Kernel {
     prepare: |edge, level| whole_step(edge, level, deck::shock, (44 * edge / 960).clamp(2, 44), 290),
 };
 
-pub const HYDRO_STEP_WAVES: Kernel = Kernel {
+pub(crate) const HYDRO_STEP_WAVES: Kernel = Kernel {
     name: "hydro_step_waves",
     title: "CloverLeaf: a whole time step, with every cell in motion",
     computes: "One step of a flow that moves everywhere, so that hardly any cell skips the limiters.",

@@ -12,7 +12,7 @@ use crate::measure::catalog::{Agreement, Kernel, PROFILED, Scale, Variant, Workl
 /// For a loop from one array to another.
 const MAP: Scale = Scale { dimensions: 1, memory: 40.0, working_set: 16.0, prepare_ns: 4.0, round_ns: 2.0 };
 
-pub const NO_ALIAS: Kernel = Kernel {
+pub(crate) const NO_ALIAS: Kernel = Kernel {
     name: "scalar_to_simd",
     title: "Pattern: scalar against SIMD",
     computes: "y = a x + b, with the length and the coefficients in a descriptor.",
@@ -43,7 +43,7 @@ pub const NO_ALIAS: Kernel = Kernel {
     },
 };
 
-pub const WIDE_VECTORS: Kernel = Kernel {
+pub(crate) const WIDE_VECTORS: Kernel = Kernel {
     name: "wide_vectors",
     title: "Pattern: narrow against wide vectors",
     computes: "A polynomial of degree 4 of each value, by Horner's rule.",
@@ -64,7 +64,7 @@ pub const WIDE_VECTORS: Kernel = Kernel {
     },
 };
 
-pub const VECTOR_REDUCTION: Kernel = Kernel {
+pub(crate) const VECTOR_REDUCTION: Kernel = Kernel {
     name: "vector_reduction",
     title: "Pattern: vector reduction",
     computes: "The dot product of two vectors.",
@@ -93,7 +93,7 @@ pub const VECTOR_REDUCTION: Kernel = Kernel {
     },
 };
 
-pub const SELECT: Kernel = Kernel {
+pub(crate) const SELECT: Kernel = Kernel {
     name: "select",
     title: "Pattern: selects instead of branches",
     computes: "An upwind value with van Leer's limiter at each face, for random values and random directions of flow.",
@@ -134,7 +134,7 @@ pub const SELECT: Kernel = Kernel {
     },
 };
 
-pub const RECIPROCAL: Kernel = Kernel {
+pub(crate) const RECIPROCAL: Kernel = Kernel {
     name: "reciprocal",
     title: "Pattern: reciprocal",
     computes: "y = x / d, for one divisor that is known only at run time.",

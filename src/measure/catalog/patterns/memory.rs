@@ -9,7 +9,7 @@ use crate::kernels::patterns::{fusion, nested_loops, sorted_gather, struct_of_ar
 use crate::kernels::random::Random;
 use crate::measure::catalog::{Kernel, PROFILED, Scale, Variant, Workload, sources};
 
-pub const UNIT_STRIDE: Kernel = Kernel {
+pub(crate) const UNIT_STRIDE: Kernel = Kernel {
     name: "unit_stride",
     title: "Pattern: unit stride",
     computes: "y += a x on a square, row-major grid.",
@@ -34,7 +34,7 @@ pub const UNIT_STRIDE: Kernel = Kernel {
     },
 };
 
-pub const STRUCT_OF_ARRAYS: Kernel = Kernel {
+pub(crate) const STRUCT_OF_ARRAYS: Kernel = Kernel {
     name: "struct_of_arrays",
     title: "Pattern: struct of arrays",
     computes: "x += v dt for particles that have eight fields.",
@@ -65,7 +65,7 @@ pub const STRUCT_OF_ARRAYS: Kernel = Kernel {
     },
 };
 
-pub const NESTED_LOOPS: Kernel = Kernel {
+pub(crate) const NESTED_LOOPS: Kernel = Kernel {
     name: "nested_loops",
     title: "Pattern: nested loops",
     computes: "A five-point stencil on a square grid whose size is known only at run time.",
@@ -92,7 +92,7 @@ pub const NESTED_LOOPS: Kernel = Kernel {
     },
 };
 
-pub const SORTED_GATHER: Kernel = Kernel {
+pub(crate) const SORTED_GATHER: Kernel = Kernel {
     name: "sorted_gather",
     title: "Pattern: gathers after reordering",
     computes: "Each particle reads a field from its cell, through an index. There are as many cells as particles.",
@@ -143,7 +143,7 @@ struct Vectors {
     squares: f64,
 }
 
-pub const FUSION: Kernel = Kernel {
+pub(crate) const FUSION: Kernel = Kernel {
     name: "fusion",
     title: "Pattern: loop fusion",
     computes: "The vector updates of a conjugate-gradient step: x += α p, r −= α s, and r·r.",

@@ -6,7 +6,7 @@ use crate::kernels::patterns::prefix_sum;
 use crate::kernels::random::Random;
 use crate::measure::catalog::{Kernel, Kind, PROFILED, Scale, Variant, Work, Workload, sources};
 
-pub const BALANCED_PARTITION: Kernel = Kernel {
+pub(crate) const BALANCED_PARTITION: Kernel = Kernel {
     name: "balanced_partition",
     title: "Pattern: balanced partition",
     computes: "A sparse matrix-vector product whose rows grow from 1 entry to 64.",
@@ -36,7 +36,7 @@ pub const BALANCED_PARTITION: Kernel = Kernel {
     },
 };
 
-pub const PREFIX_SUM: Kernel = Kernel {
+pub(crate) const PREFIX_SUM: Kernel = Kernel {
     name: "prefix_sum",
     title: "Pattern: parallel prefix sum",
     computes: "The offset of each row from the counts of the rows before it.",

@@ -6,7 +6,7 @@ use crate::read::maqao::words;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Section {
+pub(crate) enum Section {
     /// The program and the machine. Only what is known to be harmless is kept.
     Summary,
     /// Figures, which are all kept as MAQAO words them.
@@ -14,7 +14,7 @@ pub enum Section {
 }
 
 impl Builder {
-    pub fn state(&mut self, run: usize, section: Section, label: &str, value: &str) -> Result<()> {
+    pub(crate) fn state(&mut self, run: usize, section: Section, label: &str, value: &str) -> Result<()> {
         let (label, value) = (label.trim(), value.trim());
         if number::is_missing(value) {
             return Ok(());

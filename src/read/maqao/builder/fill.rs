@@ -2,7 +2,7 @@
 
 use crate::profile::{Analyser, Analysis, Listing, Machine, Share, Timing};
 
-pub trait Fill {
+pub(crate) trait Fill {
     /// Takes from `other` what is missing here.
     fn fill(&mut self, other: Self);
 }

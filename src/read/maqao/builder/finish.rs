@@ -14,7 +14,7 @@ const HOT_PERCENT: f64 = 1.0;
 const LEAST_MEAN_S: f64 = 0.1;
 
 impl Builder {
-    pub fn finish(mut self) -> Draft {
+    pub(crate) fn finish(mut self) -> Draft {
         self.run(0);
         let mut report = self.report;
         words::interpret(&mut report);

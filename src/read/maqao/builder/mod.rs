@@ -7,8 +7,8 @@ mod threads;
 
 use std::collections::{HashMap, HashSet};
 
-pub use facts::Section;
-pub use fill::Fill;
+pub(crate) use facts::Section;
+pub(crate) use fill::Fill;
 
 use crate::profile::privacy::Private;
 use crate::profile::{Function, FunctionId, Loop, LoopId, Place, Report, Run, Share, Subject, Timing};
@@ -19,7 +19,7 @@ const MAIN_MODULE: &str = "binary";
 const UNKNOWN_FUNCTION: &str = "Unknown function";
 
 #[derive(Debug, Default)]
-pub struct Builder {
+pub(crate) struct Builder {
     pub report: Report,
     /// The names of the shares in a `cats` column.
     pub category_names: Vec<String>,
@@ -54,16 +54,16 @@ impl From<Report> for Builder {
 
 impl Builder {
     /// `format` is the kind of input, in words.
-    pub fn new(format: &str) -> Self {
+    pub(crate) fn new(format: &str) -> Self {
         Report { format: format.to_owned(), ..Report::default() }.into()
     }
 
     /// The run at `index`, which is added if need be.
-    pub fn run(&mut self, index: usize) -> &mut Run {
+    pub(crate) fn run(&mut self, index: usize) -> &mut Run {
         grown(&mut self.report.runs, index)
     }
 
-    pub fn measure(&mut self, run: usize, subject: Subject, timing: Timing) {
+    pub(crate) fn measure(&mut self, run: usize, subject: Subject, timing: Timing) {
         let run = self.run(run);
         let slot = match subject {
             Subject::Function(id) => grown(&mut run.functions, id.0),
@@ -80,16 +80,16 @@ impl Builder {
     }
 
     /// The names, less an ending, that MAQAO may have given to the files about a loop.
-    pub fn file_stems(&self, module: Option<&str>, number: u32) -> Vec<String> {
+    pub(crate) fn file_stems(&self, module: Option<&str>, number: u32) -> Vec<String> {
         let alias = (module == self.main_module.as_deref()).then_some(MAIN_MODULE);
         module.into_iter().chain(alias).map(|module| format!("{module}_{number}")).collect()
     }
 
-    pub fn find_loop(&self, module: Option<&str>, number: u32) -> Option<LoopId> {
+    pub(crate) fn find_loop(&self, module: Option<&str>, number: u32) -> Option<LoopId> {
         self.loops.get(self.module(module).unwrap_or_default())?.get(&number).copied()
     }
 
-    pub fn add_loop(&mut self, module: Option<&str>, number: u32, function: FunctionId) -> LoopId {
+    pub(crate) fn add_loop(&mut self, module: Option<&str>, number: u32, function: FunctionId) -> LoopId {
         let module = self.module(module).map(str::to_owned);
         let (id, key) = (LoopId(self.report.loops.len()), qualified(module.as_deref(), number));
         self.loops.entry(module.clone().unwrap_or_default()).or_default().insert(number, id);
@@ -97,7 +97,7 @@ impl Builder {
         id
     }
 
-    pub fn known_function(&self, module: Option<&str>, name: &str, number: Option<i64>) -> Option<FunctionId> {
+    pub(crate) fn known_function(&self, module: Option<&str>, name: &str, number: Option<i64>) -> Option<FunctionId> {
         let by_number =
             number_key(self.module(module), number).and_then(|number| self.functions_by_number.get(&number));
         by_number.or_else(|| self.namesakes(module, name).first()).copied()
@@ -109,7 +109,7 @@ impl Builder {
     }
 
     /// By MAQAO's id, or else by name and rank among namesakes, unless that function has another id.
-    pub fn find_function(
+    pub(crate) fn find_function(
         &mut self,
         module: Option<&str>,
         name: &str,
@@ -127,14 +127,20 @@ impl Builder {
     }
 
     /// For a row of a page. Its link ends in MAQAO's id or, in some reports, in a mere counter.
-    pub fn linked_function(&self, module: Option<&str>, name: &str, link: &str, rank: usize) -> Option<FunctionId> {
+    pub(crate) fn linked_function(
+        &self,
+        module: Option<&str>,
+        name: &str,
+        link: &str,
+        rank: usize,
+    ) -> Option<FunctionId> {
         let number = number_key(self.module(module), link.rsplit('_').next().and_then(|number| number.parse().ok()));
         let by_number = number.and_then(|number| self.functions_by_number.get(&number)).copied();
         let by_name = self.namesakes(module, name).get(rank).copied();
         by_number.filter(|&id| self.report[id].name == name).or(by_name).or(by_number)
     }
 
-    pub fn add_function(&mut self, module: Option<&str>, name: &str, number: Option<i64>) -> FunctionId {
+    pub(crate) fn add_function(&mut self, module: Option<&str>, name: &str, number: Option<i64>) -> FunctionId {
         let module = self.module(module).map(str::to_owned);
         let (id, key) = (FunctionId(self.report.functions.len()), qualified(module.as_deref(), name));
         self.functions_by_name.entry(key.clone()).or_default().push(id);
@@ -152,7 +158,7 @@ impl Builder {
     }
 
     /// The function that a loop's row names.
-    pub fn function_of_loop(
+    pub(crate) fn function_of_loop(
         &mut self,
         module: Option<&str>,
         name: &str,
@@ -173,7 +179,7 @@ impl Builder {
 }
 
 /// A loop that the profiler knows and never caught running.
-pub fn unsampled() -> Timing {
+pub(crate) fn unsampled() -> Timing {
     let nothing = Share { coverage: Some(0.0), wall_s: Some(0.0), max_s: Some(0.0) };
     Timing { exclusive: nothing, threads: Some(0), ..Timing::default() }
 }

@@ -14,7 +14,7 @@ const FILLED_FROM: f64 = 0.8;
 const SAMPLING_SLACK: f64 = 1.02;
 
 /// Replaces the threads that the report observed, idle ones included, by those that worked at a time.
-pub fn count(functions: &[Function], run: &mut Run) {
+pub(crate) fn count(functions: &[Function], run: &mut Run) {
     let observed = run.threads.filter(|&threads| Some(threads) >= run.processes);
     let Some(most) = most_in_a_row(functions, run) else { return };
     // MAQAO leaves nearly idle threads out of its count, but not out of its rows.

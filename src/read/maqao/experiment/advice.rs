@@ -8,7 +8,7 @@ use crate::profile::Remark;
 const KINDS: [&str; 3] = ["gain", "potential", "hint"];
 
 /// Those of the average path, or else of the first.
-pub fn remarks(file: &Value) -> Vec<Remark> {
+pub(crate) fn remarks(file: &Value) -> Vec<Remark> {
     let report = &file["_cqa_text_report"];
     let of_path = |path: &Value| -> Vec<Remark> {
         let items = KINDS.iter().filter_map(|kind| path[kind].as_array()).flatten();

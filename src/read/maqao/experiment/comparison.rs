@@ -12,7 +12,7 @@ use crate::read::maqao::html::compared;
 use crate::read::maqao::table::without_link_suffix;
 use crate::support::error::Result;
 
-pub fn read_loops(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read_loops(layout: &Layout, builder: &mut Builder) -> Result<()> {
     let nested = |run: usize| {
         let folder = layout.page(&format!("detailed/run_{}", run + 1))?;
         // A report that holds itself, through a link, would never end.

@@ -11,7 +11,7 @@ use crate::read::maqao::words;
 /// The one environment variable that is read.
 const THREADS_VARIABLE: &str = "OMP_NUM_THREADS";
 
-pub fn read(layout: &Layout, builder: &mut Builder) {
+pub(crate) fn read(layout: &Layout, builder: &mut Builder) {
     for (index, run) in builder.report.runs.iter_mut().enumerate() {
         let path = ["json", "lua"].iter().find_map(|kind| layout.file(&format!("shared/run_{index}/config.{kind}")));
         let Some(file) = path.and_then(|path| data::value(&path).ok()) else { continue };

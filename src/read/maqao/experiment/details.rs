@@ -25,7 +25,7 @@ struct Folders {
     function_pages: Files,
 }
 
-pub fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
     let pages = |name| layout.page(name).map(|folder| list(&folder)).unwrap_or_default();
     let [cqa, asm, sources] = ["cqa", "asm", "sources"].map(|name| layout.static_files(name));
     let folders = Folders { cqa, asm, sources, loop_pages: pages("loops"), function_pages: pages("functions") };

@@ -9,7 +9,7 @@ use crate::read::maqao::builder::{Builder, Fill, unsampled};
 use crate::read::maqao::table::cells;
 use crate::support::error::{InFile, Result};
 
-pub fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
     for (name, path) in layout.static_files("hierarchy") {
         // `fct_<module>_<id>.json`, or `<module>_fct_<id>.lua`.
         let Some((module, _)) = name.rsplit_once('_').filter(|_| name.contains("fct_") && !name.starts_with('.'))

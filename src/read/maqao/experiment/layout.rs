@@ -11,7 +11,7 @@ use crate::read::start::Start;
 const BINARY_FOLDERS: [&str; 2] = ["binaries", "libs"];
 
 #[derive(Debug, Clone, Default)]
-pub struct Layout {
+pub(crate) struct Layout {
     /// The experiment directory.
     pub root: Option<PathBuf>,
     /// The HTML folder.
@@ -20,7 +20,7 @@ pub struct Layout {
 
 impl Layout {
     /// The reports that `folder` itself is: one for each HTML folder of an experiment directory.
-    pub fn detect(folder: &Path) -> Vec<Self> {
+    pub(crate) fn detect(folder: &Path) -> Vec<Self> {
         if holds_pages(folder) {
             return vec![Self { root: None, pages: Some(folder.to_owned()) }];
         }
@@ -36,38 +36,38 @@ impl Layout {
     }
 
     /// For a `folder` that is no report: whether ONE View began an experiment there, and wrote no table of a whole run.
-    pub fn is_unfinished(folder: &Path) -> bool {
+    pub(crate) fn is_unfinished(folder: &Path) -> bool {
         let has = |path: &str| folder.join(path).exists();
         (has("shared/lprof_npsu_run_0") || has("tools/lprof_npsu_run_0") || has("shared/lprof"))
             && !has("shared/run_0/expert_loops.csv")
             && list(&folder.join("RESULTS")).is_empty()
     }
 
-    pub fn page(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn page(&self, name: &str) -> Option<PathBuf> {
         existing(self.pages.as_ref()?.join(name))
     }
 
-    pub fn file(&self, path: &str) -> Option<PathBuf> {
+    pub(crate) fn file(&self, path: &str) -> Option<PathBuf> {
         existing(self.root.as_ref()?.join(path))
     }
 
     /// The files of a folder that all runs share, such as `cqa`, by name.
-    pub fn static_files(&self, folder: &str) -> BTreeMap<String, PathBuf> {
+    pub(crate) fn static_files(&self, folder: &str) -> BTreeMap<String, PathBuf> {
         let found = ["static_data/", "", "shared/"].iter().find_map(|parent| self.file(&format!("{parent}{folder}")));
         found.map(|folder| list(&folder)).unwrap_or_default()
     }
 
     /// The files of the program and its libraries, by module.
-    pub fn binaries(&self) -> BTreeMap<String, PathBuf> {
+    pub(crate) fn binaries(&self) -> BTreeMap<String, PathBuf> {
         BINARY_FOLDERS.iter().filter_map(|name| self.file(name)).flat_map(|folder| list(&folder)).collect()
     }
 
-    pub fn is_binary(file: &Path) -> bool {
+    pub(crate) fn is_binary(file: &Path) -> bool {
         file.parent().is_some_and(|parent| BINARY_FOLDERS.iter().any(|name| parent.ends_with(name)))
     }
 
     /// The profiler's files for one run.
-    pub fn profile(&self, run: usize) -> Option<Profile> {
+    pub(crate) fn profile(&self, run: usize) -> Option<Profile> {
         let numbered = format!("shared/lprof_npsu_run_{run}");
         let places = [
             (numbered.as_str(), "lprof_functions.csv", "lprof_loops.csv"),
@@ -83,7 +83,7 @@ impl Layout {
     }
 
     /// The numbers of the runs that have a folder, in order.
-    pub fn run_numbers(&self) -> Vec<usize> {
+    pub(crate) fn run_numbers(&self) -> Vec<usize> {
         let names = self.file("shared").map(|shared| list(&shared)).unwrap_or_default().into_keys();
         let number = |name: String| name.trim_start_matches("lprof_npsu_").strip_prefix("run_")?.parse().ok();
         let mut numbers: Vec<usize> = names.filter_map(number).chain([0]).collect();
@@ -93,7 +93,7 @@ impl Layout {
     }
 }
 
-pub struct Profile {
+pub(crate) struct Profile {
     pub folder: PathBuf,
     /// Of functions, then of loops.
     pub tables: Vec<PathBuf>,
@@ -113,7 +113,7 @@ fn existing(path: PathBuf) -> Option<PathBuf> {
 }
 
 /// A folder's entries by name; none if it cannot be read.
-pub fn list(folder: &Path) -> BTreeMap<String, PathBuf> {
+pub(crate) fn list(folder: &Path) -> BTreeMap<String, PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| (crate::support::files::name(&entry.file_name()).into_owned(), entry.path())).collect()
 }

@@ -13,8 +13,8 @@ mod threads;
 
 use std::path::{Path, PathBuf};
 
-pub use layout::Layout;
-pub use threads::is_thread_file;
+pub(crate) use layout::Layout;
+pub(crate) use threads::is_thread_file;
 
 use super::builder::{Builder, Fill, Section};
 use super::html::{Page, overview, summary};
@@ -25,7 +25,7 @@ use crate::read::machine_code::analyse_profiled;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
-pub fn read(layout: &Layout) -> Result<Builder> {
+pub(crate) fn read(layout: &Layout) -> Result<Builder> {
     let mut builder = Builder::new(if layout.root.is_some() { "experiment directory" } else { "HTML report" });
     let (functions, loops) = rayon::join(
         || page_table(layout, &["fcts_and_loops.html", "functions.html"]),

@@ -18,11 +18,11 @@ struct Owner {
 }
 
 /// By run and source file.
-pub struct Owners(HashMap<(usize, String), Vec<Owner>>);
+pub(crate) struct Owners(HashMap<(usize, String), Vec<Owner>>);
 
 impl Owners {
     /// Ties each of `functions` to its row, which has the same coverage, and gives that row its place.
-    pub fn new(functions: Vec<ComparedFunction>, builder: &mut Builder) -> Self {
+    pub(crate) fn new(functions: Vec<ComparedFunction>, builder: &mut Builder) -> Self {
         let mut rows: HashMap<(usize, i64), Vec<FunctionId>> = HashMap::new();
         let key = |run: usize, coverage: f64| (run, (coverage / ROUNDING).round() as i64);
         for (index, run) in builder.report.runs.iter().enumerate() {
@@ -47,7 +47,7 @@ impl Owners {
 
     /// Of the functions that span the loop's lines and have time enough left for it, the narrowest: a parallel region
     /// lies within its parent's lines.
-    pub fn of(&mut self, found: &ComparedLoop) -> Option<FunctionId> {
+    pub(crate) fn of(&mut self, found: &ComparedLoop) -> Option<FunctionId> {
         let (place, coverage) = (found.code.place.as_ref()?, found.timing.exclusive.coverage.unwrap_or(0.0));
         let in_file = self.0.get_mut(&(found.run, place.file.clone()))?.iter_mut();
         let fitting = in_file.filter(|owner| owner.place.contains(place) && owner.room + ROUNDING >= coverage);

@@ -18,7 +18,7 @@ const RUN_FILES: [&str; 6] =
 /// Where reports of one run kept the same.
 const SHARED_FILES: [&str; 3] = ["shared/global_metrics.lua", "static_data/local_vars.txt", "local_vars.txt"];
 
-pub fn read_facts(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read_facts(layout: &Layout, builder: &mut Builder) -> Result<()> {
     if builder.report.kind == Kind::Comparison {
         return Ok(());
     }
@@ -64,7 +64,7 @@ fn facts_in_rows(rows: &[TextRow]) -> Result<Vec<(String, String)>> {
     }
 }
 
-pub fn read_profiles(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read_profiles(layout: &Layout, builder: &mut Builder) -> Result<()> {
     for run in layout.run_numbers() {
         let Some(profile) = layout.profile(run) else { continue };
         let files = list(&profile.folder);

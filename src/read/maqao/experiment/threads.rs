@@ -11,7 +11,7 @@ use crate::read::maqao::builder::Builder;
 use crate::read::maqao::table::{Field, Shape, cells};
 use crate::support::error::Result;
 
-pub fn read(files: &BTreeMap<String, PathBuf>, run: usize, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read(files: &BTreeMap<String, PathBuf>, run: usize, builder: &mut Builder) -> Result<()> {
     for prefix in ["lprof_functions_", "lprof_loops_"] {
         let threads: BTreeMap<_, _> =
             files.iter().filter_map(|(name, path)| Some((thread(name.strip_prefix(prefix)?)?, path))).collect();
@@ -37,7 +37,7 @@ pub fn read(files: &BTreeMap<String, PathBuf>, run: usize, builder: &mut Builder
 }
 
 /// Whether `file` lies in the profiler's folder and holds the profile of one thread.
-pub fn is_thread_file(file: &Path) -> bool {
+pub(crate) fn is_thread_file(file: &Path) -> bool {
     let mut names = file.iter().rev().map(|name| name.to_string_lossy());
     let (Some(name), Some(folder)) = (names.next(), names.next()) else { return false };
     folder.starts_with("lprof") && name.starts_with("lprof_") && thread(&name).is_some()

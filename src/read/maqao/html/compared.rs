@@ -11,14 +11,14 @@ use crate::read::maqao::table::{Field, Header, Record, TextRow, cells};
 use crate::support::error::Result;
 
 /// A binary loop and its timing, with the run that it belongs to. The page names no function.
-pub struct ComparedLoop {
+pub(crate) struct ComparedLoop {
     pub run: usize,
     pub code: Loop,
     pub timing: Timing,
 }
 
 /// A binary function of one run, with the lines of its source.
-pub struct ComparedFunction {
+pub(crate) struct ComparedFunction {
     pub run: usize,
     /// Only in a tooltip, which a page may lack.
     pub name: Option<String>,
@@ -33,14 +33,14 @@ struct Block<'a> {
 }
 
 /// From `loops.html`.
-pub fn loops(page: &Page) -> Result<Vec<ComparedLoop>> {
+pub(crate) fn loops(page: &Page) -> Result<Vec<ComparedLoop>> {
     let mut found = Vec::new();
     blocks(page, "loop_cmp_table").iter().try_for_each(|block| read_loops(block, &mut found))?;
     Ok(found)
 }
 
 /// From `functions.html`; only those whose source is known.
-pub fn functions(page: &Page) -> Result<Vec<ComparedFunction>> {
+pub(crate) fn functions(page: &Page) -> Result<Vec<ComparedFunction>> {
     let mut found = Vec::new();
     for block in blocks(page, "fct_cmp_table") {
         let rows = block.rows();

@@ -9,15 +9,15 @@ use crate::read::maqao::number::{self, Range};
 use crate::read::maqao::table::{Field, Header, Record, TextRow, cells, over_paths};
 use crate::support::error::Result;
 
-pub const PANELS: &str = "id=\"_ONEVIEW_inner_storage\"";
+pub(crate) const PANELS: &str = "id=\"_ONEVIEW_inner_storage\"";
 
-pub struct Details<'a> {
+pub(crate) struct Details<'a> {
     whole: &'a str,
     panels: &'a str,
 }
 
 impl<'a> Details<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { whole: text, panels: text.split_once(PANELS).map_or(text, |(_, panels)| panels) }
     }
 
@@ -26,14 +26,14 @@ impl<'a> Details<'a> {
         start.split_once("id=\"OV_panel_").map_or(start, |(panel, _)| panel)
     }
 
-    pub fn source(&self) -> Result<Vec<SourceExcerpt>> {
+    pub(crate) fn source(&self) -> Result<Vec<SourceExcerpt>> {
         let page = Page::part(self.panel("src"), "")?;
         let lines: Vec<String> = page.all("pre").map(|line| line.text().collect()).collect();
         Ok(listing::source(&lines.join("\n")))
     }
 
     /// `files` are the source files that the instructions may come from.
-    pub fn assembly(&self, files: &[&str]) -> Result<Vec<Instruction>> {
+    pub(crate) fn assembly(&self, files: &[&str]) -> Result<Vec<Instruction>> {
         let page = Page::part(self.panel("asm"), "")?;
         let instruction = |row: ElementRef| {
             let text = line_of(row);
@@ -53,7 +53,7 @@ impl<'a> Details<'a> {
 
     /// From the first path that has any, which is the average one where the page has that. The `expert` tab's
     /// tables of figures are left out.
-    pub fn remarks(&self) -> Result<Vec<Remark>> {
+    pub(crate) fn remarks(&self) -> Result<Vec<Remark>> {
         for path in self.panel("cqa").split("id=\"loop_cqa_path_").skip(1) {
             let page = Page::part(before_expert_tab(path), "")?;
             let tabs = page
@@ -68,7 +68,7 @@ impl<'a> Details<'a> {
         Ok(Vec::new())
     }
 
-    pub fn analysis(&self) -> Result<Analysis> {
+    pub(crate) fn analysis(&self) -> Result<Analysis> {
         let mut header = TextRow::default();
         let mut paths = Vec::new();
         for path in self.panel("cqa_adv").split("id=\"loop_static_path_").skip(1) {
@@ -94,7 +94,7 @@ impl<'a> Details<'a> {
     }
 
     /// Those of the first run.
-    pub fn call_chains(&self) -> Result<Vec<CallChain>> {
+    pub(crate) fn call_chains(&self) -> Result<Vec<CallChain>> {
         let panel = self.panel("callchains");
         let first_table = panel.find("id=\"_tr_").and_then(|row| Some(&panel[..row + panel[row..].find("</table>")?]));
         let Some(part) = first_table else { return Ok(Vec::new()) };

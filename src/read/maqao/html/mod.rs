@@ -1,10 +1,10 @@
 //! MAQAO's web pages.
 
-pub mod compared;
-pub mod details;
+pub(crate) mod compared;
+pub(crate) mod details;
 mod nesting;
-pub mod overview;
-pub mod summary;
+pub(crate) mod overview;
+pub(crate) mod summary;
 
 use std::path::Path;
 
@@ -14,20 +14,20 @@ use super::table::{Table, TextRow, cells};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
-pub const END_OF_TOOLTIPS: &str = "'];";
+pub(crate) const END_OF_TOOLTIPS: &str = "'];";
 
-pub struct Page {
+pub(crate) struct Page {
     document: Html,
     /// The markup of each tooltip, in pages that keep them in a script.
     tooltips: Vec<String>,
 }
 
 /// Whether `start` is the start of one of MAQAO's pages.
-pub fn is_page(start: &str) -> bool {
+pub(crate) fn is_page(start: &str) -> bool {
     ["<title>OV - ", "<title>ONEVIEW", "id=\"maqao_content\""].iter().any(|mark| start.contains(mark))
 }
 
-pub fn check_complete(text: &str) -> Result<()> {
+pub(crate) fn check_complete(text: &str) -> Result<()> {
     match text.rfind("</html>") {
         Some(_) => Ok(()),
         None => Err(Error::new("the page is cut off before its end").at_offset(text, text.len()).help("copy it again")),
@@ -35,11 +35,11 @@ pub fn check_complete(text: &str) -> Result<()> {
 }
 
 impl Page {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         Self::parse(&files::read_text(path)?).in_file(path)
     }
 
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         check_complete(text)?;
         Self::part(text, text)
     }
@@ -60,7 +60,7 @@ impl Page {
     }
 
     /// The tables of functions and loops. Layout tables are told from them by their headers.
-    pub fn tables(&self) -> Result<Vec<Table<'static>>> {
+    pub(crate) fn tables(&self) -> Result<Vec<Table<'static>>> {
         let candidates =
             self.all("table").filter(|table| !matches!(table.attr("id"), Some("fct_cmp_table" | "loop_cmp_table")));
         let found: Vec<_> = candidates.map(|table| Table::find_all(self.rows(table))).collect::<Result<_>>()?;

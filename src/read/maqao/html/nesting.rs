@@ -8,7 +8,7 @@ const WITHOUT_CONTENT: [&str; 8] = ["br", "hr", "img", "input", "link", "meta", 
 const SELF_ENDING: [&str; 5] = ["td", "th", "tr", "li", "option"];
 const LISTS: [&str; 4] = ["table", "ul", "ol", "select"];
 
-pub fn check(markup: &str) -> Result<()> {
+pub(crate) fn check(markup: &str) -> Result<()> {
     let mut open: Vec<&str> = Vec::new();
     for tag in markup.split('<').skip(1) {
         let (ends, tag) = tag.strip_prefix('/').map_or((false, tag), |tag| (true, tag));

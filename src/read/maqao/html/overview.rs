@@ -10,7 +10,7 @@ use crate::read::maqao::table::{TextRow, categories, cells};
 use crate::read::maqao::words;
 use crate::support::error::Result;
 
-pub fn read_index(page: &Page, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read_index(page: &Page, builder: &mut Builder) -> Result<()> {
     for (id, section) in [
         ("_OV_exp_summary", Section::Summary),
         ("_OV_conf_summary", Section::Summary),
@@ -82,12 +82,12 @@ fn missing_options(rows: &[TextRow]) -> Option<Remark> {
 }
 
 /// Each setting's name, then its value in each run.
-pub fn settings(page: &Page) -> Vec<TextRow<'static>> {
+pub(crate) fn settings(page: &Page) -> Vec<TextRow<'static>> {
     page.by_id("config_table").map_or_else(Vec::new, |table| page.rows(table))
 }
 
 /// A tree of runs, nodes, processes in order of rank, and threads.
-pub fn read_categories(page: &Page, builder: &mut Builder) {
+pub(crate) fn read_categories(page: &Page, builder: &mut Builder) {
     const PROCESS_DEPTH: usize = 2;
     let mut tables = page.all("table").map(|table| page.rows(table));
     let is_wanted = |header: &TextRow| header.cell(0) == "ID" && header.filled().any(|title| title.starts_with("MPI"));

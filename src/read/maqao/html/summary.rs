@@ -7,7 +7,7 @@ use crate::profile::Remark;
 use crate::read::maqao::builder::Builder;
 use crate::read::maqao::table::{TextRow, cells};
 
-pub fn read(page: &Page, builder: &mut Builder) {
+pub(crate) fn read(page: &Page, builder: &mut Builder) {
     builder.run(0).remarks.extend(checks(page));
     let mut tables = page.all("table").map(|table| page.rows(table));
     let is_optimizer = |header: &TextRow| header.filled().any(|title| title == "Penalty Score");

@@ -5,7 +5,7 @@ use crate::profile::{Analysis, Strides};
 use crate::read::maqao::number::Range;
 use crate::support::error::{Error, Result};
 
-pub fn build<'a>(
+pub(crate) fn build<'a>(
     number: impl Fn(Field) -> Result<Option<f64>>,
     text: impl Fn(Field) -> Option<&'a str>,
 ) -> Result<Analysis> {
@@ -48,7 +48,7 @@ pub fn build<'a>(
     })
 }
 
-pub fn ratio(before: Option<f64>, after: Option<f64>) -> Option<f64> {
+pub(crate) fn ratio(before: Option<f64>, after: Option<f64>) -> Option<f64> {
     Some(before? / after?).filter(|&ratio| ratio <= Range::Ratio.largest())
 }
 
@@ -64,7 +64,7 @@ fn sum_of_flop(number: impl Fn(Field) -> Result<Option<f64>>) -> Result<Option<f
     Ok(Some(sum))
 }
 
-pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)
 }

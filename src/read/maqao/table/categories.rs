@@ -5,7 +5,7 @@ use crate::profile::Category;
 use crate::read::maqao::number::{self, Range};
 
 /// The shares in `row`: percentages or, beside a `#total` column, raw counts.
-pub fn in_row(header: &TextRow, row: &TextRow) -> Vec<Category> {
+pub(crate) fn in_row(header: &TextRow, row: &TextRow) -> Vec<Category> {
     const OTHER_COLUMNS: [&str; 8] = ["", "ID", "Category", "Metric", "Node", "Process", "Thread", "Nb Cycle Events"];
     let cells = (0..header.cells.len()).map(|position| (header.cell(position), row.cell(position)));
     let total =
@@ -20,13 +20,13 @@ pub fn in_row(header: &TextRow, row: &TextRow) -> Vec<Category> {
 }
 
 /// From a `Category` row and the row of times below it.
-pub fn below_header(rows: &[TextRow]) -> Vec<Category> {
+pub(crate) fn below_header(rows: &[TextRow]) -> Vec<Category> {
     let pair = rows.windows(2).find(|pair| pair[0].cell(0) == "Category");
     pair.map_or_else(Vec::new, |pair| in_row(&pair[0], &pair[1]))
 }
 
 /// `MPI (%): 60.00 System (%): 40.00`, or `60,0,40` in the order of `names`. Empty categories are left out.
-pub fn in_cell(text: &str, names: &[String]) -> Vec<Category> {
+pub(crate) fn in_cell(text: &str, names: &[String]) -> Vec<Category> {
     if !text.contains("(%)") {
         return names.iter().zip(text.split(',')).filter_map(|(name, share)| category(name, share)).collect();
     }

@@ -8,14 +8,14 @@ use crate::read::maqao::number::{self, Range};
 use crate::support::error::{Error, Result};
 
 /// Undoes what word processors and mail programs do to spaces and dashes.
-pub fn as_typed(text: Cow<'_, str>) -> Cow<'_, str> {
+pub(crate) fn as_typed(text: Cow<'_, str>) -> Cow<'_, str> {
     [("\u{a0}", " "), (" –", " -"), (" —", " -")].into_iter().fold(text, |text, (styled, typed)| {
         if text.contains(styled) { text.replace(styled, typed).into() } else { text }
     })
 }
 
 /// `ams.c:3672-3675`, `src/ams.c: 3672 - 3675 [...]` or `ams.c:3672`.
-pub fn place(text: &str) -> Option<Place> {
+pub(crate) fn place(text: &str) -> Option<Place> {
     let (file, lines) = without_more(text).rsplit_once(':')?;
     let (first, last) = lines.split_once(['-', '–']).unwrap_or((lines, lines));
     let (first, last): (u32, u32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
@@ -24,12 +24,12 @@ pub fn place(text: &str) -> Option<Place> {
 }
 
 /// A list such as `a.h:116-116,b.c:340-350`.
-pub fn places(text: &str) -> Vec<Place> {
+pub(crate) fn places(text: &str) -> Vec<Place> {
     text.split([',', '\n']).filter_map(place).collect()
 }
 
 /// Splits `exec - ams.c:3672-3675` into the module and the rest.
-pub fn module_and_place(text: &str) -> (Option<&str>, &str) {
+pub(crate) fn module_and_place(text: &str) -> (Option<&str>, &str) {
     let text = without_more(text);
     match text.split_once(" - ") {
         Some((module, rest)) => (Some(module), rest),
@@ -43,7 +43,7 @@ fn without_more(text: &str) -> &str {
 }
 
 /// `71` or `Loop 71`; a spreadsheet may have made it `71.0` or `2,584`.
-pub fn loop_id(text: &str) -> Result<u32> {
+pub(crate) fn loop_id(text: &str) -> Result<u32> {
     let digits = text.trim_start_matches("Loop").trim();
     let id = number::parse(digits, Range::Count).ok().flatten().map(|id| id as u32);
     id.ok_or_else(|| {
@@ -52,7 +52,7 @@ pub fn loop_id(text: &str) -> Result<u32> {
     })
 }
 
-pub fn level(text: &str) -> Result<Level> {
+pub(crate) fn level(text: &str) -> Result<Level> {
     match text.to_ascii_lowercase().as_str() {
         "single" => Ok(Level::Single),
         "innermost" => Ok(Level::Innermost),
@@ -64,7 +64,7 @@ pub fn level(text: &str) -> Result<Level> {
 }
 
 /// Takes the markers off a tree's first cell, and tells whether they show children.
-pub fn unmark(text: &str) -> (&str, bool) {
+pub(crate) fn unmark(text: &str) -> (&str, bool) {
     if let Some(leaf) = text.strip_prefix('○') {
         return (leaf.trim_start(), false);
     }
@@ -78,7 +78,7 @@ pub fn unmark(text: &str) -> (&str, bool) {
     }
 }
 
-pub struct LoopLabel<'a> {
+pub(crate) struct LoopLabel<'a> {
     pub id: u32,
     pub place: Option<Place>,
     pub module: Option<&'a str>,
@@ -86,7 +86,7 @@ pub struct LoopLabel<'a> {
 }
 
 /// `Loop 7 - ams.c:3662-3682 - exec [...]` or `Loop 7 -  - exec`; `None` for a function's name.
-pub fn loop_label(label: &str) -> Option<LoopLabel<'_>> {
+pub(crate) fn loop_label(label: &str) -> Option<LoopLabel<'_>> {
     let rest = without_more(label.strip_prefix("Loop ").or(label.strip_prefix("loop "))?);
     let (id, rest) = rest.split_once(" -").unwrap_or((rest, ""));
     let (location, module) = rest.rsplit_once(" - ").map_or((rest, None), |(place, module)| (place, Some(module)));
@@ -99,7 +99,7 @@ pub fn loop_label(label: &str) -> Option<LoopLabel<'_>> {
 }
 
 /// Demangles a name, and mends one that was cut inside an HTML entity.
-pub fn function_name(name: &str) -> Cow<'_, str> {
+pub(crate) fn function_name(name: &str) -> Cow<'_, str> {
     if let Some((start, entity)) = name.strip_suffix("...").and_then(|cut| cut.rsplit_once('&')) {
         let entities = [("amp", '&'), ("lt", '<'), ("gt", '>')];
         if let Some((_, meant)) = entities.iter().find(|(whole, _)| !entity.is_empty() && whole.starts_with(entity)) {

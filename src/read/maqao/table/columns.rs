@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use crate::read::maqao::number::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Field {
+pub(crate) enum Field {
     LoopId,
     FunctionNumber,
     /// A function's name or, in a tree, a loop's label.
@@ -68,7 +68,7 @@ pub enum Field {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Operation {
+pub(crate) enum Operation {
     Add,
     Multiply,
     FusedMultiplyAdd,
@@ -80,7 +80,7 @@ pub enum Operation {
 
 /// Whether a figure counts the loops inside its row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Scope {
+pub(crate) enum Scope {
     Exclusive,
     Inclusive,
     /// Inclusive for a function, and for a loop if an exclusive column stands beside it.
@@ -188,7 +188,7 @@ static BY_NAME: LazyLock<HashMap<&str, Field>> =
 
 impl Field {
     /// The values that a numeric column can hold; `None` for text.
-    pub fn range(self) -> Option<Range> {
+    pub(crate) fn range(self) -> Option<Range> {
         match self {
             LoopId | FunctionNumber | Name | Module | Location | SourceFile | SourceLines | Level | Flags => None,
             Categories | PathId | Bottlenecks | Version => None,
@@ -200,7 +200,7 @@ impl Field {
         }
     }
 
-    pub fn is_per_run(self) -> bool {
+    pub(crate) fn is_per_run(self) -> bool {
         let has_scope =
             matches!(self, Coverage(_) | WallTime(_) | MaxTime(_) | CoverageDeviation(_) | TimeDeviation(_));
         has_scope || matches!(self, Threads | Balance | Gflops | Efficiency | Categories)
@@ -223,12 +223,12 @@ fn field_named(lower: &str) -> Option<Field> {
 }
 
 /// The field of a header that names no run.
-pub fn recognize_plain(header: &str) -> Option<Field> {
+pub(crate) fn recognize_plain(header: &str) -> Option<Field> {
     field_named(&tidy(header).to_ascii_lowercase())
 }
 
 /// The field that a header names, and the run's name if that stands in it: `Coverage run_0 (%)`, `(2T) Efficiency`.
-pub fn recognize(header: &str) -> Option<(Field, String)> {
+pub(crate) fn recognize(header: &str) -> Option<(Field, String)> {
     const LONGEST_NAME_IN_WORDS: usize = 6;
     let header = tidy(header);
     let lower = header.to_ascii_lowercase();

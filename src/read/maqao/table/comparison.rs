@@ -13,7 +13,7 @@ struct Compared<'a> {
     timings: Vec<Option<Timing>>,
 }
 
-pub fn read(table: &Table, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read(table: &Table, builder: &mut Builder) -> Result<()> {
     builder.report.kind = Kind::Comparison;
     let mut groups: Vec<(String, Vec<Compared>)> = Vec::new();
     let mut by_name = HashMap::new();
@@ -49,6 +49,6 @@ pub fn read(table: &Table, builder: &mut Builder) -> Result<()> {
 }
 
 /// Link-time optimization renames `f` to `f.lto_priv.0`.
-pub fn without_link_suffix(name: &str) -> &str {
+pub(crate) fn without_link_suffix(name: &str) -> &str {
     name.rsplit_once(".lto_priv.").filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(name, _)| name)
 }

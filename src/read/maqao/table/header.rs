@@ -7,7 +7,7 @@ use crate::read::maqao::number::Range;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Shape {
+pub(crate) enum Shape {
     /// Functions, each perhaps followed by its loops.
     Functions,
     Loops,
@@ -15,14 +15,14 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Column {
+pub(crate) struct Column {
     pub field: Field,
     pub position: usize,
     pub title: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Header {
+pub(crate) struct Header {
     pub shape: Shape,
     /// Never empty; a name is empty where the table gives none.
     pub runs: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Header {
 
 impl Header {
     /// `None` if `row` is no header. A comparison names its runs in the `next` row.
-    pub fn parse(row: &TextRow, next: Option<&TextRow>) -> Result<Option<Self>> {
+    pub(crate) fn parse(row: &TextRow, next: Option<&TextRow>) -> Result<Option<Self>> {
         if !row.cells.iter().any(|cell| may_start_header(cell)) {
             return Ok(None);
         }
@@ -78,7 +78,7 @@ impl Header {
     }
 
     /// The header of a table whose kind is known, and which holds one run or none.
-    pub fn plain(row: &TextRow) -> Self {
+    pub(crate) fn plain(row: &TextRow) -> Self {
         let columns = (0..row.cells.len()).filter_map(|position| {
             recognize_plain(row.cell(position)).map(|field| Column {
                 field,
@@ -130,17 +130,17 @@ impl Header {
         Ok(())
     }
 
-    pub fn column(&self, field: Field, run: usize) -> Option<&Column> {
+    pub(crate) fn column(&self, field: Field, run: usize) -> Option<&Column> {
         let list = if field.is_per_run() { self.per_run.get(run)? } else { &self.shared };
         list.iter().find(|column| column.field == field)
     }
 
-    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &Column> {
         self.shared.iter().chain(self.per_run.iter().flatten())
     }
 
     /// The number of cells up to the last that holds a number.
-    pub fn figures_end(&self) -> usize {
+    pub(crate) fn figures_end(&self) -> usize {
         let figures = self.columns().filter(|column| column.field.range().is_some());
         figures.map(|column| column.position + 1).max().unwrap_or(0)
     }
@@ -153,7 +153,7 @@ fn named_columns(row: &TextRow) -> impl Iterator<Item = (Column, String)> {
     })
 }
 
-pub const KEEP_COLUMNS: &str = "leave a comparison's columns as MAQAO shows them";
+pub(crate) const KEEP_COLUMNS: &str = "leave a comparison's columns as MAQAO shows them";
 /// A comparison's name and module, which are not repeated for each run.
 const LEADING_COLUMNS: usize = 2;
 

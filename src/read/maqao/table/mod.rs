@@ -1,8 +1,8 @@
 //! MAQAO's tables, wherever they come from: rows of text under a header that names their columns.
 
-pub mod analysis;
-pub mod categories;
-pub mod cells;
+pub(crate) mod analysis;
+pub(crate) mod categories;
+pub(crate) mod cells;
 mod columns;
 mod comparison;
 mod header;
@@ -10,15 +10,15 @@ mod nesting;
 mod paths;
 mod profile;
 mod record;
-pub mod split;
+pub(crate) mod split;
 
 use std::borrow::Cow;
 
-pub use columns::Field;
-pub use comparison::without_link_suffix;
-pub use header::{Header, Shape};
-pub use paths::over_paths;
-pub use record::Record;
+pub(crate) use columns::Field;
+pub(crate) use comparison::without_link_suffix;
+pub(crate) use header::{Header, Shape};
+pub(crate) use paths::over_paths;
+pub(crate) use record::Record;
 
 use super::builder::Builder;
 use crate::profile::{Kind, Place};
@@ -26,7 +26,7 @@ use crate::read::limits;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Default)]
-pub struct TextRow<'a> {
+pub(crate) struct TextRow<'a> {
     /// Counted from 1.
     pub line: Option<usize>,
     pub cells: Vec<Cow<'a, str>>,
@@ -39,19 +39,19 @@ pub struct TextRow<'a> {
 }
 
 impl<'a> TextRow<'a> {
-    pub fn new(line: Option<usize>, cells: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
+    pub(crate) fn new(line: Option<usize>, cells: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
         Self { line, cells: cells.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
-    pub fn cell(&self, index: usize) -> &str {
+    pub(crate) fn cell(&self, index: usize) -> &str {
         self.cells.get(index).map_or("", |cell| cell.trim())
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     }
 
-    pub fn blame(&self, error: Error) -> Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         match self.line {
             Some(line) => error.at_line(line),
             None => error,
@@ -60,7 +60,7 @@ impl<'a> TextRow<'a> {
 }
 
 #[derive(Debug)]
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub header: Header,
     /// The one or two rows that the header was read from.
     pub titles: Vec<TextRow<'a>>,
@@ -69,7 +69,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Finds the tables among `rows`, leaving out titles, blank rows, repeated headers and the page's text.
-    pub fn find_all(rows: Vec<TextRow<'a>>) -> Result<Vec<Self>> {
+    pub(crate) fn find_all(rows: Vec<TextRow<'a>>) -> Result<Vec<Self>> {
         limits::check_rows(rows.len())?;
         let mut tables: Vec<Self> = Vec::new();
         let mut rows = rows.into_iter().filter(|row| row.filled().next().is_some()).peekable();
@@ -96,7 +96,7 @@ impl<'a> Table<'a> {
     }
 
     /// Adds what `builder` does not know yet. The table's first run is the builder's run `first_run`.
-    pub fn read_into(&self, builder: &mut Builder, first_run: usize) -> Result<()> {
+    pub(crate) fn read_into(&self, builder: &mut Builder, first_run: usize) -> Result<()> {
         for (index, name) in self.header.runs.iter().enumerate() {
             let run = builder.run(first_run + index);
             if run.name.is_empty() {
@@ -114,7 +114,7 @@ impl<'a> Table<'a> {
 
     /// Refuses a last row that stops before all others do. A pasted row may lack its empty cells at the end, but
     /// with `are_even`, rows that all reach the header's end show that none was dropped.
-    pub fn check_last_row(&self, are_even: bool) -> Result<()> {
+    pub(crate) fn check_last_row(&self, are_even: bool) -> Result<()> {
         let Some((last, others)) = self.rows.split_last() else { return Ok(()) };
         let expected = if are_even { self.header.width } else { self.header.figures_end() };
         let shortest = others.iter().map(|row| row.cells.len()).fold(expected, usize::min);
@@ -123,12 +123,12 @@ impl<'a> Table<'a> {
 }
 
 /// Reads the tables of one file as one report: functions first, since loops name theirs less precisely.
-pub fn read_all(mut tables: Vec<Table>, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read_all(mut tables: Vec<Table>, builder: &mut Builder) -> Result<()> {
     tables.sort_by_key(|table| table.header.shape);
     tables.iter().try_for_each(|table| table.read_into(builder, 0))
 }
 
-pub fn cut_off() -> Error {
+pub(crate) fn cut_off() -> Error {
     Error::new("the file is cut off in the middle of a row").help("copy or save the table again, to its end")
 }
 

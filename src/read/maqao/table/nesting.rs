@@ -7,7 +7,7 @@ use crate::support::error::Result;
 
 /// What a tree tells of a loop's surroundings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Nest {
+pub(crate) enum Nest {
     Top,
     In(LoopId),
     /// In one of several loops that span its lines.
@@ -16,11 +16,11 @@ pub enum Nest {
 }
 
 impl Nest {
-    pub fn parent(self) -> Option<LoopId> {
+    pub(crate) fn parent(self) -> Option<LoopId> {
         if let Self::In(parent) = self { Some(parent) } else { None }
     }
 
-    pub fn level(self, has_children: bool) -> Option<Level> {
+    pub(crate) fn level(self, has_children: bool) -> Option<Level> {
         match (self, has_children) {
             (Self::Top, false) => Some(Level::Single),
             (Self::Top, true) => Some(Level::Outermost),
@@ -41,7 +41,7 @@ struct Open {
 
 /// Follows the loops of one function in the tree's order.
 #[derive(Default)]
-pub struct Nesting {
+pub(crate) struct Nesting {
     /// Outermost first.
     open: Vec<Open>,
     /// The row before, if it was a loop without children.
@@ -49,7 +49,13 @@ pub struct Nesting {
 }
 
 impl Nesting {
-    pub fn add(&mut self, id: LoopId, label: &LoopLabel, depth: Option<usize>, has_children: bool) -> Result<Nest> {
+    pub(crate) fn add(
+        &mut self,
+        id: LoopId,
+        label: &LoopLabel,
+        depth: Option<usize>,
+        has_children: bool,
+    ) -> Result<Nest> {
         let nest = match depth {
             Some(depth) => {
                 self.open.truncate(depth.saturating_sub(1));

@@ -8,7 +8,7 @@ use crate::read::maqao::number;
 use crate::support::error::Result;
 
 /// The row of averages, or else the mean of all rows.
-pub fn over_paths(header: &Header, rows: &[TextRow]) -> Result<Analysis> {
+pub(crate) fn over_paths(header: &Header, rows: &[TextRow]) -> Result<Analysis> {
     let mut paths: Vec<Record> = rows.iter().map(|row| Record::new(header, row)).collect();
     if let Some(&average) = paths.iter().find(|path| path.text(Field::PathId) == Some("AVG")) {
         paths = vec![average];

@@ -25,7 +25,7 @@ struct Reader<'a> {
     loops_seen: HashMap<LoopId, Record<'a>>,
 }
 
-pub fn read(table: &Table, builder: &mut Builder, first_run: usize) -> Result<()> {
+pub(crate) fn read(table: &Table, builder: &mut Builder, first_run: usize) -> Result<()> {
     let mut reader = Reader {
         builder,
         first_run,

@@ -7,7 +7,7 @@ use crate::read::maqao::number;
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy)]
-pub struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub row: &'a TextRow<'a>,
     header: &'a Header,
     decimal_mark: char,
@@ -15,7 +15,7 @@ pub struct Record<'a> {
 
 impl Table<'_> {
     /// Hands each row to `read`, and puts its line into what fails.
-    pub fn each_record<'a>(&'a self, mut read: impl FnMut(Record<'a>) -> Result<()>) -> Result<()> {
+    pub(crate) fn each_record<'a>(&'a self, mut read: impl FnMut(Record<'a>) -> Result<()>) -> Result<()> {
         // A coverage never reaches a thousand, so a comma in one is a decimal mark.
         let coverages: Vec<usize> = (self.header.columns())
             .filter_map(|column| matches!(column.field, Field::Coverage(_)).then_some(column.position))
@@ -45,11 +45,11 @@ fn check_width(row: &TextRow, least: usize, width: usize) -> Result<()> {
 
 impl<'a> Record<'a> {
     /// A row as MAQAO wrote it.
-    pub fn new(header: &'a Header, row: &'a TextRow<'a>) -> Self {
+    pub(crate) fn new(header: &'a Header, row: &'a TextRow<'a>) -> Self {
         Self { row, header, decimal_mark: '.' }
     }
 
-    pub fn text(&self, field: Field) -> Option<&'a str> {
+    pub(crate) fn text(&self, field: Field) -> Option<&'a str> {
         self.cell(field, 0).filter(|text| !number::is_missing(text))
     }
 
@@ -57,7 +57,7 @@ impl<'a> Record<'a> {
         Some(self.row.cell(self.header.column(field, run)?.position))
     }
 
-    pub fn number(&self, field: Field, run: usize) -> Result<Option<f64>> {
+    pub(crate) fn number(&self, field: Field, run: usize) -> Result<Option<f64>> {
         let (Some(column), Some(range)) = (self.header.column(field, run), field.range()) else { return Ok(None) };
         number::parse_in(self.row.cell(column.position), range, self.decimal_mark).map_err(|error| {
             Error::new(format!("under `{}`, {}", column.title, error.cause))
@@ -84,7 +84,7 @@ impl<'a> Record<'a> {
     }
 
     /// `None` where one of several runs does not list the row. `category_names` names a bare list of shares.
-    pub fn timing(&self, run: usize, is_function: bool, category_names: &[String]) -> Result<Option<Timing>> {
+    pub(crate) fn timing(&self, run: usize, is_function: bool, category_names: &[String]) -> Result<Option<Timing>> {
         let coverage = self.scoped(Field::Coverage, run, is_function)?;
         let wall = self.scoped(Field::WallTime, run, is_function)?;
         let max = self.scoped(Field::MaxTime, run, is_function)?;
@@ -121,7 +121,7 @@ impl<'a> Record<'a> {
         Ok(Some(Box::new(Spread { min_s, median_s, mean_s, max_s: or_median(Field::GreatestMaxTime)? })))
     }
 
-    pub fn analysis(&self) -> Result<Analysis> {
+    pub(crate) fn analysis(&self) -> Result<Analysis> {
         analysis::build(|field| self.number(field, 0), |field| self.text(field))
     }
 }

@@ -7,7 +7,7 @@ use crate::read::limits;
 use crate::support::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(crate) enum Syntax {
     Markdown,
     Tabs,
     Csv(u8),
@@ -15,7 +15,7 @@ pub enum Syntax {
 
 impl Syntax {
     /// The syntax in which a line of `text` is the header of one of MAQAO's tables.
-    pub fn of(text: &str) -> Option<Self> {
+    pub(crate) fn of(text: &str) -> Option<Self> {
         let all = [('\t', Self::Tabs), ('|', Self::Markdown), (';', Self::Csv(b';')), (',', Self::Csv(b','))];
         let lower = text.to_ascii_lowercase();
         lines(&lower).filter(|line| line.contains("cov") || line.contains("time")).find_map(|line| {
@@ -27,7 +27,7 @@ impl Syntax {
         })
     }
 
-    pub fn rows(self, text: &str) -> Result<Vec<TextRow<'_>>> {
+    pub(crate) fn rows(self, text: &str) -> Result<Vec<TextRow<'_>>> {
         limits::check_rows(lines(text).count())?;
         match self {
             Self::Markdown => markdown(text),
@@ -40,7 +40,7 @@ impl Syntax {
 }
 
 /// Lines end in LF or CRLF or, in a text that has neither, in CR.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split_terminator(if text.contains('\n') { '\n' } else { '\r' }).map(|line| line.trim_end_matches('\r'))
 }
 
@@ -113,11 +113,11 @@ fn markdown(text: &str) -> Result<Vec<TextRow<'_>>> {
     Ok(rows)
 }
 
-pub fn is_rule(line: &str) -> bool {
+pub(crate) fn is_rule(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.bytes().all(|byte| b"|-:+ \t".contains(&byte))
 }
 
-pub fn markdown_cells(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
+pub(crate) fn markdown_cells(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let line = line.strip_prefix('|').unwrap_or(line);
     let ends = line.match_indices('|').map(|(at, _)| at).filter(|&at| !is_part_of_cell(&line[..at], &line[at + 1..]));
     let mut start = 0;

@@ -10,10 +10,10 @@ const MOST_REASONS: usize = 64;
 
 /// Clang gives its reasons first, each at the statement concerned, and then its verdict at the loop's header.
 #[derive(Default)]
-pub struct Reasons(Vec<(Location, String)>);
+pub(crate) struct Reasons(Vec<(Location, String)>);
 
 impl Reasons {
-    pub fn take(&mut self, at: Location, message: &str, notes: &mut Collector) {
+    pub(crate) fn take(&mut self, at: Location, message: &str, notes: &mut Collector) {
         if message.starts_with("vectorized ") && message.contains("loop (") {
             self.flush(None, notes);
             notes.on_header(Clang, &at, Outcome::Vectorized(None), message);
@@ -32,13 +32,13 @@ impl Reasons {
         }
     }
 
-    pub fn flush(&mut self, header: Option<&Location>, notes: &mut Collector) {
+    pub(crate) fn flush(&mut self, header: Option<&Location>, notes: &mut Collector) {
         self.0.drain(..).for_each(|(at, message)| notes.reason(Clang, header, &at, &message));
     }
 }
 
 #[derive(Default)]
-pub struct Log {
+pub(crate) struct Log {
     reasons: Reasons,
     /// The line before was a remark that had not reached its `[-Rpass…]`.
     is_unfinished: bool,
@@ -46,7 +46,7 @@ pub struct Log {
 
 impl Log {
     /// Returns whether the line is a remark.
-    pub fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
+    pub(crate) fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
         let is_continued = std::mem::take(&mut self.is_unfinished);
         let (text, is_finished) = line.rsplit_once(" [-R").map_or((line, false), |(text, _)| (text, true));
         if let Some((at, message)) = parse(text) {
@@ -60,13 +60,13 @@ impl Log {
         false
     }
 
-    pub fn finish(mut self, notes: &mut Collector) {
+    pub(crate) fn finish(mut self, notes: &mut Collector) {
         self.reasons.flush(None, notes);
     }
 }
 
 /// `file:5:3: remark: text`; linkers write `remark: file:5:3: text`.
-pub fn parse(line: &str) -> Option<(Location, &str)> {
+pub(crate) fn parse(line: &str) -> Option<(Location, &str)> {
     if !line.contains("remark: ") {
         return None;
     }

@@ -10,7 +10,7 @@ use crate::support::error::{Error, Result};
 /// Of one record; what follows is skipped.
 const MOST_BYTES: usize = 1 << 16;
 
-pub fn read(text: impl Read, notes: &mut Collector) -> Result<()> {
+pub(crate) fn read(text: impl Read, notes: &mut Collector) -> Result<()> {
     let mut reasons = Reasons::default();
     let mut record = String::new();
     let (mut number, mut opened_at, mut is_wanted) = (0, None, false);

@@ -9,7 +9,7 @@ use crate::read::remarks::cause;
 use crate::read::remarks::notes::{Collector, Location, Outcome};
 
 /// The outcome, if the message is GCC's verdict on a loop. A basic block or an epilogue is not the loop.
-pub fn verdict(message: &str) -> Option<Outcome> {
+pub(crate) fn verdict(message: &str) -> Option<Outcome> {
     if message.starts_with("loop vectorized") {
         Some(Outcome::Vectorized(None))
     } else if message.starts_with("loop versioned for vectorization because of possible aliasing") {
@@ -20,7 +20,7 @@ pub fn verdict(message: &str) -> Option<Outcome> {
 }
 
 #[derive(Default)]
-pub struct Log {
+pub(crate) struct Log {
     /// The header of a loop that was just given up; the reason for the last attempt comes next.
     missed: Option<Location>,
     /// The latest message for each cause since the last verdict. `-internals` prints them for every attempt.
@@ -29,7 +29,7 @@ pub struct Log {
 
 impl Log {
     /// Returns whether the line is a remark.
-    pub fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
+    pub(crate) fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
         let Some((at, message)) = parse(line) else { return false };
         notes.saw_remarks = true;
         match (verdict(message), self.missed.take()) {
@@ -54,7 +54,7 @@ impl Log {
 }
 
 /// `file:5:3: missed: text`, or `optimized`.
-pub fn parse(line: &str) -> Option<(Location, &str)> {
+pub(crate) fn parse(line: &str) -> Option<(Location, &str)> {
     let kind = [": missed: ", ": optimized: "].into_iter().find(|kind| line.contains(kind))?;
     let (at, message) = line.split_once(kind)?;
     Some((location(at)?, message.trim_start()))

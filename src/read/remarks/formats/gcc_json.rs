@@ -40,7 +40,7 @@ struct Position {
     line: u32,
 }
 
-pub fn read(text: impl Read, notes: &mut Collector) -> Result<()> {
+pub(crate) fn read(text: impl Read, notes: &mut Collector) -> Result<()> {
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(text));
     let reader = Reader { notes, vectorizer: None, reasons: Vec::new() };
     reader.deserialize(&mut json).map_err(|error| {

@@ -10,7 +10,7 @@ use crate::read::remarks::notes::{Collector, Location, Outcome};
 const DEEPEST: usize = 256;
 
 #[derive(Default)]
-pub struct Log {
+pub(crate) struct Log {
     open: Vec<Block>,
     /// How many blocks are open beyond [`DEEPEST`].
     too_deep: usize,
@@ -26,14 +26,14 @@ struct Block {
     dependence: Option<String>,
 }
 
-pub fn is_report_line(line: &str) -> bool {
+pub(crate) fn is_report_line(line: &str) -> bool {
     let starts = ["Begin optimization report for", "Global optimization report for", "Report from: ", "LOOP BEGIN"];
     starts.iter().any(|start| line.trim_start().starts_with(start))
 }
 
 impl Log {
     /// Returns whether the line is part of a loop's block.
-    pub fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
+    pub(crate) fn take(&mut self, line: &str, notes: &mut Collector) -> bool {
         let line = line.trim_start();
         if let Some(rest) = line.strip_prefix("LOOP BEGIN") {
             notes.saw_remarks = true;
@@ -52,7 +52,7 @@ impl Log {
         true
     }
 
-    pub fn finish(self, notes: &mut Collector) {
+    pub(crate) fn finish(self, notes: &mut Collector) {
         self.open.into_iter().for_each(|block| block.close(notes));
     }
 }

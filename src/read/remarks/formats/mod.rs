@@ -27,16 +27,16 @@ enum Format {
     Log,
 }
 
-pub fn is_recognized(path: &Path) -> bool {
+pub(crate) fn is_recognized(path: &Path) -> bool {
     let start = || head(&mut stream::open(File::open(path)?)?);
     path.is_file() && start().is_ok_and(|start| sniff(&start).is_some())
 }
 
-pub fn read_file(path: &Path, wanted: Wanted) -> Result<Notes> {
+pub(crate) fn read_file(path: &Path, wanted: Wanted) -> Result<Notes> {
     Ok(read(File::open(path)?, wanted)?.finish(path.parent()))
 }
 
-pub fn read<'a>(bytes: impl Read, wanted: Wanted<'a>) -> Result<Collector<'a>> {
+pub(crate) fn read<'a>(bytes: impl Read, wanted: Wanted<'a>) -> Result<Collector<'a>> {
     let mut rest = stream::open(bytes)?;
     let start = head(&mut rest)?;
     let (format, text) = (sniff(&start), start.chain(rest));

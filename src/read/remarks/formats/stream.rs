@@ -10,7 +10,7 @@ use flate2::bufread::MultiGzDecoder;
 const LONGEST_LINE: u64 = 1 << 16;
 
 /// Unpacks gzip, and decodes by the byte order mark.
-pub fn open<'a>(bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
+pub(crate) fn open<'a>(bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut bytes = BufReader::new(bytes);
     let source: Box<dyn BufRead> = match bytes.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(BufReader::new(MultiGzDecoder::new(bytes))),
@@ -40,7 +40,7 @@ impl<R: BufRead> Read for Decoded<R> {
 }
 
 /// Visits each line, without the white space at its end.
-pub fn for_each_line(text: impl Read, mut visit: impl FnMut(&str)) -> io::Result<()> {
+pub(crate) fn for_each_line(text: impl Read, mut visit: impl FnMut(&str)) -> io::Result<()> {
     let (mut text, mut line) = (BufReader::new(text), Vec::new());
     while text.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
         if !line.ends_with(b"\n") {
@@ -54,7 +54,7 @@ pub fn for_each_line(text: impl Read, mut visit: impl FnMut(&str)) -> io::Result
 }
 
 /// Takes out a terminal's escape sequences.
-pub fn without_colours(text: &str) -> Cow<'_, str> {
+pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
     let Some((plain, rest)) = text.split_once('\x1b') else { return text.into() };
     let after_code = |part| str::split_once(part, |c: char| c.is_ascii_alphabetic()).map_or("", |(_, rest)| rest);
     std::iter::once(plain).chain(rest.split('\x1b').map(after_code)).collect::<String>().into()
