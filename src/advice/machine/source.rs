@@ -55,14 +55,15 @@ impl<'a> ReadLoop<'a> {
         }
     }
 
-    /// The names of the arrays if the source shows as many of that form as there are streams, or else their number.
+    /// The names of the arrays of that form in the source, or else the number of streams. A stencil makes several
+    /// streams of one array, but more names than streams would hold one that is not meant.
     pub(crate) fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
         let index = own_line(self.code).and_then(|line| names::loop_index(self.text_of(line)?));
         let lines = self.lines(walks.iter().map(|walk| walk.stream.instruction));
         let texts = lines.into_iter().filter_map(|line| self.text_of(line).zip(index));
         let found: BTreeSet<&str> =
             texts.flat_map(|(text, index)| names::arrays(text, index, form, self.input.is_fortran())).collect();
-        match found.len() == walks.len() {
+        match (1..=walks.len()).contains(&found.len()) {
             true => Text::list(found.into_iter().map(code)),
             false => counted(walks.len(), "array").into(),
         }

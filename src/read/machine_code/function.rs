@@ -52,7 +52,7 @@ impl ReadFunction {
             ..Function::default()
         };
         instructions.sort_by_key(|instruction| instruction.address);
-        addresses.sort_unstable();
+        addresses = instructions.iter().filter(|it| tells_its_line(it)).map(|it| it.address).collect();
         let places = if elf.has_debug_info() { places(elf, &addresses, &found) } else { vec![None; found.len()] };
         let of_loop = |(facts, place): (LoopFacts, Option<Place>)| {
             let id = facts.address as u32;
@@ -126,6 +126,12 @@ fn place(lines: Lines) -> Place {
 pub(super) fn own(addresses: &[u64], facts: &LoopFacts) -> impl Iterator<Item = usize> {
     let position = |edge: u64| addresses.partition_point(|&address| address < edge);
     facts.ranges.iter().flat_map(move |&(start, end)| position(start)..position(end))
+}
+
+/// Compilers give padding, constants and copies between registers to any line, such as the function's first.
+fn tells_its_line(instruction: &Instruction) -> bool {
+    let only_sets_a_register = instruction.operation == Operation::Move || instruction.reads == Default::default();
+    instruction.memory.is_some() || instruction.operation == Operation::Control || !only_sets_a_register
 }
 
 /// The lines of each loop, with those of the loops inside it.

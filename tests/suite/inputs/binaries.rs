@@ -52,6 +52,24 @@ fn a_binary_is_a_report_without_seconds() {
 }
 
 #[test]
+fn a_loop_does_not_start_on_the_line_that_opens_its_function() {
+    let program = "double a[900][900], b[900][900];
+void blur(int n) {
+    for (int j = 1; j < n - 1; j++)
+        for (int i = 1; i < n - 1; i++)
+            b[i][j] = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
+}
+";
+    let sandbox = sandbox();
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O2", "-g", "-shared", "-fPIC", "blur.c", "-o", "blur.so"]);
+    assert!(compiler.current_dir(sandbox.write("blur.c", program).path("")).status().unwrap().success());
+    let export = sandbox.export("blur.so");
+    let first_line = |level| loop_at(&export["reports"][0]["runs"][0], level)["first_line"].clone();
+    assert_eq!(["outermost", "innermost"].map(first_line), [3, 4]);
+}
+
+#[test]
 fn every_command_takes_a_binary_and_none_tells_where_it_was_built() {
     let sandbox = built();
     let mut shown =
