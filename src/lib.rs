@@ -28,3 +28,6 @@ pub mod book;
 pub mod site;
 
 pub mod cli;
+
+// So that `use crate::text` brings the macro with its module.
+use self::text::text;

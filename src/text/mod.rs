@@ -1,11 +1,7 @@
 //! Sentences that are worded once and rendered as HTML, Markdown or plain text.
 //!
-//! ```
-//! use loopbook::text;
-//! use loopbook::text::{code, seconds};
-//!
-//! let sentence = text!("{} takes {}; try `restrict`.", code("vector<T>::fill"), seconds(1.25));
-//! assert_eq!(sentence.to_string(), "vector<T>::fill takes 1.25 s; try restrict.");
+//! ```text
+//! text!("{} takes {}; try `restrict`.", code("vector<T>::fill"), seconds(1.25))
 //! ```
 //!
 //! Backticks mark code in the template alone. Arguments stay text, whatever they hold.
@@ -23,7 +19,6 @@ use crate::profile::metric::Metric;
 use crate::profile::{Report, Subject};
 
 /// Like `format!` with plain `{}` placeholders and no other braces, but the result is a [`Text`].
-#[macro_export]
 macro_rules! text {
     ($template:literal $(, $argument:expr)* $(,)?) => {{
         // Has the compiler count the placeholders.
@@ -31,6 +26,7 @@ macro_rules! text {
         $crate::text::Text::Template($template, vec![$($crate::text::Text::from($argument)),*])
     }};
 }
+pub(crate) use text;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Text {

@@ -232,8 +232,6 @@ impl Variant {
 
 /// The code that a variant runs: files under `src/kernels`, each whole or only the named functions.
 /// `sources!["amg/spmv.rs": row product, "amg/runs.rs"]`
-#[macro_export]
-#[doc(hidden)]
 macro_rules! sources {
     ($($path:literal $(: $($function:ident)+)?),+ $(,)?) => {
         &[$($crate::measure::catalog::Source {
