@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::execute::{Machine, changed_registers};
+use super::execute::{Interpreter, changed_registers};
 use super::{Definition, LoopValues, Operands, Origin, Slots, State, Symbol, Value, Values};
 use crate::binary::flow::{Graph, Nest};
 use crate::binary::image::Image;
@@ -54,7 +54,7 @@ impl<'a> Values<'a> {
             if let Some(looped) = nest.headed_by(number) {
                 carried[looped].symbols = values.enter(looped, &written[looped], &mut state, first);
             }
-            let mut machine = Machine { values: &mut values, state: &mut state, loads: &mut loads, code, home };
+            let mut machine = Interpreter { values: &mut values, state: &mut state, loads: &mut loads, code, home };
             block.instructions.clone().for_each(|position| machine.execute(position, image));
 
             let mut onward = SmallVec::<[usize; 2]>::new();

@@ -19,7 +19,7 @@ pub(crate) fn changed_registers(it: &Instruction) -> Registers {
     if matches!(it.flow, Flow::Call(_)) { it.writes & RESULTS } else { it.writes }
 }
 
-pub(crate) struct Machine<'m, 'a> {
+pub(crate) struct Interpreter<'m, 'a> {
     pub values: &'m mut Values<'a>,
     pub state: &'m mut State,
     /// What each loop has loaded, by address. Unoptimized code loads the same pointer for every use.
@@ -28,7 +28,7 @@ pub(crate) struct Machine<'m, 'a> {
     pub home: Option<usize>,
 }
 
-impl Machine<'_, '_> {
+impl Interpreter<'_, '_> {
     pub(crate) fn execute(&mut self, position: usize, image: &impl Image) {
         let it = &self.code[position];
         if it.memory.is_some() {

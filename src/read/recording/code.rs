@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::format::{Recording, Site};
+use super::format::{CodeAddress, Recording};
 use crate::profile::library::Library;
 use crate::profile::{CallChain, Caller, CategoryKind, Function, FunctionId, Loop, LoopId, Place, Subject};
 
@@ -15,13 +15,13 @@ pub(crate) struct Code {
     pub stacks: Vec<Stack>,
     function_ids: HashMap<(Option<String>, String, u64), FunctionId>,
     loop_ids: HashMap<(FunctionId, u64), LoopId>,
-    stack_ids: HashMap<(Option<usize>, Site), usize>,
+    stack_ids: HashMap<(Option<usize>, CodeAddress), usize>,
 }
 
 pub(crate) struct Stack {
     pub callers: Option<usize>,
     /// Its positions are those of [`Code`].
-    pub site: Site,
+    pub site: CodeAddress,
     /// Code that a library calls for its own ends counts as that library's.
     pub category: CategoryKind,
     /// Itself, or in a library the function through which that was entered.
@@ -64,7 +64,7 @@ impl Code {
         for &(callers, site) in &recording.stacks {
             let site = &recording.sites[site];
             let code = site.code.map(|code| positions.loops[code].0);
-            let site = Site { function: functions[site.function].0, code, ..site.clone() };
+            let site = CodeAddress { function: functions[site.function].0, code, ..site.clone() };
             positions.stacks.push(self.add_stack(callers.map(|callers| positions.stacks[callers]), site));
         }
         positions
@@ -92,7 +92,7 @@ impl Code {
         id
     }
 
-    fn add_stack(&mut self, callers: Option<usize>, site: Site) -> usize {
+    fn add_stack(&mut self, callers: Option<usize>, site: CodeAddress) -> usize {
         let id = *self.stack_ids.entry((callers, site.clone())).or_insert(self.stacks.len());
         if id < self.stacks.len() {
             return id;

@@ -35,7 +35,7 @@ pub struct Recording {
     pub(crate) functions: Vec<(u64, Function)>,
     /// Each with the address of its header. A parent comes before its children.
     pub(crate) loops: Vec<(u64, Loop)>,
-    pub(crate) sites: Vec<Site>,
+    pub(crate) sites: Vec<CodeAddress>,
     /// The callers' stack, which comes earlier, and the innermost site.
     pub(crate) stacks: Vec<(Option<usize>, usize)>,
     pub runs: Vec<RecordedRun>,
@@ -52,7 +52,7 @@ pub struct Rank {
 /// An instruction that was sampled, or a call that was under way.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Site {
+pub(crate) struct CodeAddress {
     pub function: usize,
     /// The innermost loop around it.
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]

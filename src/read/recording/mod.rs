@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use format::MAGIC;
 pub use format::Rank;
 pub use format::Recording;
-pub(crate) use format::{RecordedRun, RecordedThread, Sampler, Site};
+pub(crate) use format::{CodeAddress, RecordedRun, RecordedThread, Sampler};
 use merge::Merger;
 pub(crate) use notes::{note, warnings};
 use rayon::prelude::*;

@@ -15,9 +15,13 @@ fn recording(threads: &[[u64; 4]]) -> Recording {
         (0, Function { key, name: name.into(), module, listed: true, ..Function::default() })
     };
     let code = |id: u32, parent| (id.into(), Loop { key: format!("app:{id}"), id, parent, ..Loop::default() });
-    let own =
-        |code, line: u32| Site { function: 0, code, address: Some(line.into()), line: Some(("app.c".into(), line)) };
-    let library = |function| Site { function, ..Site::default() };
+    let own = |code, line: u32| CodeAddress {
+        function: 0,
+        code,
+        address: Some(line.into()),
+        line: Some(("app.c".into(), line)),
+    };
+    let library = |function| CodeAddress { function, ..CodeAddress::default() };
     let thread = |seconds: &[u64; 4]| RecordedThread {
         microseconds: [0, 1, 2, 4].into_iter().zip(seconds.map(|seconds| seconds * 1_000_000)).collect(),
         timeline: vec![Some((1, 100)), None, Some((4, 50))],

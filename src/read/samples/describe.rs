@@ -13,7 +13,7 @@ use super::stacks::{StackId, Stacks};
 use super::text::{add_text, remove_private};
 use super::tracks::{Slot, Track};
 use crate::profile::{Function, FunctionId, FunctionKind, Loop, LoopId, Observed};
-use crate::read::recording::{RecordedRun, RecordedThread, Recording, Site};
+use crate::read::recording::{CodeAddress, RecordedRun, RecordedThread, Recording};
 
 const NAMELESS: &str = "Unknown function";
 
@@ -35,7 +35,7 @@ struct Tables {
     homes: Vec<BinaryId>,
     functions: HashMap<(BinaryId, u64, String), usize>,
     loops: HashMap<(Symbol, usize), usize>,
-    sites: HashMap<Site, usize>,
+    sites: HashMap<CodeAddress, usize>,
     stacks: HashMap<(Option<usize>, usize), usize>,
 }
 
@@ -105,7 +105,7 @@ impl Describer {
     }
 
     /// `None` for code without a name that counts as its caller in the same file: a stub, or the inside of a library.
-    fn site(&mut self, frame: Frame, caller: Option<Frame>) -> Option<Site> {
+    fn site(&mut self, frame: Frame, caller: Option<Frame>) -> Option<CodeAddress> {
         let (program, tables) = (&self.program, &mut self.tables);
         let Some(((symbol, analysed), elf)) = program.own(frame).zip(program.elf(frame.binary)) else {
             let (file, is_inside) = (&program.files[&frame.binary], caller.is_some_and(|it| it.binary == frame.binary));
@@ -114,7 +114,10 @@ impl Describer {
                 None if is_inside => return None,
                 None => Function { kind: FunctionKind::Unresolved, ..file.function(NAMELESS) },
             };
-            return Some(Site { function: tables.function(frame.binary, 0, &function), ..Site::default() });
+            return Some(CodeAddress {
+                function: tables.function(frame.binary, 0, &function),
+                ..CodeAddress::default()
+            });
         };
         let address =
             if frame.is_caller || self.has_no_skid { frame.address } else { analysed.without_skid(frame.address) };
@@ -122,7 +125,7 @@ impl Describer {
             analysed.at(address).map_or((address, None), |&(instruction, code)| (instruction.address, code));
         let function = tables.function(frame.binary, elf.functions()[symbol.1].entry(), &analysed.function);
         let line = elf.line(address).map(|line| (line.file.rsplit('/').next().unwrap_or_default().into(), line.line));
-        Some(Site {
+        Some(CodeAddress {
             function,
             code: code.map(|code| tables.code(symbol, analysed, function, code)),
             address: Some(address),
@@ -169,7 +172,7 @@ impl Tables {
         *self.loops.entry((symbol, index)).or_insert(self.recording.loops.len() - 1)
     }
 
-    fn stack(&mut self, callers: Option<usize>, site: Site) -> usize {
+    fn stack(&mut self, callers: Option<usize>, site: CodeAddress) -> usize {
         let Recording { sites, stacks, .. } = &mut self.recording;
         let site = *self.sites.entry(site).or_insert_with_key(|site| {
             sites.push(site.clone());

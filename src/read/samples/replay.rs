@@ -57,7 +57,7 @@ pub(crate) struct Replay {
 /// `body` holds the loop's instructions in order of address. `choices` decides the branches that stay in the loop.
 pub(crate) fn replay(body: &[Instruction], address: u64, state: &State, choices: u64) -> Replay {
     let find = |address| body.binary_search_by_key(&address, |instruction| instruction.address).ok();
-    let (mut machine, mut replay) = (Machine::new(state), Replay::default());
+    let (mut machine, mut replay) = (Replayer::new(state), Replay::default());
     let Some(start) = find(address) else { return replay };
     // A sample tends to fall just after a load, whose index is then still in its register.
     let before = body[..start].last().filter(|before| before.end() == address && before.flow == Flow::Next);
@@ -97,7 +97,7 @@ pub(crate) fn replay(body: &[Instruction], address: u64, state: &State, choices:
     replay
 }
 
-struct Machine<'a> {
+struct Replayer<'a> {
     state: &'a State<'a>,
     registers: [Value; Register::COUNT],
     stored: HashMap<Value, Value>,
@@ -109,7 +109,7 @@ pub(crate) fn signed(register: u64) -> i64 {
     if register >> 28 == 0xf { (register as i32).into() } else { register as i64 }
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Replayer<'a> {
     fn new(state: &'a State) -> Self {
         let initial = |index: usize| match state.registers.get(index) {
             Some(&value) => Value::exactly(signed(value)),
