@@ -22,7 +22,8 @@ const BUILT_IN_PREFIX: &str = "builtin/";
 
 /// Files below this folder are copied to the site as they are.
 const ASSETS: &str = "assets/";
-const STYLESHEET: &str = "assets/style.css";
+/// In the order in which `base.html` links them.
+const STYLESHEETS: [&str; 3] = ["assets/style.css", "assets/loop.css", "assets/report.css"];
 
 pub(super) struct Theme {
     tera: Tera,
@@ -80,9 +81,9 @@ impl Theme {
         Ok(Self { tera, folder, assets, styles })
     }
 
-    /// The stylesheet and those of `additional-css`, as one.
+    /// The stylesheets and those of `additional-css`, as one.
     pub(crate) fn styles(&self) -> String {
-        let names = [STYLESHEET].into_iter().chain(self.styles.iter().map(String::as_str));
+        let names = STYLESHEETS.into_iter().chain(self.styles.iter().map(String::as_str));
         names.map(|name| files::decode(&self.assets[name])).collect::<Vec<_>>().join("\n")
     }
 
