@@ -21,6 +21,8 @@ pub mod record;
 
 pub mod advice;
 
+mod trial;
+
 mod compare;
 
 pub mod book;

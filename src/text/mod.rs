@@ -47,6 +47,8 @@ pub(crate) enum Basis {
     Estimated,
     /// From a kernel that was timed.
     Measured,
+    /// From the user's own program, rebuilt with the change and timed.
+    Tried,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -170,4 +172,9 @@ pub(crate) fn amount(amount: f64) -> Text {
 /// `3.1 to 6.2 s`, or `up to 3.0 s`.
 pub(crate) fn estimate(low_s: f64, high_s: f64) -> Text {
     Text::Figure(Basis::Estimated, number::range(low_s, high_s, "s"))
+}
+
+/// A figure that was measured on the user's own program.
+pub(crate) fn tried(figure: impl Into<String>) -> Text {
+    Text::Figure(Basis::Tried, figure.into())
 }

@@ -84,6 +84,7 @@ impl Basis {
             Self::Profiled => "<span class=\"profiled\">",
             Self::Estimated => "<span class=\"estimated\">",
             Self::Measured => "<span class=\"measured\">",
+            Self::Tried => "<span class=\"measured tried\">",
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Config {
     pub(crate) output: Output,
     pub(crate) advice: advice::Settings,
     pub(crate) kernels: measure::Settings,
+    #[serde(rename = "try")]
+    pub(crate) trial: TrySettings,
     #[serde(rename = "report")]
     pub reports: Vec<ReportEntry>,
     pub(crate) compare: Vec<CompareEntry>,
@@ -77,4 +79,24 @@ pub(crate) struct Html {
     /// Where the site is published, for the 404 page and for links in job summaries.
     #[serde(deserialize_with = "crate::book::site_url::deserialize")]
     pub site_url: Option<String>,
+}
+
+/// What `loopbook try` does where its command line is silent. No other command reads this.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) struct TrySettings {
+    pub build: Option<String>,
+    pub run: Option<String>,
+    pub check: Option<String>,
+    #[serde(deserialize_with = "not_negative")]
+    pub tolerance: Option<f64>,
+    #[serde(deserialize_with = "not_negative")]
+    pub budget_seconds: Option<f64>,
+}
+
+fn not_negative<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Error> {
+    match f64::deserialize(input)? {
+        number if number.is_finite() && number >= 0.0 => Ok(Some(number)),
+        number => Err(serde::de::Error::custom(format!("{number} is not a number of 0 or more"))),
+    }
 }

@@ -35,6 +35,10 @@ impl Private {
         self.hosts.extend([host, short].into_iter().filter(|name| is_telling(name)).map(str::to_owned));
     }
 
+    pub(crate) fn add_user(&mut self, user: &str) {
+        self.users.extend(is_telling(user).then(|| user.to_owned()));
+    }
+
     /// Notes the users whose home folders `text` names.
     pub(crate) fn learn_from(&mut self, text: &str) {
         self.users.extend(users_in(text));
@@ -55,13 +59,7 @@ impl Private {
         sources.shorten_in(report);
         name_runs(&mut report.runs);
         self.forget_names_of(report);
-        each_text(report, &|text, kind| {
-            let cut = if kind == Text::Code { Cut::InCode } else { Cut::All };
-            if let Some(short) = paths::shorten_all(text, &sources.root, cut) {
-                *text = short;
-            }
-            self.remove_names(text, kind);
-        });
+        each_text(report, &|text, kind| self.remove_from_text(text, &sources.root, kind));
         sources::each_file(report, &mut |file| {
             if let Some(slash) = file.rfind('/') {
                 let name = file.split_off(slash);
@@ -71,22 +69,41 @@ impl Private {
         });
     }
 
+    /// Paths below `root` become relative to it.
+    pub(crate) fn remove_from_prose(&self, text: &mut String, root: &str) {
+        self.remove_from_text(text, root, Text::Prose);
+    }
+
+    pub(crate) fn remove_from_code(&self, text: &mut String) {
+        self.remove_from_text(text, "", Text::Code);
+    }
+
+    fn remove_from_text(&self, text: &mut String, root: &str, kind: Text) {
+        let cut = if kind == Text::Code { Cut::InCode } else { Cut::All };
+        if let Some(short) = paths::shorten_all(text, root, cut) {
+            *text = short;
+        }
+        self.remove_names(text, kind);
+    }
+
+    /// The words of this name of a function, a file or a module are nobody's.
+    pub(crate) fn forget(&mut self, name: &str) {
+        let stem = name.split('.').next().unwrap_or(name);
+        for word in name.split(|c: char| !c.is_alphanumeric() && c != '_').chain([stem]) {
+            self.users.remove(word);
+            self.hosts.remove(word);
+        }
+    }
+
     /// A word that names a function, a file or a module means that wherever it stands outside a path.
     fn forget_names_of(&mut self, report: &mut Report) {
         if self.users.is_empty() && self.hosts.is_empty() {
             return;
         }
-        let mut forget = |name: &str| {
-            let stem = name.split('.').next().unwrap_or(name);
-            for word in name.split(|c: char| !c.is_alphanumeric() && c != '_').chain([stem]) {
-                self.users.remove(word);
-                self.hosts.remove(word);
-            }
-        };
         let names = report.functions.iter().flat_map(|function| function.module.iter().chain([&function.name]));
         // A lambda's name may hold the path of its file.
-        names.chain(&report.program).filter(|name| !name.contains(['/', '\\'])).for_each(|name| forget(name));
-        sources::each_file(report, &mut |file| forget(file.rsplit('/').next().unwrap_or(file)));
+        names.chain(&report.program).filter(|name| !name.contains(['/', '\\'])).for_each(|name| self.forget(name));
+        sources::each_file(report, &mut |file| self.forget(file.rsplit('/').next().unwrap_or(file)));
     }
 
     fn remove_names(&self, text: &mut String, kind: Text) {
