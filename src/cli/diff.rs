@@ -15,7 +15,7 @@ use crate::measure::timings::Timings;
 use crate::profile::Report;
 use crate::support::error::{Error, InFile, Result};
 
-/// Say what got slower or faster between two profiles, or two timing files
+/// Say what got slower or faster between two profiles, two timing files or two binaries
 #[derive(Args)]
 pub(super) struct Diff {
     /// A report or a snapshot; or several runs (a folder of snapshots, a stability report) to learn the noise from
@@ -95,26 +95,34 @@ fn refusal(summary: &Summary<'_>, allow_unlike: bool) -> Option<Error> {
 enum Inputs {
     Profiles([Vec<Report>; 2]),
     Timings(Box<[Timings; 2]>),
+    /// Reports without seconds.
+    Code([Vec<Report>; 2]),
     Series(Box<Book>),
 }
 
 impl Inputs {
     fn read(old_path: &Path, new_path: &Path, console: Console) -> Result<Self> {
-        let open = |path: &Path| {
-            let reports = Input { path: path.to_owned() }.open(console)?.reports;
-            let untimed =
-                Error::new("there is no timed run here").help("give a profile, not an analysis of code alone");
-            if Side::all(&reports).is_empty() { Err(untimed.in_file(path)) } else { Ok(reports) }
-        };
+        let open = |path: &Path| Input { path: path.to_owned() }.open(console).map(|book| book.reports);
         match (read_timings(old_path)?, read_timings(new_path)?) {
             (Some(old), Some(new)) => Ok(Self::Timings(Box::new([old, new]))),
             // One after the other, since reading takes far more memory than what is read.
-            (None, None) => Ok(Self::Profiles([open(old_path)?, open(new_path)?])),
+            (None, None) => Self::of_reports([open(old_path)?, open(new_path)?], [old_path, new_path]),
             (old, _) => {
                 let other = if old.is_some() { new_path } else { old_path };
                 other.metadata().in_file(other)?;
                 let error = Error::new("a timing file can only be compared with another, and this is none");
                 Err(error.in_file(other).help("write one with `loopbook bench -o FILE`"))
+            }
+        }
+    }
+
+    fn of_reports(reports: [Vec<Report>; 2], paths: [&Path; 2]) -> Result<Self> {
+        match reports.each_ref().map(|side| Side::all(side).is_empty()) {
+            [false, false] => Ok(Self::Profiles(reports)),
+            [true, true] if reports.iter().all(|side| side.len() == 1) => Ok(Self::Code(reports)),
+            [is_old_untimed, _] => {
+                let error = Error::new("there is no timed run here").help("give two profiles, or two binaries");
+                Err(error.in_file(paths[usize::from(!is_old_untimed)]))
             }
         }
     }
@@ -125,6 +133,7 @@ impl Inputs {
         match self {
             Self::Profiles([old, new]) => of_runs(old, new),
             Self::Timings(files) => vec![of_timings(files)],
+            Self::Code([old, new]) => vec![Section::of_code([&old[0], &new[0]])],
             Self::Series(book) => {
                 let sections = book.relations.series.iter().flat_map(|series| {
                     let runs = series.latest.map(|latest| of_runs(&series.past, &book.reports[latest..=latest]));

@@ -16,23 +16,28 @@ const IMBALANCE: (f64, f64) = (0.15, 0.1);
 pub(crate) fn what_changed(comparison: &Comparison<'_>, change: &Change) -> Vec<String> {
     let (Some(&old), Some(&new)) = (change.pair.old.first(), change.pair.new.first()) else { return Vec::new() };
     let (old, new) = (comparison.old.row(old), comparison.new.row(new));
+    let copies = [&change.pair.old, &change.pair.new].map(Vec::len);
+    let versions = (copies[0] != copies[1]).then(|| format!("binary versions {} → {}", copies[0], copies[1]));
+    let own = match old.subject {
+        Subject::Loop(_) => [threads(&old, &new), balance(&old, &new), versions],
+        Subject::Function(_) if comparison.sums_loops => Default::default(),
+        Subject::Function(_) => [threads(&old, &new), balance(&old, &new), flags(comparison, &old, &new)],
+    };
+    in_code(&old, &new).into_iter().chain(own.into_iter().flatten()).collect()
+}
+
+/// The part that shows without running the code.
+pub(super) fn in_code(old: &Row<'_>, new: &Row<'_>) -> Vec<String> {
     let column = |metric: &Metric, label: &str| {
-        let (before, after) = (metric.read)(&old).zip((metric.read)(&new))?;
+        let (before, after) = (metric.read)(old).zip((metric.read)(new))?;
         let [from, to] = [before, after].map(|percent| number::fixed(percent, 0));
         ((after - before).abs() >= LEAST_POINTS).then(|| format!("{label} {from} → {to} %"))
     };
     // The vector width of a scalar loop only reflects the size of the machine's registers.
-    let are_vectorized = [&old, &new].iter().all(|row| (metric::VECTORIZATION.read)(row) >= Some(metric::SCALAR_BELOW));
+    let are_vectorized = [old, new].iter().all(|row| (metric::VECTORIZATION.read)(row) >= Some(metric::SCALAR_BELOW));
     let width = column(&metric::VECTOR_WIDTH, "vector width").filter(|_| are_vectorized);
-    let columns = [column(&metric::VECTORIZATION, "vectorized"), width].into_iter();
-    let copies = [&change.pair.old, &change.pair.new].map(Vec::len);
-    let versions = (copies[0] != copies[1]).then(|| format!("binary versions {} → {}", copies[0], copies[1]));
-    let own = match old.subject {
-        Subject::Loop(_) => [strides(&old, &new), threads(&old, &new), balance(&old, &new), versions],
-        Subject::Function(_) if comparison.sums_loops => Default::default(),
-        Subject::Function(_) => [threads(&old, &new), balance(&old, &new), flags(comparison, &old, &new), None],
-    };
-    columns.chain(own).flatten().collect()
+    let strides = old.subject.as_loop().and_then(|_| strides(old, new));
+    [column(&metric::VECTORIZATION, "vectorized"), width, strides].into_iter().flatten().collect()
 }
 
 fn strides(old: &Row<'_>, new: &Row<'_>) -> Option<String> {

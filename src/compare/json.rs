@@ -26,6 +26,7 @@ impl Serialize for Section<'_> {
         map.serialize_entry("notices", &Rows(|| self.notices.iter().map(Text::to_string)))?;
         match &self.data {
             Data::Kernels(rows) => map.serialize_entry("kernels", rows)?,
+            Data::Code(rows) => map.serialize_entry("code", rows)?,
             Data::Runs(comparison, blame) => {
                 let ([old, new], functions) = (comparison.labels(), || comparison.functions.iter());
                 let row = |change| row(comparison, change, blame.falls_on(change));

@@ -3,6 +3,7 @@
 mod baseline;
 mod causes;
 mod change;
+mod code;
 mod comparison;
 mod conditions;
 mod gate;

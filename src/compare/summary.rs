@@ -19,7 +19,7 @@ pub(crate) struct Summary<'a> {
     pub sections: Vec<Section<'a>>,
 }
 
-/// One new run against its old ones, or one timing file against another.
+/// One new run against its old ones, or one timing file or binary against another.
 pub(crate) struct Section<'a> {
     pub sentences: Vec<Text>,
     pub notices: Vec<Text>,
@@ -40,6 +40,7 @@ pub(crate) struct Section<'a> {
 pub(super) enum Data<'a> {
     Runs(Box<Comparison<'a>>, Blame),
     Kernels(Vec<Value>),
+    Code(Vec<Value>),
 }
 
 pub(crate) struct Line {

@@ -5,8 +5,10 @@ mod found;
 mod function;
 mod profiled;
 mod source;
+mod unlisted;
 
 pub(crate) use self::bare::Binaries;
 pub(crate) use self::function::{ReadFunction, read_function};
 pub(crate) use self::profiled::analyse_profiled;
 pub(crate) use self::source::Sources;
+pub(crate) use self::unlisted::LoopStarts;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::found::Found;
+use super::unlisted::{self, LoopStarts};
 use crate::binary::elf::Elf;
 use crate::profile::facts::LoopFacts;
 use crate::profile::{FunctionId, LoopId, Report};
@@ -13,34 +14,61 @@ use crate::read::limits::MAX_NESTING;
 use crate::read::start::Start;
 use crate::support::error::{Error, Result};
 
-/// Gives our reading to each loop that has a listing. `binaries` are by module. Returns the faults of damaged ones.
-pub(crate) fn analyse_profiled(report: &mut Report, binaries: &BTreeMap<String, PathBuf>) -> Vec<Error> {
+/// Gives our reading to each loop that has a listing, or that was sampled and is found in its binary. `binaries` are by
+/// module. Returns the faults of damaged ones.
+pub(crate) fn analyse_profiled(
+    report: &mut Report,
+    binaries: &BTreeMap<String, PathBuf>,
+    starts: &LoopStarts,
+) -> Vec<Error> {
     let processor = report.runs.first().map(|run| [&run.machine.microarchitecture, &run.machine.cpu]);
     let processor = processor.into_iter().flatten().flatten().cloned().collect::<Vec<_>>().join(" ");
-    let mut by_function: BTreeMap<FunctionId, Vec<LoopId>> = BTreeMap::new();
-    for id in report.loop_ids().filter(|&id| !report[id].listing.assembly.is_empty()) {
-        by_function.entry(report[id].function).or_default().push(id);
-    }
+    let is_wanted = |id: LoopId| is_listed(report, id) || is_sampled(report, id);
     let (mut files, mut damage) = (HashMap::new(), Vec::new());
     for (module, path) in binaries {
-        let is_needed = by_function.values().flatten().any(|&id| report[id].module.as_ref() == Some(module));
+        let is_needed = report.loop_ids().any(|id| report[id].module.as_ref() == Some(module) && is_wanted(id));
         match is_needed.then(|| open(path)).transpose() {
             Ok(elf) => files.extend(elf.flatten().map(|elf| (module.as_str(), elf))),
             Err(error) => damage.push(error),
         }
+    }
+    let list = |(&function, loops): (_, &Vec<LoopId>)| {
+        let elf = files.get(report[loops[0]].module.as_deref()?)?;
+        Some(unlisted::listings(report, (function, loops), starts, elf))
+    };
+    let unlisted = by_function(report, |id| !is_listed(report, id) && is_sampled(report, id));
+    for (id, assembly) in unlisted.par_iter().filter_map(list).flatten_iter().collect::<Vec<_>>() {
+        report[id].listing.assembly = assembly;
     }
     let read = |(&function, loops): (_, &Vec<LoopId>)| {
         let mut reader =
             FunctionReader { report, function, processor: &processor, files: &files, found: HashMap::new() };
         Vec::from_iter(loops.iter().filter_map(|&id| Some((id, reader.reading(id)?))))
     };
-    for (id, facts) in by_function.par_iter().flat_map_iter(read).collect::<Vec<_>>() {
+    for (id, facts) in
+        by_function(report, |id| is_listed(report, id)).par_iter().flat_map_iter(read).collect::<Vec<_>>()
+    {
         report[id].read_as(facts);
     }
     for (module, id) in files.iter().filter_map(|(module, elf)| Some((module, elf.build_id()?))) {
         report.runs.iter_mut().for_each(|run| _ = run.build_ids.insert(module.to_string(), id.clone()));
     }
     damage
+}
+
+fn is_listed(report: &Report, id: LoopId) -> bool {
+    !report[id].listing.assembly.is_empty()
+}
+
+fn is_sampled(report: &Report, id: LoopId) -> bool {
+    let timings = report.runs.iter().filter_map(|run| run.timing(id));
+    timings.flat_map(|timing| [timing.exclusive, timing.inclusive]).any(|share| share.coverage > Some(0.0))
+}
+
+fn by_function(report: &Report, is_wanted: impl Fn(LoopId) -> bool) -> BTreeMap<FunctionId, Vec<LoopId>> {
+    let mut loops: BTreeMap<FunctionId, Vec<LoopId>> = BTreeMap::new();
+    report.loop_ids().filter(|&id| is_wanted(id)).for_each(|id| loops.entry(report[id].function).or_default().push(id));
+    loops
 }
 
 /// `None` for a script, or for the pointer that Git LFS leaves in place of a file.

@@ -18,11 +18,15 @@ int main(int count, char **words) { add_columns(count); return sums[0]; }
 /// With the program at `app`, built in a home folder.
 fn built() -> Sandbox {
     let sandbox = sandbox();
-    sandbox.write("home/ada/heat/heat.c", PROGRAM);
+    build(&sandbox, PROGRAM, "app");
+    sandbox
+}
+
+fn build(sandbox: &Sandbox, source: &str, binary: &str) {
+    sandbox.write("home/ada/heat/heat.c", source);
     let mut compiler = Command::new("cc");
     compiler.args(["-O1", "-fno-inline", "-g", "-Wl,--build-id", "-fprofile-dir=/home/ada/secret", "heat.c", "-o"]);
-    assert!(compiler.arg(sandbox.path("app")).current_dir(sandbox.path("home/ada/heat")).status().unwrap().success());
-    sandbox
+    assert!(compiler.arg(sandbox.path(binary)).current_dir(sandbox.path("home/ada/heat")).status().unwrap().success());
 }
 
 /// The assembly of the inner loop, as an experiment holds it.
@@ -149,4 +153,34 @@ fn an_experiment_is_read_from_its_binary_or_else_from_its_assembly() {
     let found = read::find(&sandbox.write("xp/binaries/heat", &binary[..5000]).path("xp"), Options::default()).unwrap();
     assert!(matches!(&found.warnings[..], [only] if only.contains("binaries/heat: the ELF file is cut short")));
     assert_eq!(outer_steps(&found.reports[0]), 0);
+}
+
+#[test]
+fn a_loop_without_assembly_is_found_in_the_binary_by_its_start() {
+    let sandbox = built();
+    let bare = report_at(&sandbox.path("app"));
+    let inner = bare.loops.iter().find(|code| code.parent.is_some()).unwrap().facts.as_ref().unwrap();
+    copy_folder("experiment", &sandbox, "xp");
+    fs::remove_dir_all(sandbox.path("xp/static_data/asm")).unwrap();
+    fs::remove_dir_all(sandbox.path("xp/RESULTS/heat_one_html/loops")).unwrap();
+    let read_from = |source: &str, start: u64| {
+        build(sandbox.write("xp/binaries/heat", ""), source, "xp/binaries/heat");
+        sandbox.write("xp/static_data/cqa/heat_12_cqa.csv", format!("path ID;cycles L1;addr;\nAVG;6;{start:x};\n"));
+        loop_in(&report_at(&sandbox.path("xp")), 12).0.facts.as_ref().map(|facts| facts.address)
+    };
+    let on_the_same_lines = format!("#line 38 \"grid.cpp\"\n{PROGRAM}");
+    assert_eq!(read_from(&on_the_same_lines, inner.address), Some(inner.address));
+    assert_eq!(read_from(&on_the_same_lines, inner.address + 1), None);
+    assert_eq!(read_from(PROGRAM, inner.address), None);
+}
+
+#[test]
+fn two_binaries_differ_in_their_code_and_no_gate_judges_them() {
+    let sandbox = built();
+    build(&sandbox, &PROGRAM.replace("sums[j] += grid[i][j]", "sums[i] += grid[j][i]"), "swapped");
+    let said = sandbox.succeeds(&["diff", "app", "swapped"]);
+    assert!(said.contains("heat.c:4") && said.contains("fixed 1 → 0"), "{said}");
+    let same: Value = serde_json::from_str(&sandbox.succeeds(&["diff", "app", "app", "--format", "json"])).unwrap();
+    assert_eq!(same["comparisons"][0]["code"], serde_json::json!([]));
+    sandbox.refuses(&["diff", "app", "swapped", "--fail-above", "5"], &["no seconds"]);
 }

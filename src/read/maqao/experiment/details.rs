@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::layout::{Layout, list};
 use super::{advice, data};
-use crate::profile::{Analysis, Function, Listing, Loop, Place, Remark};
+use crate::profile::{Analysis, Function, Listing, Loop, LoopId, Place, Remark};
+use crate::read::machine_code::LoopStarts;
 use crate::read::maqao::builder::{Builder, Fill};
 use crate::read::maqao::html::details::Details;
 use crate::read::maqao::table::{Header, TextRow, cut_off, over_paths};
@@ -25,7 +26,7 @@ struct Folders {
     function_pages: Files,
 }
 
-pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
+pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<LoopStarts> {
     let pages = |name| layout.page(name).map(|folder| list(&folder)).unwrap_or_default();
     let [cqa, asm, sources] = ["cqa", "asm", "sources"].map(|name| layout.static_files(name));
     let folders = Folders { cqa, asm, sources, loop_pages: pages("loops"), function_pages: pages("functions") };
@@ -38,8 +39,10 @@ pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
         .map(|(id, stem)| (*id, folders.of_function(&builder.report[*id], stem)))
         .collect();
 
-    for (code, found) in builder.report.loops.iter_mut().zip(loops) {
-        let Found { analysis, listing, warnings } = found?;
+    let mut starts = LoopStarts::new();
+    for (index, (code, found)) in builder.report.loops.iter_mut().zip(loops).enumerate() {
+        let Found { analysis, start, listing, warnings } = found?;
+        starts.extend(start.map(|start| (LoopId(index), start)));
         code.analysis.fill(analysis.unwrap_or_default());
         code.listing.fill(listing);
         code.analysis.calls.fill(calls(&code.listing.remarks));
@@ -50,7 +53,8 @@ pub(crate) fn read(layout: &Layout, builder: &mut Builder) -> Result<()> {
         builder.report[id].listing.fill(listing);
         builder.damage.extend(warnings);
     }
-    folders.sources.get("compilation_options.csv").map_or(Ok(()), |path| read_flags(path, builder))
+    folders.sources.get("compilation_options.csv").map_or(Ok(()), |path| read_flags(path, builder))?;
+    Ok(starts)
 }
 
 /// Only newer CSV files count the functions that a loop calls, but CQA's remark always lists them.
@@ -67,10 +71,8 @@ fn find<'a>(files: &'a Files, stems: &[String], patterns: &[&str]) -> Option<&'a
 impl Folders {
     fn of_loop(&self, code: &Loop, stems: &[String]) -> Result<Found> {
         let text = |files, patterns| find(files, stems, patterns).map(|path| files::read_text(path)).transpose();
-        let mut found = Found {
-            analysis: find(&self.cqa, stems, &["*_cqa.csv"]).map(|path| read_analysis(path)).transpose()?,
-            ..Found::default()
-        };
+        let table = find(&self.cqa, stems, &["*_cqa.csv"]);
+        let mut found = table.map_or(Ok(Found::default()), |path| read_analysis(path))?;
         found.listing.source = listing::source(&text(&self.sources, &["src_*.txt"])?.unwrap_or_default());
         found.listing.assembly = listing::assembly(&text(&self.asm, &["*.csv", "*.asm"])?.unwrap_or_default());
         // No figure depends on the remarks, and the page has them too.
@@ -100,6 +102,7 @@ impl Folders {
 #[derive(Default)]
 struct Found {
     analysis: Option<Analysis>,
+    start: Option<u64>,
     listing: Listing,
     warnings: Vec<Error>,
 }
@@ -134,24 +137,36 @@ impl Found {
     }
 }
 
-fn read_analysis(path: &Path) -> Result<Analysis> {
+fn read_analysis(path: &Path) -> Result<Found> {
     data::with_rows(path, |rows| {
-        let Some((header, paths)) = rows.split_first() else { return Ok(Analysis::default()) };
+        let Some((header, paths)) = rows.split_first() else {
+            return Ok(Found { analysis: Some(Analysis::default()), ..Found::default() });
+        };
         // Only the row of a path that cannot be analysed stops early.
         let is_short = |row: &&TextRow| row.cells.len() < header.filled().count();
-        match paths.last().filter(is_short) {
-            Some(last) if !last.filled().any(|cell| cell == "false") => Err(last.blame(cut_off())),
-            _ => over_paths(&Header::plain(header), paths),
+        if let Some(last) = paths.last().filter(is_short).filter(|last| !last.filled().any(|cell| cell == "false")) {
+            return Err(last.blame(cut_off()));
         }
+        let start = position(header, "addr").zip(paths.first()).map(|(position, row)| row.cell(position));
+        Ok(Found {
+            analysis: Some(over_paths(&Header::plain(header), paths)?),
+            start: start.and_then(|start| u64::from_str_radix(start.trim_start_matches("0x"), 16).ok()),
+            ..Found::default()
+        })
     })
+}
+
+fn position(header: &TextRow, title: &str) -> Option<usize> {
+    (0..header.cells.len()).find(|&position| header.cell(position) == title)
 }
 
 /// `module;src_file;score;issue;opts`, for the functions to which the tree gives no options.
 fn read_flags(path: &Path, builder: &mut Builder) -> Result<()> {
     data::with_rows(path, |rows| {
         let Some((header, rows)) = rows.split_first() else { return Ok(()) };
-        let position = |title| (0..header.cells.len()).find(|&position| header.cell(position) == title);
-        let [Some(module), Some(file), Some(options)] = ["module", "src_file", "opts"].map(position) else {
+        let [Some(module), Some(file), Some(options)] =
+            ["module", "src_file", "opts"].map(|title| position(header, title))
+        else {
             return Ok(());
         };
         let flags: HashMap<_, _> =

@@ -59,10 +59,10 @@ pub(crate) fn read(layout: &Layout) -> Result<Builder> {
             hierarchy::read(layout, &mut builder)?;
         }
         read_expert_summary(layout, &mut builder)?;
-        details::read(layout, &mut builder)?;
+        let starts = details::read(layout, &mut builder)?;
         // Our reading keeps the role that the report gives a loop, where it finds none.
         words::interpret_roles(&mut builder.report);
-        builder.damage.extend(analyse_profiled(&mut builder.report, &layout.binaries()));
+        builder.damage.extend(analyse_profiled(&mut builder.report, &layout.binaries(), &starts));
         read_page(layout, "application.html", |page| {
             overview::read_categories(page, &mut builder);
             Ok(())
