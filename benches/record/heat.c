@@ -1,6 +1,8 @@
-/* About two seconds of fixed work: a stencil, a walk by columns, and calls of the math library. */
+/* Fixed work: a stencil, a walk by columns, and calls of the math library. It prints the seconds that its steps took. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
 
 enum { N = 600 };
 static double heat[N][N], next[N][N];
@@ -19,11 +21,20 @@ __attribute__((noinline)) static void radiate(void)
             heat[i][j] = next[i][j] + 1e-3 - 1e-4 * pow(next[i][j] + 1, 1.3);
 }
 
-int main(void)
+static double now(void)
 {
-    for (int step = 0; step < 500; step++) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
+int main(int count, char **words)
+{
+    double start = now();
+    for (int step = atoi(words[1]); step > 0; step--) {
         diffuse();
         radiate();
     }
-    printf("%f\n", heat[N / 2][N / 2]);
+    printf("%f\n", now() - start);
+    return heat[N / 2][N / 2] < 0;
 }

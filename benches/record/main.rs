@@ -9,11 +9,15 @@ mod measure;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use loopbook::record::{Rank, Recording};
-use measure::{BUILD, LOOPBOOK, clear, cost, median, sizes, write};
+use measure::{BUILD, LOOPBOOK, clear, cost, median, middle, sizes, write};
 
 const ROUNDS: usize = 5;
+const PAIRS: usize = 100;
+/// Of that many ratios in order, these two bound the median with 95 % confidence.
+const BOUNDS: [usize; 2] = [39, 60];
 /// That of `loopbook record`, which perf is given too.
 const RATE: &str = "499";
 
@@ -26,15 +30,33 @@ fn main() {
     }
     write(&folder.join("heat.c"), include_str!("heat.c"));
     cost(folder, &["cc", "-O2", "-g", "heat.c", "-o", "heat", "-lm"]);
-    race(folder, &["./heat"]);
+    slowdown(folder);
+    race(folder, &["./heat", "500"]);
     merge(folder);
+}
+
+/// A machine's speed drifts by more than a sampler costs, so each short run is set against the one beside it.
+fn slowdown(folder: &Path) {
+    let own_seconds = |words: &[&str]| -> f64 {
+        clear(&folder.join("profile"));
+        let output = Command::new(words[0]).args(&words[1..]).current_dir(folder).output().expect("it starts");
+        String::from_utf8_lossy(&output.stdout).trim().parse().expect("it prints its seconds")
+    };
+    let commands: [&[&str]; 2] = [&["./heat", "50"], &[LOOPBOOK, "record", "--", "./heat", "50"]];
+    let pair = |number: usize| {
+        let mut seconds = [0.0; 2];
+        [number % 2, 1 - number % 2].into_iter().for_each(|side| seconds[side] = own_seconds(commands[side]));
+        100.0 * (seconds[1] / seconds[0] - 1.0)
+    };
+    let mut percents: Vec<f64> = (0..PAIRS).map(pair).collect();
+    percents.sort_by(f64::total_cmp);
+    let [low, high] = BOUNDS.map(|position| percents[position]);
+    println!("Recording slows the program by {:.1} % (95 % interval: {low:.1} to {high:.1}).", middle(percents));
 }
 
 /// The seconds of one round.
 struct Round {
     alone: f64,
-    /// The program itself, while it is recorded.
-    sampled: f64,
     loopbook: f64,
     perf: f64,
 }
@@ -49,7 +71,7 @@ fn race(folder: &Path, command: &[&str]) {
         let perf = seconds(&[&["perf", "record", "-N", "-F", RATE, "--call-graph", "dwarf", "--"], command].concat())
             + seconds(&["perf", "report", "--stdio"])
             + seconds(&["perf", "annotate", "--stdio"]);
-        Round { alone, sampled: recording(folder).runs[0].wall_s, loopbook, perf }
+        Round { alone, loopbook, perf }
     };
     let rounds: Vec<Round> = (0..ROUNDS).map(round).collect();
     // A disturbance only ever adds time, and often more than a profiler does.
@@ -57,8 +79,7 @@ fn race(folder: &Path, command: &[&str]) {
     let alone = of(|it| it.alone);
     let (ours, theirs) = (of(|it| it.loopbook) - alone, of(|it| it.perf) - alone);
     let (recorded, raw) = (sizes(folder, "run.loopbook")[0], sizes(folder, "perf.data")[0]);
-    let slowed = 100.0 * (of(|it| it.sampled) / alone - 1.0);
-    println!("The program takes {alone:.2} s, and {slowed:+.1} % while it is recorded.");
+    println!("The program takes {alone:.2} s.");
     println!(
         "record and build add {ours:.2} s; perf record, report and annotate add {theirs:.2} s: {:.2} of it.",
         ours / theirs
