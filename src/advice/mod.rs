@@ -6,6 +6,7 @@
 mod breakdown;
 mod causes;
 mod context;
+mod edit;
 mod estimate;
 mod example;
 mod explain;
@@ -48,6 +49,7 @@ use rayon::prelude::*;
 pub(crate) use self::breakdown::{Slice, Spent};
 pub(crate) use self::context::source_of;
 use self::context::{RunContext, RunFacts};
+pub(crate) use self::edit::{DiffLine, Edit};
 pub(crate) use self::estimate::{Bound, Bounds};
 pub(crate) use self::example::Example;
 pub(crate) use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings};
