@@ -26,3 +26,13 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: echo 2 > /proc/sys/kernel/perf_event_paranoid
       - run: .ci/run
+
+  shipping:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    steps:
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory '*'
+      # The container refuses perf_event_open, so this also tries the other sampler.
+      - run: .ci/check-shipping

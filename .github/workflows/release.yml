@@ -16,24 +16,22 @@ jobs:
   build:
     strategy:
       matrix:
-        # The musl binaries are static, for clusters with no Rust and an old glibc.
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { runner: macos-latest, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v7
-      - name: Build
-        run: |
-          rustup update stable --no-self-update
-          rustup target add "$TARGET"
-          cargo install --locked --path . --target "$TARGET" --root dist
-      - name: Check that it is static
+      - run: rustup update stable --no-self-update
+      - name: Build a static binary, for clusters with no Rust and an old glibc, and record a program with it
         if: runner.os == 'Linux'
-        run: file dist/bin/loopbook | grep -E 'static(ally|-pie) linked'
+        run: .ci/install-static dist && .ci/first-steps dist/bin/loopbook
+      - name: Build
+        if: runner.os != 'Linux'
+        run: cargo install --locked --path . --root dist
       - name: Check its version, and build the example book with it
         run: |
           test "$(dist/bin/loopbook --version)" = "loopbook ${GITHUB_REF_NAME#v}"

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Cursor, Read, Write};
-use std::process::Command;
 
 use scraper::{Html, Selector};
 
 use crate::sandbox::{Sandbox, loops_table, sandbox};
 
 pub(crate) const BUILD: [&str; 2] = ["build", "--no-kernels"];
-const WORKFLOW: &str = ".github/workflows/loopbook.yml";
+pub(crate) const WORKFLOW: &str = ".github/workflows/loopbook.yml";
 
 /// A report in which `relax` takes `seconds`, and the rest of the run 10 s.
 pub(crate) fn report(seconds: u32) -> String {
@@ -29,7 +28,7 @@ pub(crate) fn new_book() -> Sandbox {
     book
 }
 
-fn attributes(html: &str, name: &str) -> Vec<String> {
+pub(crate) fn attributes(html: &str, name: &str) -> Vec<String> {
     let (page, selector) = (Html::parse_document(html), Selector::parse(&format!("[{name}]")).unwrap());
     page.select(&selector).map(|element| element.attr(name).unwrap().to_owned()).collect()
 }
@@ -95,68 +94,6 @@ fn the_workflow_goes_to_the_top_of_the_repository() {
     let inside = repository.command(&["init", "--ci", "github"]).current_dir(repository.path("perf")).output().unwrap();
     assert!(String::from_utf8_lossy(&inside.stderr).contains("warning: move the workflow to"));
     assert!(repository.read(&format!("perf/{WORKFLOW}")).contains("BOOK: \"./perf\"\n"));
-}
-
-/// Runs the workflow's own `loopbook` commands. Returns whether they passed, and the job summary.
-fn run_workflow(book: &Sandbox, site_url: &str) -> (bool, String) {
-    let workflow = book.write("summary", "").read(WORKFLOW);
-    let commands: Vec<&str> = workflow.lines().map(str::trim).filter(|line| line.starts_with("loopbook ")).collect();
-    let status = Command::new("bash")
-        .args(["-euc", &format!("loopbook() {{ \"$0\" \"$@\"; }}\n{}", commands.join("\n"))])
-        .arg(env!("CARGO_BIN_EXE_loopbook"))
-        .envs([("BOOK", "."), ("FAIL_ABOVE", "5"), ("SITE_URL", site_url)])
-        .envs([("RUNNER_TEMP", "temp"), ("GITHUB_STEP_SUMMARY", "summary")])
-        .current_dir(book.path(""))
-        .output();
-    (status.unwrap().status.success(), book.read("summary"))
-}
-
-#[test]
-fn the_workflow_builds_a_public_site_posts_the_plan_and_gates() {
-    let book = new_book();
-    let config = "kernels.run = false\nreport = [{ path = 'content/run.txt', source-root = 'code' }]\n";
-    book.write("book.toml", config)
-        .write("code/relax.c", "trade_secret();\n".repeat(20))
-        .succeeds(&["init", "--ci", "github"]);
-    let has_secret =
-        |site| book.files(site).values().any(|file| String::from_utf8_lossy(file).contains("trade_secret"));
-    book.succeeds(&BUILD);
-    let (passed, summary) = run_workflow(&book, "https://example.org/solver");
-    assert!(passed && has_secret("book") && !has_secret("temp/site"));
-
-    let posted: Vec<_> = summary.split("](<").skip(1).map(|rest| rest.split('>').next().unwrap().to_owned()).collect();
-    let mut not_found = attributes(&book.read("temp/site/404.html"), "href");
-    not_found.retain(|link| !link.starts_with('#'));
-    assert!(!posted.is_empty() && !not_found.is_empty());
-    for link in posted.iter().chain(&not_found) {
-        let page = link.strip_prefix("https://example.org/solver/").unwrap_or_else(|| panic!("{link}"));
-        assert!(book.path("temp/site").join(page.split('#').next().unwrap()).is_file(), "{link}");
-    }
-
-    book.write("book.toml", format!("{config}series = [{{ name = 'nightly', path = 'history/*.json' }}]"));
-    for (day, seconds, passes) in [(1, 90, true), (2, 90, true), (3, 130, false)] {
-        let snapshot = book.write("night.txt", report(seconds)).succeeds(&[
-            "export",
-            "night.txt",
-            "--date",
-            &format!("2026-03-0{day}"),
-        ]);
-        // With Pages off, the site has no address.
-        let (passed, summary) = run_workflow(book.write(&format!("history/{day}.json"), snapshot), "");
-        assert!(summary.contains("relax"), "day {day}: {summary}");
-        assert_eq!(passed, passes, "day {day}: {summary}");
-    }
-}
-
-#[test]
-fn only_publishing_needs_pages() {
-    let book = new_book();
-    book.succeeds(&["init", "--ci", "github"]);
-    let workflow = book.read(WORKFLOW);
-    let step = |part: &str| workflow.split("\n      - ").find(|step| step.contains(part)).unwrap();
-    assert!(step("configure-pages").contains("continue-on-error: true"));
-    assert!(step("upload-pages-artifact").contains("if: steps.pages.outcome == 'success'"));
-    assert!(!step("loopbook advise").contains("if:") && !step("loopbook diff").contains("steps.pages"));
 }
 
 #[test]

@@ -21,3 +21,4 @@ mod site;
 mod snapshots;
 mod stored;
 mod themes;
+mod workflow;

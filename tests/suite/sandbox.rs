@@ -67,8 +67,9 @@ impl Sandbox {
             .collect()
     }
 
+    /// `LOOPBOOK` names another build to test, such as a release.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_loopbook"));
+        let mut command = Command::new(std::env::var_os("LOOPBOOK").unwrap_or(env!("CARGO_BIN_EXE_loopbook").into()));
         command.args(arguments).current_dir(self.0.path());
         command
     }
