@@ -2,9 +2,9 @@
 
 use super::context::RunContext;
 use super::results::RuleResults;
-use super::rules::{build_flags, idle_cores};
+use super::rules::{build_flags, few_threads, idle_cores, serial_code};
 use super::{Finding, Gain, Group};
-use crate::profile::Subject;
+use crate::profile::{LoopId, Subject};
 
 /// Two gains for each finding, in the order of [`RuleResults::findings`].
 #[derive(Debug)]
@@ -33,10 +33,20 @@ struct Room {
 }
 
 const ALL_ROOM: Room = Room { for_threads: true, for_code: 1.0 };
+const NO_ROOM: Room = Room { for_threads: false, for_code: 0.0 };
+
+fn is_of_cores(finding: &Finding) -> bool {
+    *finding.rule == idle_cores::RULE
+}
+
+/// Its finding stands for the loops inside it, too.
+fn is_to_be_shared(context: RunContext, results: &RuleResults, id: LoopId) -> bool {
+    results.on(id).iter().any(|it| [&serial_code::RULE, &few_threads::RULE].contains(&it.rule))
+        && context.loop_to_share(id) == Some(id)
+}
 
 impl FindingGains {
     pub(crate) fn new(context: RunContext, results: &RuleResults, rebuild: Rebuild) -> Self {
-        let is_of_cores = |finding: &Finding| *finding.rule == idle_cores::RULE;
         let unplaced =
             |it: &Finding| if it.subject.is_none() && !is_of_cores(it) { it.worth() } else { Gain::default() };
         let alone: Vec<Gain> = results.findings.iter().map(unplaced).collect();
@@ -44,12 +54,16 @@ impl FindingGains {
         for function in context.report.function_ids() {
             let room = gains.enter(context, results, function.into(), ALL_ROOM, rebuild);
             for &id in &context.report[function].loops {
-                gains.enter(context, results, id.into(), room, rebuild);
+                let is_covered = context.outwards(id).skip(1).any(|outer| is_to_be_shared(context, results, outer));
+                gains.enter(context, results, id.into(), if is_covered { NO_ROOM } else { room }, rebuild);
             }
         }
         gains.cap(context.ceiling_s());
-        if let Some(index) = results.findings.iter().position(is_of_cores) {
-            let gain = gains.after_all(context, results.findings[index].worth());
+        let of_cores = || results.findings.iter().enumerate().filter(|(_, finding)| is_of_cores(finding));
+        let whole: Gain = of_cores().map(|(_, finding)| finding.worth()).sum();
+        let left = gains.after_all(context, whole);
+        for (index, finding) in of_cores().filter(|_| whole.high_s > 0.0) {
+            let gain = left.scaled(finding.worth().high_s / whole.high_s);
             (gains.alone[index], gains.counted[index]) = (gain, gain);
         }
         gains
@@ -72,8 +86,9 @@ impl FindingGains {
     ) -> Room {
         let (row, findings) = (context.row(subject), &results.findings);
         let is_of_threads = |&index: &usize| findings[index].rule.group == Group::Threads;
+        let threading = results.span(subject).find(|index| is_of_threads(index) && !is_of_cores(&findings[*index]));
         let mut must_be_parallel = false;
-        if let Some(index) = results.span(subject).find(is_of_threads).filter(|_| room.for_threads) {
+        if let Some(index) = threading.filter(|_| room.for_threads) {
             let gain = findings[index].worth();
             (self.alone[index], self.counted[index]) = (gain, gain);
             // Faster code then works on what the threads leave.
@@ -97,7 +112,7 @@ impl FindingGains {
         if let Some(index) = best {
             self.counted[index] = findings[index].worth().scaled(room.for_code * left);
         }
-        if must_be_parallel || first.or(best).is_some() { Room { for_threads: false, for_code: 0.0 } } else { room }
+        if must_be_parallel || first.or(best).is_some() { NO_ROOM } else { room }
     }
 
     fn cap(&mut self, ceiling_s: f64) {

@@ -56,9 +56,7 @@ impl<'a> Usage<'a> {
 
     /// `loop 7 in kick`, for the loop that calls it most.
     pub(crate) fn leading_caller(&self) -> Option<Text> {
-        let (report, subject) = (self.context.report, self.callers.first()?.0.subject);
-        let place = report.place(subject).map(|place| text!(" ({})", place.to_string()));
-        Some(text!("{}{} in {}", mention(report, subject), place, mention(report, report.function_of(subject))))
+        Some(self.context.locate(self.callers.first()?.0.subject.as_loop()?))
     }
 
     /// `Of that, 3 s come from loop 7 in kick, which calls pow on line 12.`
@@ -107,9 +105,18 @@ impl<'a> Usage<'a> {
     }
 }
 
+fn all_calls(row: Row<'_>) -> impl Iterator<Item = &CallTime> {
+    row.timing().and_then(|timing| timing.detail.as_deref()).into_iter().flat_map(|detail| &detail.calls)
+}
+
 fn calls<'a>(context: RunContext<'a>, row: Row<'a>, library: Library) -> impl Iterator<Item = &'a CallTime> {
-    let all = row.timing().and_then(|timing| timing.detail.as_deref()).into_iter().flat_map(|detail| &detail.calls);
-    all.filter(move |call| context.library(call.function) == Some(library))
+    all_calls(row).filter(move |call| context.library(call.function) == Some(library))
+}
+
+/// A loop's own seconds with those of its calls, leaving out waiting.
+pub(super) fn with_calls_s(context: RunContext, row: Row, own_s: Option<f64>) -> f64 {
+    let working = all_calls(row).filter(|call| !context.library(call.function).is_some_and(Library::is_idle));
+    own_s.unwrap_or(0.0) + working.map(|call| elapsed_s(row, call)).sum::<f64>()
 }
 
 /// The seconds that a call adds to the run, as the mean over the threads that run its caller.

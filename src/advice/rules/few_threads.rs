@@ -1,7 +1,7 @@
 //! A small part of the threads works while the others wait.
 
 use super::prelude::*;
-use super::serial_code::{EXAMPLES, SHARING_OUT, hidden_by_coverage, idle_threads, share_out};
+use super::serial_code::{EXAMPLES, SHARING_OUT, idle_threads, share_out};
 
 pub(crate) static RULE: Rule = Rule {
     id: "few-threads",
@@ -30,11 +30,12 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    idle_threads(input).filter(|_| input.row.threads() > Some(1))
+    idle_threads(input).filter(|it| it.threads > 1).map(|it| it.estimate(input))
 }
 
 fn word(input: &RuleInput) -> Wording {
-    let (own, all) = (input.row.threads().unwrap_or_default(), input.context.run.threads.unwrap_or_default());
+    let Some(stall) = idle_threads(input) else { return Wording::default() };
+    let (own, all) = (stall.threads, input.context.run.threads.unwrap_or_default());
     let cause = match input.context.run.processes {
         Some(processes) if processes == own => ": it is serial within each process",
         None if own > 0 && all % own == 0 => ", perhaps one in each MPI process",
@@ -51,11 +52,11 @@ fn word(input: &RuleInput) -> Wording {
         observation: text!(
             "{} runs for {} on {} of {} threads{}. {}",
             input.it(),
-            input.row.longest_s().map(seconds),
+            seconds(stall.seconds),
             own,
             all,
             cause,
-            hidden_by_coverage(input)
+            stall.hidden_by_coverage(input)
         ),
         next: if input.context.is_pure_mpi() { Proposal::default() } else { next },
         ..share_out(input)

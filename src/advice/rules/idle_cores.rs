@@ -1,12 +1,14 @@
 //! The program runs on one thread, on a machine that has more cores.
 
-use std::iter::successors;
-
 use super::prelude::*;
+use super::serial_code::share_around;
+use crate::advice::usage::with_calls_s;
 use crate::profile::Name;
 
 /// With less of the run in code that threads could share, they would not halve it.
 const SHAREABLE_FROM: f64 = 0.5;
+/// A loop with less of the run is not worth the start of the threads.
+const LISTED_FROM: f64 = 0.02;
 
 pub(crate) static RULE: Rule = Rule {
     id: "idle-cores",
@@ -41,30 +43,37 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let shareable = report.function_ids().filter(|&id| matches!(context.library(id), None | Some(Library::Math)));
     let of_s = context.mean_s(total_coverage(shareable.flat_map(|id| context.rows_of(id))).min(100.0));
     let of_s = Some(of_s).filter(|&of_s| of_s >= context.part_of_run_s(SHAREABLE_FROM))?;
+    let spent_s = |row: Row| with_calls_s(context, row, Some(context.cost_s(row)));
     let own_loops = context.loops().filter(|row| context.library(row.subject).is_none());
-    let hottest = ranked(own_loops, |row| context.cost_s(row)).first()?.0.subject.as_loop()?;
-    let nest = successors(Some(hottest), |&id| report[id].parent).last()?;
+    let hottest = ranked(own_loops, spent_s).first()?.0.subject.as_loop()?;
 
-    let action = if Name::of(&report[report[nest].function].name).is_region() {
+    let own_functions = report.function_ids().filter(|&id| context.library(id).is_none());
+    let mut shared: Vec<_> = own_functions.flat_map(|id| context.loops_to_share(id)).collect();
+    if shared.is_empty() {
+        shared.extend(context.outwards(hottest).filter(|&id| context.run.timing(id).is_some()).last());
+    }
+    let nest_s = |row: Row| row.subject.as_loop().into_iter().flat_map(|id| context.nest(id)).map(spent_s).sum();
+    let mut shared = ranked(shared.into_iter().map(|id| context.row(id)), nest_s);
+    shared.retain(|&(_, nest_s)| nest_s >= context.part_of_run_s(LISTED_FROM));
+    let first = shared.first().and_then(|(row, _)| row.subject.as_loop()).unwrap_or(hottest);
+
+    let action = if Name::of(&report[report[hottest].function].name).is_region() {
         let words =
             text!("The longest loop is in a parallel region already, so run with `OMP_NUM_THREADS` set to {}.", cores);
         propose(&[ThreadCount], words)
     } else {
-        let place = report[nest].place.as_ref().map(|place| text!(" at {}", code(place.to_string())));
-        let start = text!(
-            "Build with OpenMP, and start with {}{}, or with the first loop inside it whose iterations are independent.",
-            mention(report, nest),
-            place
-        );
-        let toolchain = context.facts.toolchains.of(nest);
-        in_order([propose(&[Parallelize], start), toolchain.propose("Share it with {}.", Action::Parallel)])
+        let others = (shared.len() > 1).then(|| text!("Do the same for {}.", counted(shared.len() - 1, "other loop")));
+        in_order([share_around(context, first), "Build with OpenMP.".into(), Text::from(others).into()])
     };
     let observation = text!("The run keeps one of {} cores busy, with {} of work to share.", cores, seconds(of_s));
     let high = 1.0 - 1.0 / f64::from(cores);
+    let part = |of_s| Estimate::Part { of_s, low: high / 2.0, high, what: "on one core" };
+    let listed_s: f64 = shared.iter().map(|(_, nest_s)| nest_s).sum();
+    let listed = shared.iter().map(|&(row, nest_s)| (Some(row.subject), part(nest_s * (of_s / listed_s).min(1.0))));
     Some(Diagnosis {
         wording: Wording { observation, action, ..Wording::default() },
         confidence: Confidence::Medium,
-        parts: vec![(None, Estimate::Part { of_s, low: high / 2.0, high, what: "on one core" })],
+        parts: listed.chain((of_s > listed_s).then(|| (None, part(of_s - listed_s)))).collect(),
     })
 }
 
@@ -81,7 +90,16 @@ mod tests {
     fn a_tuned_serial_program_gets_a_plan() {
         let fixture = || with_cores(1, 4).with(packed()).with(packed().lines(30, 39));
         assert_says(&fixture().advice().summary[1].to_string(), &["First, use the idle cores", "30.0 to 60.0 s"]);
-        assert_says(&fixture().words(&RULE), &["one of 4 cores", "loop 0 at solver.c:10-15", "omp parallel for"]);
+        assert_says(&fixture().words(&RULE), &["one of 4 cores", "(solver.c:", "omp parallel for"]);
+    }
+
+    #[test]
+    fn lists_the_loop_to_share_and_leaves_the_verdicts_to_the_code() {
+        let advice = with_cores(1, 4).time_steps(|spec| spec).with(packed().lines(30, 39)).advice();
+        let item = advice.plan.items.last().unwrap();
+        assert_eq!((item.lead.rule, item.members.all[0].subject), (&RULE, crate::profile::LoopId(1).into()));
+        assert_says(&item.action.to_string(), &["Share loop 1 (solver.c:8-16) in solve"]);
+        assert_eq!(advice.plan.items[0].lead.subject, Some(crate::profile::LoopId(2).into()));
     }
 
     #[test]

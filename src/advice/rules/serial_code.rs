@@ -1,7 +1,9 @@
 //! One thread works while all the others wait, and coverage hides it.
 
 use super::prelude::*;
+use crate::advice::usage::with_calls_s;
 use crate::profile::library::is_nameless;
+use crate::profile::{LoopId, Subject};
 
 pub(crate) static RULE: Rule = Rule {
     id: "serial-code",
@@ -13,7 +15,8 @@ pub(crate) static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Parallelize the serial code",
         when: "A loop or a function runs for 0.1 s or more on exactly one thread, in a run that has several. Waiting, \
-            MPI, interpreters, the kernel and code without symbols are left out.",
+            MPI, interpreters, the kernel and code without symbols are left out. Where the machine code is known, the \
+            finding is on the loop to share: the outermost one whose iterations write different elements.",
         why: "Coverage is a share of the samples of all threads. On 64 threads, code that takes a sixth of the run on \
             one of them shows as 0.3 %, far down any list. It also grows in weight with every thread that is added.",
         fix: "First check whether it is set-up that a longer run would dwarf. If not, share the outermost loop among \
@@ -31,7 +34,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    idle_threads(input).filter(|_| input.row.threads() == Some(1))
+    idle_threads(input).filter(|it| it.threads == 1).map(|it| it.estimate(input))
 }
 
 /// What a guide says of [`idle_threads`] and [`share_out`].
@@ -42,21 +45,71 @@ pub(super) const SHARING_OUT: Guide = Guide {
     ..Guide::EMPTY
 };
 
-/// The gain from spreading an under-threaded row over all threads.
-pub(super) fn idle_threads(input: &RuleInput) -> Option<Estimate> {
-    if !input.context.is_bottleneck(input.row) || is_nameless(input.row) {
-        return None;
-    }
-    let high = 1.0 - f64::from(input.row.threads()?) / f64::from(input.context.run.threads?);
-    Some(Estimate::Part { of_s: input.row.longest_s()?, low: high / 2.0, high, what: "on too few threads" })
+/// Work that most threads stand by for.
+#[derive(Clone, Copy)]
+pub(super) struct Stall {
+    pub threads: u32,
+    pub seconds: f64,
+    coverage: f64,
 }
 
-/// How little of it the coverage column shows.
-pub(super) fn hidden_by_coverage(input: &RuleInput) -> Text {
-    let share = input.row.longest_s().zip(input.context.wall_s()).map(|(longest_s, wall_s)| 100.0 * longest_s / wall_s);
-    let hiding = input.row.coverage().filter(|&coverage| share > Some(2.0 * coverage));
-    let contrast = hiding.map(|coverage| text!(", though its coverage is {}", percent(coverage)));
-    share.map(|share| text!("That is {} of the run{}.", percent(share), contrast)).into()
+impl Stall {
+    fn of_row(context: RunContext, row: Row) -> Option<Self> {
+        let stall =
+            Self { threads: row.threads()?, seconds: row.longest_s()?, coverage: row.coverage().unwrap_or(0.0) };
+        (context.is_bottleneck(row) && !is_nameless(row)).then_some(stall)
+    }
+
+    /// Of a loop with all that it holds and calls.
+    fn of_nest(context: RunContext, id: LoopId) -> Option<Self> {
+        let hottest = Self::of_row(context, context.row(context.hottest_in(id)))?;
+        let rows = context.nest(id);
+        let own_s: f64 = rows.iter().filter_map(|row| row.longest_s()).sum();
+        let seconds: f64 = rows.iter().map(|&row| with_calls_s(context, row, row.longest_s())).sum();
+        Some(Self { seconds, coverage: total_coverage(rows.into_iter()) * seconds / own_s, ..hottest })
+    }
+
+    /// The gain from spreading it over all threads.
+    pub(super) fn estimate(self, input: &RuleInput) -> Estimate {
+        let high = 1.0 - f64::from(self.threads) / f64::from(input.context.run.threads.unwrap_or(self.threads));
+        Estimate::Part { of_s: self.seconds, low: high / 2.0, high, what: "on too few threads" }
+    }
+
+    /// How little of it the coverage column shows.
+    pub(super) fn hidden_by_coverage(self, input: &RuleInput) -> Text {
+        let share = input.context.wall_s().map(|wall_s| 100.0 * self.seconds / wall_s);
+        let hiding = input.row.coverage().map(|_| self.coverage).filter(|&coverage| share > Some(2.0 * coverage));
+        let contrast = hiding.map(|coverage| text!(", though its coverage is {}", percent(coverage)));
+        share.map(|share| text!("That is {} of the run{}.", percent(share), contrast)).into()
+    }
+}
+
+/// A loop to share stands for all that it holds and calls, and such loops for a function that they make up.
+pub(super) fn idle_threads(input: &RuleInput) -> Option<Stall> {
+    let context = input.context;
+    let stall_around = |id| context.loop_to_share(id).and_then(|id| Some((id, Stall::of_nest(context, id)?)));
+    if !context.has_threads(2) {
+        return None;
+    }
+    match input.row.subject {
+        Subject::Loop(id) => {
+            Stall::of_row(context, context.row(context.hottest_in(id)))?;
+            match stall_around(id).filter(|_| context.library(id).is_none()) {
+                Some((shared, stall)) => (shared == id).then_some(stall),
+                None => Stall::of_row(context, input.row),
+            }
+        }
+        Subject::Function(id) => {
+            let stall = Stall::of_row(context, input.row)?;
+            let is_covered = if is_up_to_callers(input) {
+                context.calling_loop(id).and_then(stall_around).is_some()
+            } else {
+                let nests = context.loops_to_share(id).into_iter().filter_map(|id| Stall::of_nest(context, id));
+                nests.map(|nest| nest.seconds).sum::<f64>() >= stall.seconds / 2.0
+            };
+            (!is_covered).then_some(stall)
+        }
+    }
 }
 
 /// A library's function, or one without loops, can be made parallel only by its callers.
@@ -64,6 +117,32 @@ fn is_up_to_callers(input: &RuleInput) -> bool {
     let function = input.context.report.function_of(input.row.subject);
     input.context.library(function).is_some()
         || (input.context.has_loops() && input.context.report[function].loops.is_empty())
+}
+
+/// The loop that does most of the row's work, or makes most of the calls to it.
+fn working_loop(input: &RuleInput) -> Option<LoopId> {
+    let (context, function) = (input.context, input.context.report.function_of(input.row.subject));
+    if is_up_to_callers(input) {
+        return context.calling_loop(function);
+    }
+    let loops = context.report[function].loops.iter().map(|&id| context.row(id));
+    input.loop_id().or_else(|| ranked(loops, |row| context.cost_s(row)).first()?.0.subject.as_loop())
+}
+
+/// Names the loop to share so that `working` runs on all threads, with the directive.
+pub(super) fn share_around(context: RunContext, working: LoopId) -> Proposal {
+    let toolchain = context.facts.toolchains.of(working);
+    let words = match context.loop_to_share(working) {
+        Some(shared) => text!(
+            "Share {} among the threads: it is the outermost one whose iterations work on different elements.",
+            context.locate(shared)
+        ),
+        None => text!(
+            "Share {} among the threads, or else the first loop inside it whose iterations are independent.",
+            context.locate(context.outwards(working).last().unwrap_or(working))
+        ),
+    };
+    in_order([propose(&[Parallelize], words), toolchain.propose("Put {} before it.", Action::Parallel)])
 }
 
 /// How to put the idle threads to work.
@@ -80,22 +159,27 @@ pub(super) fn share_out(input: &RuleInput) -> Wording {
     } else {
         ("Take the outermost loop.", "A counter that runs from one iteration to the next must become a prefix sum.")
     };
-    let action = in_order([
-        propose(&[Parallelize], find),
-        input.toolchain.propose("Share it among the threads with {}.", Action::Parallel),
-    ]);
+    // Without the machine code, a report need not show which loop holds which.
+    let action = match working_loop(input).filter(|&id| input.context.report[id].facts.is_some()) {
+        Some(working) => share_around(input.context, working),
+        None => in_order([
+            propose(&[Parallelize], find),
+            input.toolchain.propose("Share it among the threads with {}.", Action::Parallel),
+        ]),
+    };
     Wording { action, risk: Some(risk), ..Wording::default() }
 }
 
 fn word(input: &RuleInput) -> Wording {
+    let Some(stall) = idle_threads(input) else { return Wording::default() };
     Wording {
         observation: text!(
             "{} runs for {} on one of {} {}. {}",
             input.it(),
-            input.row.longest_s().map(seconds),
+            seconds(stall.seconds),
             input.context.run.threads.unwrap_or_default(),
             input.context.workers(),
-            hidden_by_coverage(input)
+            stall.hidden_by_coverage(input)
         ),
         next: "If it is set-up that runs once, weigh it against a production run before you start.".into(),
         ..share_out(input)
@@ -186,6 +270,15 @@ mod tests {
     fn a_function_and_its_loops_count_once() {
         let fixture = on(64).function("set_up", "app", lasting(6.4).threads(1)).with(lasting(6.0).threads(1));
         assert_eq!(fixture.gain(&RULE), "3.2 to 6.3 s");
+    }
+
+    #[test]
+    fn points_at_the_loop_to_share_and_not_at_the_time_steps_around_it() {
+        let mut fixture = on(4).function("march", "app", lasting(60.0).threads(1)).time_steps(|spec| spec.threads(1));
+        let item = fixture.advice().plan.items.remove(0);
+        let members: Vec<_> = item.members.all.iter().map(|member| member.subject).collect();
+        assert_eq!((members, item.gain.text().to_string()), (vec![LoopId(1).into()], "15.4 to 30.8 s".into()));
+        assert_says(&item.action.to_string(), &["Share loop 1 (solver.c:8-16) in march among the threads"]);
     }
 
     #[test]
