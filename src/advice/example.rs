@@ -1,31 +1,39 @@
 //! The code before and after a fix.
 
+use super::{Fix, FixKind};
 use crate::profile::Language;
 
 /// A change in miniature. Each side compiles by itself, and the C ones also as C++.
 #[derive(Debug)]
 pub struct Example {
+    /// The change that it shows.
+    pub fix: FixKind,
     pub language: Language,
     pub before: &'static str,
     pub after: &'static str,
 }
 
 impl Example {
-    pub(super) const fn c(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::C, before: before.trim_ascii(), after: after.trim_ascii() }
+    pub(super) const fn c(fix: FixKind, before: &'static str, after: &'static str) -> Self {
+        Self { fix, language: Language::C, before: before.trim_ascii(), after: after.trim_ascii() }
     }
 
-    pub(super) const fn cpp(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::Cpp, ..Self::c(before, after) }
+    pub(super) const fn cpp(fix: FixKind, before: &'static str, after: &'static str) -> Self {
+        Self { language: Language::Cpp, ..Self::c(fix, before, after) }
     }
 
-    pub(super) const fn fortran(before: &'static str, after: &'static str) -> Self {
-        Self { language: Language::Fortran, ..Self::c(before, after) }
+    pub(super) const fn fortran(fix: FixKind, before: &'static str, after: &'static str) -> Self {
+        Self { language: Language::Fortran, ..Self::c(fix, before, after) }
     }
 
-    /// The first in a language, or else the one in C.
-    pub(super) fn among(examples: &'static [Self], language: Option<Language>) -> Option<&'static Self> {
-        examples.iter().find(|example| Some(example.language) == language).or(examples.first())
+    /// The first in a language, or else in C, among those that show a change which is advised.
+    pub(super) fn among(
+        examples: &'static [Self],
+        advised: &[Fix],
+        language: Option<Language>,
+    ) -> Option<&'static Self> {
+        let mut fitting = examples.iter().filter(|example| advised.iter().any(|fix| fix.kind == example.fix));
+        fitting.clone().find(|example| Some(example.language) == language).or(fitting.next())
     }
 
     /// The language's name on a Markdown fence.

@@ -53,7 +53,8 @@ pub(super) fn explain(
         confidence: confidence(context, finding),
         action: wording.action.text(),
         next: wording.next.text(),
-        example: Example::among(wording.examples.unwrap_or(rule.examples), toolchain.language),
+        example: Example::among(wording.examples.unwrap_or(rule.examples), wording.action.fixes(), toolchain.language),
+        fixes: wording.action.fixes().iter().map(|fix| fix.kind).collect(),
         risk: sentences([prose(wording.risk.unwrap_or(rule.guide.risk)), caveats]),
         check: prose(rule.guide.check),
     }

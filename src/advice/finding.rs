@@ -1,7 +1,7 @@
 //! What the rules found, as figures and as words.
 
 use super::estimate::Estimate;
-use super::{Confidence, Example, Gain, Members, Rule};
+use super::{Confidence, Example, FixKind, Gain, Members, Rule};
 use crate::profile::Subject;
 use crate::profile::metric::Metric;
 use crate::text::Text;
@@ -46,6 +46,8 @@ pub(crate) struct Explanation {
     pub confidence: Text,
     /// What to do first.
     pub action: Text,
+    /// The changes that `action` proposes.
+    pub fixes: Vec<FixKind>,
     /// What to try after that.
     pub next: Text,
     pub example: Option<&'static Example>,

@@ -231,7 +231,7 @@ mod tests {
         Kernel {
             name: "sleeper",
             scale: Scale { dimensions: 1, memory: 1.0, working_set: 1.0, prepare_ns: 0.0, round_ns: 1.0 },
-            variants: const { &[Variant::profiled("", &[]), Variant::advised("other", "", &[])] },
+            variants: const { &[Variant::profiled("", &[]), Variant::advised("other", &[], "", &[])] },
             prepare: |size, _| {
                 let call = move |result| {
                     move |x: &mut f64| {

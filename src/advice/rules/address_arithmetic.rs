@@ -67,6 +67,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        SimplifyIndex,
         r"
 struct grid { int nx; double *cell; };
 
@@ -84,6 +85,7 @@ void damp_row(struct grid *g, int j) {
 }",
     ),
     Example::fortran(
+        SimplifyIndex,
         r"
 subroutine damp(nx, j, cell)
   integer :: nx, j, i

@@ -67,6 +67,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        ReuseMemory,
         r"
 #include <stdlib.h>
 void step(double *work);
@@ -90,6 +91,7 @@ void run(int steps, size_t n) {
 }",
     ),
     Example::cpp(
+        ReuseMemory,
         r"
 #include <vector>
 void step(std::vector<double> &work);
@@ -113,6 +115,7 @@ void run(int steps, std::size_t n) {
 }",
     ),
     Example::fortran(
+        ReuseMemory,
         r"
 subroutine run(steps, n)
   integer :: steps, n, s

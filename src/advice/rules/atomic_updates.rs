@@ -49,6 +49,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        PrivateCopies,
         r"
 void total(int n, const double *e, double *sum) {
   #pragma omp parallel for
@@ -67,6 +68,7 @@ void total(int n, const double *e, double *sum) {
 }",
     ),
     Example::fortran(
+        PrivateCopies,
         r"
 subroutine add_up(n, e, total)
   integer :: n, i

@@ -64,6 +64,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Select,
         r"
 void slope(int n, const double *x, double *d) {
   for (int i = 0; i < n; i++) {
@@ -79,6 +80,7 @@ void slope(int n, const double *x, double *d) {
 }",
     ),
     Example::fortran(
+        Select,
         r"
 subroutine slope(n, x, d)
   integer :: n, i

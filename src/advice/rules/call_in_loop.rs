@@ -59,6 +59,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Inline,
         r"
 double limit(double x); /* in another file */
 
@@ -75,6 +76,7 @@ void apply(int n, double *x) {
 }",
     ),
     Example::fortran(
+        Inline,
         r"
 subroutine apply(n, x)
   integer :: n, i

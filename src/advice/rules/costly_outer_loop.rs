@@ -100,6 +100,7 @@ const HOISTING: &[Example] = EXAMPLES.split_at(2).1;
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Unroll,
         r"
 void norms(int n, int dim, const double *x, double *out) {
   for (int i = 0; i < n; i++) {
@@ -122,6 +123,7 @@ void norms(int n, const double *x, double *out) {
 }",
     ),
     Example::fortran(
+        Unroll,
         r"
 subroutine norms(n, dims, x, out)
   integer :: n, dims, i ! dims is always 3
@@ -141,6 +143,7 @@ subroutine norms(n, x, out)
 end subroutine",
     ),
     Example::c(
+        Hoist,
         r"
 double weight(double t);
 void spread(int n, int m, double t, const double *q, double *f) {
@@ -160,6 +163,7 @@ void spread(int n, int m, double t, const double *q, double *f) {
 }",
     ),
     Example::fortran(
+        Hoist,
         r"
 subroutine spread_out(n, m, t, q, f)
   integer :: n, m, i

@@ -87,6 +87,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        SimdReduction,
         r"
 double dot(int n, const double *x, const double *y) {
   double sum = 0;
@@ -104,6 +105,7 @@ double dot(int n, const double *x, const double *y) {
 }",
     ),
     Example::fortran(
+        SimdReduction,
         r"
 subroutine dot(n, x, y, total)
   integer :: n, i

@@ -76,6 +76,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Reciprocal,
         r"
 void scale(int n, double h, double *x) {
   for (int i = 0; i < n; i++)
@@ -89,6 +90,7 @@ void scale(int n, double h, double *x) {
 }",
     ),
     Example::fortran(
+        Reciprocal,
         r"
 subroutine rescale(n, h, x)
   integer :: n

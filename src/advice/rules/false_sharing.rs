@@ -67,6 +67,7 @@ fn word(input: &RuleInput) -> Wording {
 }
 
 const EXAMPLES: &[Example] = &[Example::c(
+    PrivateCopies,
     r"
 void count(int thread, int n, const int *x, int *hits) {
   for (int i = 0; i < n; i++)

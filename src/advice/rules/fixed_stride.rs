@@ -78,6 +78,7 @@ pub(super) const TILING: &[Example] = EXAMPLES.split_at(2).1;
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Interchange,
         r"
 void add(double a[512][512], const double b[512][512]) {
   for (int j = 0; j < 512; j++)
@@ -92,6 +93,7 @@ void add(double a[512][512], const double b[512][512]) {
 }",
     ),
     Example::fortran(
+        Interchange,
         r"
 subroutine add(a, b)
   integer :: i, j
@@ -114,6 +116,7 @@ subroutine add(a, b)
 end subroutine",
     ),
     Example::c(
+        Tile,
         r"
 void transpose(double to[512][512], const double from[512][512]) {
     for (int i = 0; i < 512; i++)
@@ -129,6 +132,7 @@ void transpose(double to[512][512], const double from[512][512]) {
 }",
     ),
     Example::fortran(
+        Tile,
         r"
 subroutine flip(to, from)
   integer :: j

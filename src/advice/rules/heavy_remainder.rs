@@ -67,6 +67,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        NoAlias,
         r"
 void add(unsigned n, const float *x, float *y) {
   for (unsigned i = 0; i < n; i++)
@@ -81,6 +82,7 @@ void add(size_t n, const float *__restrict x, float *__restrict y) {
 }",
     ),
     Example::fortran(
+        Lengthen,
         r"
 subroutine add(m, n, x, y)
   integer :: m, n, i, j ! m is small

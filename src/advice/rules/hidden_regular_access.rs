@@ -72,6 +72,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        NestLoops,
         r"
 void update(int ny, int nx, const double *p, double *e) {
   #pragma omp parallel for simd collapse(2)
@@ -90,6 +91,7 @@ void update(int ny, int nx, const double *p, double *e) {
 }",
     ),
     Example::fortran(
+        NestLoops,
         r"
 subroutine update(nx, ny, p, e)
   integer :: nx, ny, i, j

@@ -70,6 +70,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Locality,
         r"
 /* cell[] jumps about */
 void push(int n, const int *cell, const double *field, double *v) {
@@ -85,6 +86,7 @@ void push(int step, int n, int *cell, const double *field, double *v) {
 }",
     ),
     Example::fortran(
+        Locality,
         r"
 subroutine push(n, cell, field, v)
   integer :: n, cell(n) ! jumps about
@@ -100,6 +102,7 @@ subroutine push(step, n, cell, field, v)
 end subroutine",
     ),
     Example::c(
+        SmallerData,
         r"
 /* 16 marks in a cache line */
 int count(int n, const int *neighbour, const int *marked) {
@@ -118,6 +121,7 @@ int count(int n, const int *neighbour, const char *marked) {
 }",
     ),
     Example::fortran(
+        SmallerData,
         r"
 subroutine tally(n, neighbour, marked, total)
   integer :: n, neighbour(n), total

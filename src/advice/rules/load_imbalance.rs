@@ -92,6 +92,7 @@ pub(super) fn word(input: &RuleInput) -> Wording {
 
 pub(super) const EXAMPLES: &[Example] = &[
     Example::c(
+        Schedule,
         r"
 void row_sums(int n, const int *start, const double *a, double *sum) {
   #pragma omp parallel for
@@ -108,6 +109,7 @@ void row_sums(int n, const int *start, const double *a, double *sum) {
 }",
     ),
     Example::fortran(
+        Schedule,
         r"
 subroutine row_sums(n, start, a, total)
   integer :: n, start(n + 1), i

@@ -109,6 +109,7 @@ fn has_no_other_obstacle(row: Row) -> bool {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        CheaperMath,
         r"
 #include <math.h>
 
@@ -126,6 +127,7 @@ void decay(int n, double t, const double *x, double *y) {
 }",
     ),
     Example::fortran(
+        CheaperMath,
         r"
 subroutine decay(n, t, x, y)
   integer :: n, i

@@ -69,6 +69,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        OverlapMessages,
         r"
 void start_exchange(void), finish_exchange(void);
 void update_interior(void), update_edges(void);
@@ -91,6 +92,7 @@ void step(void) {
 }",
     ),
     Example::fortran(
+        OverlapMessages,
         r"
 subroutine step()
   call start_exchange()  ! MPI_Irecv, MPI_Isend

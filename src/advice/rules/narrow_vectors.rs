@@ -86,6 +86,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        SinglePrecision,
         r"
 void damp(int n, float *x) {
   for (int i = 0; i < n; i++)
@@ -98,6 +99,7 @@ void damp(int n, float *x) {
 }",
     ),
     Example::fortran(
+        SinglePrecision,
         r"
 subroutine damp(n, x)
   integer :: n

@@ -105,6 +105,7 @@ fn word(input: &RuleInput) -> Wording {
 }
 
 const EXAMPLES: &[Example] = &[Example::c(
+    SinglePrecision,
     r"
 void damp(int n, float *x) {
   for (int i = 0; i < n; i++)

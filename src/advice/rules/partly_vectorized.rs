@@ -65,6 +65,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Vectorize,
         r"
 void ramp(long n, double h, double *x) {
   for (long i = 0; i < n; i++)
@@ -77,6 +78,7 @@ void ramp(int n, double h, double *x) {
 }",
     ),
     Example::fortran(
+        Vectorize,
         r"
 subroutine ramp(n, h, x)
   integer(8) :: n, i ! AVX2 converts these lane by lane

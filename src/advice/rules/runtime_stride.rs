@@ -61,6 +61,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        UnitStride,
         r"
 void scale(int n, double a, double *x, int step) {
   for (int i = 0; i < n; i++)
@@ -75,6 +76,7 @@ void scale(int n, double a, double *x, int step) {
 }",
     ),
     Example::fortran(
+        UnitStride,
         r"
 subroutine rescale(a, x)
   real(8) :: a

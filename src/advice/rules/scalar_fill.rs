@@ -73,6 +73,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Hoist,
         r"
 struct set { int size, *mark; };
 
@@ -90,6 +91,7 @@ void clear(struct set *s) {
 }",
     ),
     Example::fortran(
+        BulkCopy,
         r"
 subroutine clear(mark)
   integer, pointer :: mark(:)

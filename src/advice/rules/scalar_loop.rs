@@ -79,6 +79,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Vectorize,
         r"
 void axpy(int n, const double *a, const double *x, double *y) {
   for (int i = 0; i < n; i++)
@@ -92,6 +93,7 @@ void axpy(int n, const double *a, const double *x, double *y) {
 }",
     ),
     Example::fortran(
+        Vectorize,
         r"
 subroutine axpy(n, a, x, y)
   integer :: n, i

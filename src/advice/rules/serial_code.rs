@@ -188,6 +188,7 @@ fn word(input: &RuleInput) -> Wording {
 
 pub(super) const EXAMPLES: &[Example] = &[
     Example::c(
+        Parallelize,
         r"
 #include <math.h>
 void set_up(int n, const double *x, double *y) {
@@ -204,6 +205,7 @@ void set_up(int n, const double *x, double *y) {
     ),
     // Two passes, because icx ignores `omp scan` with no more than a warning, and the sums come out wrong.
     Example::c(
+        Parallelize,
         r"
 void offsets(int n, const int *count, int *end) {
   int total = 0;
@@ -234,6 +236,7 @@ void offsets(int n, const int *count, int *end) {
 }",
     ),
     Example::fortran(
+        Parallelize,
         r"
 subroutine set_up(n, x, y)
   integer :: n, i

@@ -19,7 +19,7 @@ pub(crate) static RULE: Rule = Rule {
         why: "Each entry brings a value and an index from memory for two operations. The static speedup for \
             vectorization assumes data in the L1 cache, and vector gathers on short rows are often slower than scalar \
             loads.",
-        fix: "Use narrower indices or values, or a blocked or sliced format that stores fewer indices. Renumber for \
+        fix: "Store fewer indices, in a diagonal or blocked format, or else narrower indices or values. Renumber for \
             locality. Pin the threads, and let each touch its own rows first.",
         gain: "A speedup of 1.05 to 1.4, about the bytes that narrower entries save.",
         risk: "Single-precision values can slow the convergence of a solver, and a new format has to be built before \
@@ -53,8 +53,8 @@ fn word(input: &RuleInput) -> Wording {
         ),
         action: propose(
             &[SmallerData],
-            "Store less for each entry: narrower indices, single-precision values if the method allows, or a \
-            blocked format.",
+            "Store fewer indices: where rows share a pattern, as on a grid, keep the matrix by diagonals or in \
+            blocks. If they do not, use narrower indices, or single-precision values if the method allows.",
         ),
         next: in_order([
             input.context.shares_memory().then(|| propose(&[PinThreads], placement)).into(),
@@ -69,37 +69,47 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        SmallerData,
         r"
-/* 12 bytes for each entry */
-double row(int n, const double *a, const int *column, const double *x) {
-  double sum = 0;
-  for (int k = 0; k < n; k++)
-    sum += a[k] * x[column[k]];
-  return sum;
+/* a value and a column: 12 bytes an entry */
+void multiply(int n, const int *start, const int *column,
+              const double *a, const double *x, double *y) {
+  for (int i = 0; i < n; i++)
+    for (int k = start[i]; k < start[i + 1]; k++)
+      y[i] += a[k] * x[column[k]];
 }",
         r"
-/* 8 bytes for each entry */
-double row(int n, const float *a, const int *column, const double *x) {
-  double sum = 0;
-  for (int k = 0; k < n; k++)
-    sum += a[k] * x[column[k]];
-  return sum;
+/* by diagonals: 8 bytes an entry; x has a halo */
+void multiply(int n, int diagonals, const int *offset,
+              const double *a, const double *x, double *y) {
+  for (int i = 0; i < n; i++)
+    for (int d = 0; d < diagonals; d++)
+      y[i] += a[(long)i * diagonals + d] * x[i + offset[d]];
 }",
     ),
     Example::fortran(
+        SmallerData,
         r"
-subroutine row(n, a, column, x, total)
-  integer :: n, column(n)
-  real(8) :: a(n) ! 12 bytes for each entry
-  real(8) :: x(*), total
-  total = sum(a * x(column))
+! a value and a column: 12 bytes an entry
+subroutine multiply(n, start, column, a, x, y)
+  integer :: n, start(n + 1), column(*), i, k
+  real(8) :: a(*), x(n), y(n)
+  do i = 1, n
+    do k = start(i), start(i + 1) - 1
+      y(i) = y(i) + a(k) * x(column(k))
+    end do
+  end do
 end subroutine",
         r"
-subroutine row(n, a, column, x, total)
-  integer :: n, column(n)
-  real(4) :: a(n) ! 8 bytes for each entry
-  real(8) :: x(*), total
-  total = sum(a * x(column))
+! by diagonals: 8 bytes an entry
+subroutine multiply(n, m, halo, offset, a, x, y)
+  integer :: n, m, halo, offset(m), i, d
+  real(8) :: a(m, n), x(1 - halo:n + halo), y(n)
+  do i = 1, n
+    do d = 1, m
+      y(i) = y(i) + a(d, i) * x(i + offset(d))
+    end do
+  end do
 end subroutine",
     ),
 ];

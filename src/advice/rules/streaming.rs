@@ -83,6 +83,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        Fuse,
         r"
 void step(int n, double a, const double *p, double *x, double *old) {
   for (int i = 0; i < n; i++) old[i] = x[i];
@@ -97,6 +98,7 @@ void step(int n, double a, const double *p, double *x, double *old) {
 }",
     ),
     Example::fortran(
+        Fuse,
         r"
 subroutine step(n, a, p, x, old)
   integer :: n

@@ -66,6 +66,7 @@ fn word(input: &RuleInput) -> Wording {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        StructOfArrays,
         r"
 struct body { float x, y, z, mass; };
 
@@ -82,6 +83,7 @@ void drift(int n, struct bodies b, float dx) {
 }",
     ),
     Example::fortran(
+        StructOfArrays,
         r"
 module particles
   type body

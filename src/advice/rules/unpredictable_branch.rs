@@ -103,6 +103,7 @@ fn word(input: &RuleInput) -> Wording {
 }
 
 const EXAMPLES: &[Example] = &[Example::c(
+    Select,
     r"
 int keep(int n, const double *x, double *kept) {
   int m = 0;

@@ -78,6 +78,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 
 const EXAMPLES: &[Example] = &[
     Example::c(
+        MergeRegions,
         r"
 void step(int n, double *a, double *b) {
   #pragma omp parallel for
@@ -97,6 +98,7 @@ void step(int n, double *a, double *b) {
 }",
     ),
     Example::fortran(
+        MergeRegions,
         r"
 subroutine step(n, a, b)
   integer :: n, i

@@ -1,5 +1,6 @@
 //! What holds across the rules: the plan, the settings, borrowed strides, and any report at all.
 
+mod examples;
 mod fixes;
 mod plan;
 mod properties;

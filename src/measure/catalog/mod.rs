@@ -12,7 +12,7 @@
 //!     scale: Scale { dimensions: 3, memory: 600.0, working_set: 350.0, prepare_ns: 150.0, round_ns: 20.0 },
 //!     variants: &[
 //!         Variant::profiled("CSR, one accumulator a row.", sources!["amg/spmv.rs": row product]),
-//!         Variant::advised("runs", "Rows of equal offsets share vector loads.", sources!["amg/runs.rs"])
+//!         Variant::advised("runs", &["smaller-data"], "Rows share their offsets.", sources!["amg/runs.rs"])
 //!             .requires("Runs of 8 rows with the same offsets."),
 //!     ],
 //!     prepare: |edge, level| {
@@ -194,6 +194,8 @@ impl Scale {
 pub struct Variant {
     pub name: &'static str,
     pub(crate) role: Role,
+    /// For the variant that makes one change, the ids of the fixes that this amounts to.
+    pub(crate) fixes: &'static [&'static str],
     /// What it changes, in plain text; for the first variant, how upstream does it.
     pub(crate) changes: &'static str,
     /// What must hold for the change to apply or to pay.
@@ -206,7 +208,7 @@ pub struct Variant {
 pub(crate) enum Role {
     /// Upstream's layout, loops and partition.
     Profiled,
-    /// The one change that the advice names.
+    /// One change. Whether it is the one that a loop is advised to make follows from [`Variant::fixes`].
     Advised,
     /// Several changes at once.
     Tuned,
@@ -214,15 +216,20 @@ pub(crate) enum Role {
 
 impl Variant {
     pub(crate) const fn profiled(changes: &'static str, sources: &'static [Source]) -> Self {
-        Self { name: PROFILED, role: Role::Profiled, changes, requires: None, sources }
+        Self { name: PROFILED, role: Role::Profiled, fixes: &[], changes, requires: None, sources }
     }
 
-    pub(crate) const fn advised(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
-        Self { name, role: Role::Advised, changes, requires: None, sources }
+    pub(crate) const fn advised(
+        name: &'static str,
+        fixes: &'static [&'static str],
+        changes: &'static str,
+        sources: &'static [Source],
+    ) -> Self {
+        Self { name, role: Role::Advised, fixes, changes, requires: None, sources }
     }
 
     pub(crate) const fn tuned(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
-        Self { name, role: Role::Tuned, changes, requires: None, sources }
+        Self { name, role: Role::Tuned, fixes: &[], changes, requires: None, sources }
     }
 
     pub(crate) const fn requires(self, condition: &'static str) -> Self {

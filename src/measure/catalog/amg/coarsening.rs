@@ -22,6 +22,7 @@ pub(super) const STRENGTH: Kernel = Kernel {
         ),
         Variant::advised(
             "one-pass",
+            &["drop-copy", "select"],
             "Drops the copy: strong columns are appended as they are found, without a branch.",
             sources!["amg/strength.rs": one_pass, "amg/rows.rs": append compact],
         ),
@@ -55,6 +56,7 @@ pub(super) const PMIS: Kernel = Kernel {
         ),
         Variant::advised(
             "select",
+            &["select"],
             "Turns that branch into a select. The weights are random, so it mispredicts often.",
             sources!["amg/pmis.rs": branch_free duel_with_select],
         ),
@@ -94,6 +96,7 @@ pub(super) const STRENGTH2: Kernel = Kernel {
         ),
         Variant::advised(
             "filtered",
+            &["select"],
             "Shrinks the indexed data: the fine columns are dropped first, which takes the test out of the inner loop.",
             sources!["amg/strength2.rs": filtered coarse_columns],
         ),
@@ -129,6 +132,7 @@ pub(super) const MULTIPASS: Kernel = Kernel {
         ),
         Variant::advised(
             "parallel",
+            &["parallelize"],
             "Parallelizes the serial search for the points of each pass.",
             sources!["amg/multipass/mod.rs": parallel parallel_search],
         )
@@ -168,6 +172,7 @@ pub(super) const EXT_I: Kernel = Kernel {
         ),
         Variant::advised(
             "one-pass",
+            &["fuse"],
             "Fuses the three passes, so that the irregular walk over the neighbours is made once.",
             sources!["amg/ext_i.rs": one_pass, "amg/rows.rs": append],
         ),

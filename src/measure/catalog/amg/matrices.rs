@@ -24,6 +24,7 @@ pub(super) const ASSEMBLE: Kernel = Kernel {
         ),
         Variant::advised(
             "in-place",
+            &["drop-copy"],
             "Drops the copy: each row is written once, where it will stay.",
             sources!["amg/assemble.rs": in_place write_row neighbourhood],
         )
@@ -59,6 +60,7 @@ pub(super) const SPGEMM: Kernel = Kernel {
         ),
         Variant::advised(
             "one-pass",
+            &["fuse"],
             "Drops the counting passes, which make the same irregular accesses as the computing ones.",
             sources!["amg/spgemm.rs": one_pass append_product, "amg/rows.rs": append],
         ),
@@ -99,6 +101,7 @@ pub(super) const TRANSPOSE: Kernel = Kernel {
         ),
         Variant::advised(
             "banded",
+            &["smaller-data"],
             "Shrinks the indexed data: a thread has buckets only for the band of columns that its rows touch.",
             sources!["amg/transpose.rs": banded, "amg/histogram.rs": narrow over],
         )

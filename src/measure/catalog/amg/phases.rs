@@ -24,6 +24,7 @@ pub(super) const SETUP: Kernel = Kernel {
         Variant::profiled("Every kernel as profiled.", sources!["amg/setup.rs"]),
         Variant::advised(
             "parallel-multipass",
+            &["parallelize"],
             "Parallelizes the serial loops of the multipass interpolation.",
             sources!["amg/multipass/mod.rs": parallel parallel_search],
         )
@@ -69,6 +70,7 @@ pub(super) const SOLVE: Kernel = Kernel {
         ),
         Variant::advised(
             "runs",
+            &["smaller-data"],
             "Stores the finest matrix as diagonal runs, and changes nothing else.",
             sources!["amg/solve/separate.rs": with_runs multiply sweep, "amg/runs/mod.rs"],
         )

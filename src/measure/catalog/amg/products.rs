@@ -30,6 +30,7 @@ pub(super) const SPMV: Kernel = Kernel {
         ),
         Variant::advised(
             "runs",
+            &["smaller-data"],
             "Moves fewer bytes: consecutive rows on the same diagonals share one list of offsets, \
              and eight of them read x with one vector load instead of a gather. The values are prefetched.",
             sources!["amg/runs/mod.rs", "amg/runs/multiply.rs": interleaved_run interleaved_group prefetch_vectors single_row],
@@ -69,6 +70,7 @@ pub(super) const L1_JACOBI: Kernel = Kernel {
         ),
         Variant::advised(
             "runs",
+            &["smaller-data"],
             "Moves fewer bytes: the matrix is stored as diagonal runs, which need no column indices or gathers \
              and are relaxed eight rows at a time.",
             sources![

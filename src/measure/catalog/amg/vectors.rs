@@ -22,6 +22,7 @@ pub(super) const SPMV_T: Kernel = Kernel {
         ),
         Variant::advised(
             "stored-transpose",
+            &["struct-of-arrays"],
             "Stores the transpose, which turns the scatter over short rows into a gather over long ones.",
             sources!["amg/spmv_t.rs": stored, "amg/spmv.rs": by_blocks csr_rows],
         )
@@ -77,6 +78,7 @@ pub(super) const BLAS1: Kernel = Kernel {
         ),
         Variant::advised(
             "fused",
+            &["fuse"],
             "Fuses them into two passes, and keeps the order of the sum.",
             sources!["amg/blas1.rs": step_fused serial_step stepped turn_fused],
         ),
@@ -141,6 +143,7 @@ pub(super) const L1_NORMS: Kernel = Kernel {
         Variant::profiled("One accumulator a row.", sources!["amg/l1_norms.rs": as_profiled magnitude signed]),
         Variant::advised(
             "simd",
+            &["simd-reduction"],
             "Vectorizes the sum, with eight partial sums a row.",
             sources!["amg/l1_norms.rs": vectorized vector_magnitude],
         )

@@ -51,7 +51,12 @@ pub(crate) const CALC_DT: Kernel = Kernel {
     scale: scale(8, 35.0, 10.0),
     variants: &[
         Variant::profiled(COLLAPSED_LOOPS, sources!["hydro/loops/collapsed.rs": collapsed_loop, "hydro/calc_dt.rs"]),
-        Variant::advised(NESTED, NESTED_LOOPS, sources!["hydro/loops/nested.rs": reduction_loop, "hydro/calc_dt.rs"]),
+        Variant::advised(
+            NESTED,
+            &["nest-loops"],
+            NESTED_LOOPS,
+            sources!["hydro/loops/nested.rs": reduction_loop, "hydro/calc_dt.rs"],
+        ),
         Variant::tuned(
             TUNED,
             "Keeps the largest speeds instead of the least step, so five divisions and a square root leave the loop.",

@@ -57,6 +57,7 @@ pub(crate) const UPDATE_HALO: Kernel = Kernel {
         ),
         Variant::advised(
             "interchanged",
+            &["interchange"],
             "The contiguous index goes innermost: the top and the bottom are row copies, and each row is visited once.",
             sources!["hydro/update_halo.rs": by_rows reflect_ends reflect_row],
         ),

@@ -95,7 +95,7 @@ macro_rules! variants {
     ($file:literal, $($tuned:expr)?) => {
         &[
             Variant::profiled(super::COLLAPSED_LOOPS, sources!["hydro/loops/collapsed.rs": collapsed_loop, $file]),
-            Variant::advised(super::NESTED, super::NESTED_LOOPS, sources!["hydro/loops/nested.rs": vector_loop, $file]),
+            Variant::advised(super::NESTED, &["nest-loops"], super::NESTED_LOOPS, sources!["hydro/loops/nested.rs": vector_loop, $file]),
             $($tuned)?
         ]
     };

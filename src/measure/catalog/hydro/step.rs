@@ -31,6 +31,7 @@ pub(crate) const FIELD_SUMMARY: Kernel = Kernel {
         ),
         Variant::advised(
             NESTED,
+            &["nest-loops"],
             NESTED_LOOPS,
             sources!["hydro/loops/nested.rs": reduction_loop, "hydro/field_summary.rs"],
         )
@@ -77,7 +78,12 @@ pub(crate) const HYDRO_STEP: Kernel = Kernel {
             "Kernel after kernel, each in collapsed loops over the whole grid.",
             sources!["hydro/step.rs": step stable_step move_cells sweep, "hydro/loops/collapsed.rs": collapsed_loop],
         ),
-        Variant::advised(NESTED, NESTED_LOOPS, sources!["hydro/loops/nested.rs": vector_loop reduction_loop]),
+        Variant::advised(
+            NESTED,
+            &["nest-loops"],
+            NESTED_LOOPS,
+            sources!["hydro/loops/nested.rs": vector_loop reduction_loop],
+        ),
         Variant::tuned(
             FUSED,
             "Two passes over the grid instead of 33: each row goes through all the kernels while it is in the cache.",

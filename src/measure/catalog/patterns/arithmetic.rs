@@ -26,6 +26,7 @@ pub(crate) const NO_ALIAS: Kernel = Kernel {
         ),
         Variant::advised(
             "simd",
+            &["vectorize", "no-alias", "hoist"],
             "The descriptor is copied to locals and the arrays are declared apart, so the compiler vectorizes.",
             sources!["patterns/no_alias.rs": restricted],
         )
@@ -52,8 +53,13 @@ pub(crate) const WIDE_VECTORS: Kernel = Kernel {
     scale: MAP,
     variants: &[
         Variant::profiled("Vectors of 128 bits.", sources!["patterns/wide_vectors.rs": narrow horner polynomial]),
-        Variant::advised("wide", "The widest vectors of this CPU.", sources!["patterns/wide_vectors.rs": wide])
-            .requires("AVX2 or AVX-512. With NEON or SSE the two variants are the same."),
+        Variant::advised(
+            "wide",
+            &["flags"],
+            "The widest vectors of this CPU.",
+            sources!["patterns/wide_vectors.rs": wide],
+        )
+        .requires("AVX2 or AVX-512. With NEON or SSE the two variants are the same."),
     ],
     prepare: |n, level| {
         const TAYLOR: wide_vectors::Coefficients = [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
@@ -69,12 +75,13 @@ pub(crate) const VECTOR_REDUCTION: Kernel = Kernel {
     title: "Pattern: vector reduction",
     computes: "The dot product of two vectors.",
     version: 1,
-    kind: illustrates(&["dependency-bound", "scalar-loop"]),
+    kind: illustrates(&["dependency-bound", "serial-sum"]),
     scale: Scale { memory: 16.0, prepare_ns: 8.0, round_ns: 1.2, ..MAP },
     variants: &[
         Variant::profiled("One accumulator.", sources!["patterns/vector_reduction.rs": one_accumulator]),
         Variant::advised(
             "accumulators",
+            &["simd-reduction"],
             "32 accumulators, added up in a fixed order.",
             sources!["patterns/vector_reduction.rs": many_accumulators add_products total],
         )
@@ -107,6 +114,7 @@ pub(crate) const SELECT: Kernel = Kernel {
         ),
         Variant::advised(
             "masks",
+            &["select"],
             "Both sides are worked out and a mask chooses, in the same instruction set.",
             sources!["patterns/select.rs": with_masks whole_vectors, "hydro/upwind.rs": new limited],
         )
@@ -145,6 +153,7 @@ pub(crate) const RECIPROCAL: Kernel = Kernel {
         Variant::profiled("A division for each value.", sources!["patterns/reciprocal.rs": divide]),
         Variant::advised(
             "multiply",
+            &["reciprocal"],
             "One division, then multiplications.",
             sources!["patterns/reciprocal.rs": multiply],
         )

@@ -14,12 +14,13 @@ pub(crate) const UNIT_STRIDE: Kernel = Kernel {
     title: "Pattern: unit stride",
     computes: "y += a x on a square, row-major grid.",
     version: 1,
-    kind: illustrates(&["fixed-stride", "runtime-stride"]),
+    kind: illustrates(&["fixed-stride", "loop-order"]),
     scale: Scale { dimensions: 2, memory: 40.0, working_set: 16.0, prepare_ns: 4.0, round_ns: 7.0 },
     variants: &[
         Variant::profiled("The inner loop walks down a column.", sources!["patterns/unit_stride.rs": by_columns]),
         Variant::advised(
             "interchanged",
+            &["interchange"],
             "The inner loop walks along a row.",
             sources!["patterns/unit_stride.rs": by_rows],
         )
@@ -39,12 +40,17 @@ pub(crate) const STRUCT_OF_ARRAYS: Kernel = Kernel {
     title: "Pattern: struct of arrays",
     computes: "x += v dt for particles that have eight fields.",
     version: 1,
-    kind: illustrates(&["struct-gather", "fixed-stride"]),
+    kind: illustrates(&["struct-gather", "array-of-structs"]),
     scale: Scale { dimensions: 1, memory: 152.0, working_set: 64.0, prepare_ns: 50.0, round_ns: 6.0 },
     variants: &[
         Variant::profiled("One record for each particle.", sources!["patterns/struct_of_arrays.rs": drift_records]),
-        Variant::advised("arrays", "One array for each field.", sources!["patterns/struct_of_arrays.rs": drift_arrays])
-            .requires("Hot loops that use only a few of the fields."),
+        Variant::advised(
+            "arrays",
+            &["struct-of-arrays"],
+            "One array for each field.",
+            sources!["patterns/struct_of_arrays.rs": drift_arrays],
+        )
+        .requires("Hot loops that use only a few of the fields."),
     ],
     prepare: |n, level| {
         let particle = |speed| Particle { position: [0.0; 3], velocity: [speed; 3], mass: 1.0, charge: -1.0 };
@@ -70,7 +76,7 @@ pub(crate) const NESTED_LOOPS: Kernel = Kernel {
     title: "Pattern: nested loops",
     computes: "A five-point stencil on a square grid whose size is known only at run time.",
     version: 1,
-    kind: illustrates(&["hidden-regular-access", "address-arithmetic"]),
+    kind: illustrates(&["hidden-regular-access"]),
     scale: Scale { dimensions: 2, memory: 40.0, working_set: 16.0, prepare_ns: 4.0, round_ns: 3.5 },
     variants: &[
         Variant::profiled(
@@ -79,6 +85,7 @@ pub(crate) const NESTED_LOOPS: Kernel = Kernel {
         ),
         Variant::advised(
             "nested",
+            &["nest-loops"],
             "A loop over rows around a loop along each.",
             sources!["patterns/nested_loops.rs": nested],
         ),
@@ -97,12 +104,13 @@ pub(crate) const SORTED_GATHER: Kernel = Kernel {
     title: "Pattern: gathers after reordering",
     computes: "Each particle reads a field from its cell, through an index. There are as many cells as particles.",
     version: 1,
-    kind: illustrates(&["irregular-access", "sparse-gather"]),
+    kind: illustrates(&["irregular-access"]),
     scale: Scale { dimensions: 1, memory: 100.0, working_set: 36.0, prepare_ns: 55.0, round_ns: 8.0 },
     variants: &[
         Variant::profiled("The particles are in no order.", sources!["patterns/sorted_gather.rs": gather]),
         Variant::advised(
             "sorted",
+            &["locality"],
             "The particles are sorted by cell.",
             sources!["patterns/sorted_gather.rs": sorted gather],
         )
@@ -154,6 +162,7 @@ pub(crate) const FUSION: Kernel = Kernel {
         Variant::profiled("Three vectorized passes.", sources!["patterns/fusion.rs": three_passes axpy]),
         Variant::advised(
             "fused",
+            &["fuse"],
             "One pass, with the sum in the same order.",
             sources!["patterns/fusion.rs": one_pass],
         ),

@@ -20,6 +20,7 @@ pub(crate) const BALANCED_PARTITION: Kernel = Kernel {
         ),
         Variant::advised(
             "by-entries",
+            &["schedule"],
             "Each thread gets the same number of entries.",
             sources!["patterns/balanced_partition.rs": equal_entries],
         )
@@ -47,6 +48,7 @@ pub(crate) const PREFIX_SUM: Kernel = Kernel {
         Variant::profiled("One thread adds the counts up.", sources!["patterns/prefix_sum.rs": serial]),
         Variant::advised(
             "blocks",
+            &["parallelize"],
             "Threads sum blocks, and then scan them from the sum of the blocks before.",
             sources!["patterns/prefix_sum.rs": parallel],
         )
