@@ -47,6 +47,7 @@ pub fn analyse(code: &[Instruction], image: &impl Image, cpu: &Cpu) -> Result<Ve
         let on_stack = || body.own.iter().copied().filter(on_stack).map(|position| &code[position]);
         let (spills, reloads) =
             (on_stack().filter(|it| it.stores()).count(), on_stack().filter(|it| it.loads()).count());
+        let stack_accesses = on_stack().filter(|it| it.stores() || it.loads()).map(|it| it.address).collect();
         loops.push(LoopFacts {
             address: code[body.own[0]].address,
             closing_branch: body.closing_branch(),
@@ -72,6 +73,7 @@ pub fn analyse(code: &[Instruction], image: &impl Image, cpu: &Cpu) -> Result<Ve
             calls,
             spills: spills as u32,
             reloads: reloads as u32,
+            stack_accesses,
         });
         arrays.push(walked.arrays);
     }

@@ -61,6 +61,9 @@ pub struct LoopFacts {
     /// How many instructions load from one.
     #[serde(skip_serializing_if = "is_default")]
     pub reloads: u32,
+    /// The instructions that do either.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stack_accesses: Vec<u64>,
     /// Beside a square root it keeps a call of `sqrt`, only so that a negative argument sets `errno`.
     #[serde(skip_serializing_if = "is_default")]
     pub errno_path: bool,
