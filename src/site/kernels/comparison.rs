@@ -123,7 +123,7 @@ pub(crate) fn measured(figure: impl ToString) -> Text {
     Text::Figure(Basis::Measured, figure.to_string())
 }
 
-/// What the advised change and the full tuning did, in a sentence or two.
+/// What the single change and the full tuning did, in a sentence or two.
 pub(crate) fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
     let baseline = &timing.variants[0];
     let sentence = |role, subject: &'static str| {
@@ -139,7 +139,7 @@ pub(crate) fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
             Change::None => text!("{}, {}, did not pay: {}.", subject, name, measured(change)),
         })
     };
-    let sentences = [sentence(Role::Advised, "The advised change"), sentence(Role::Tuned, "The fully tuned variant")];
+    let sentences = [sentence(Role::Advised, "The single change"), sentence(Role::Tuned, "The fully tuned variant")];
     Text::join(sentences.into_iter().flatten(), " ")
 }
 
@@ -165,7 +165,7 @@ pub(crate) fn data_cell(timing: Option<&KernelTiming>) -> String {
     format!("{}{doubt}", timing.regime.map_or(MISSING, words::regime))
 }
 
-/// Adds what the advised change and the full tuning did, and where the data was.
+/// Adds what the single change and the full tuning did, and where the data was.
 pub(crate) fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<&KernelTiming>) {
     for role in [Role::Advised, Role::Tuned] {
         change_cell(row, timing.and_then(|at| Some(in_role(kernel, at, role)?.change_from(&at.variants[0]))));
@@ -176,7 +176,7 @@ pub(crate) fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<
 /// The headings over [`summary_cells`].
 pub(crate) fn summary_columns() -> [Column; 3] {
     [
-        Column::number("advised", "Advised change", ""),
+        Column::number("advised", "One change", ""),
         Column::number("tuned", "Fully tuned", ""),
         Column::text("regime", "Data"),
     ]
