@@ -11,6 +11,7 @@ export const SITES = join(PROJECT, "target/browser/sites");
 const INPUTS = {
   example: ".",
   experiment: "tests/fixtures/inputs/experiment",
+  recording: "tests/fixtures/stored/recording-1/run.loopbook",
   runs: "tests/fixtures/inputs/multi-run",
   stability: "tests/fixtures/inputs/stability",
   loops: "content/amg-gcc-loops.txt",

@@ -1,4 +1,5 @@
 // Every test fails on a console error, and on a request that leaves the site.
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
@@ -12,12 +13,22 @@ const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 /** The ways in which a site is opened: pass one to `test.use({ from })`. */
 export const ORIGINS = ["a folder", "a sub-path"];
 
-function serveSites() {
+/** For `test.use({ viewport: PHONE })`. */
+export const PHONE = { width: 390, height: 800 };
+
+/** The text that a page puts on paper, with one space between words. */
+export async function printed(page) {
+  const input = await page.pdf({ format: "A4" });
+  return execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" }).replace(/\s+/g, " ");
+}
+
+function serveSites(withScripts) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname;
     const body =
       path.startsWith(SUB_PATH) && (await readFile(join(SITES, path.slice(SUB_PATH.length))).catch(() => {}));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body || "");
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" });
+    response.end(body && (withScripts || extname(path) !== ".js") ? body : "");
   });
   return new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(server)));
 }
@@ -26,8 +37,10 @@ export const test = base.extend({
   from: [ORIGINS[0], { option: true }],
 
   /** `await visit("example/index.html")` opens a page of one of the sites. */
-  visit: async ({ page, from }, use) => {
-    const server = from === ORIGINS[0] ? undefined : await serveSites();
+  visit: async ({ page, from, browserName, javaScriptEnabled }, use) => {
+    // Playwright cannot turn off Firefox's scripts, so that browser is served empty ones.
+    const withScripts = javaScriptEnabled || browserName !== "firefox";
+    const server = from === ORIGINS[0] && withScripts ? undefined : await serveSites(withScripts);
     const root = server ? `http://127.0.0.1:${server.address().port}${SUB_PATH}` : `${pathToFileURL(SITES)}/`;
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

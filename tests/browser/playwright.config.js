@@ -1,7 +1,24 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const chromium = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+/** Where the first of these programs is on PATH. */
+const find = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+
+const chromium = {
+  executablePath: process.env.CHROMIUM ?? find("chromium"),
+  args: ["--disable-background-networking"],
+};
+
+const firefox = {
+  executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+  // Playwright's profile turns off updates and telemetry. These are the calls home that it leaves on.
+  firefoxUserPrefs: {
+    "network.captive-portal-service.enabled": false,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "dom.push.connection.enabled": false,
+  },
+};
 
 export default defineConfig({
   globalSetup: "./build-sites.js",
@@ -9,8 +26,15 @@ export default defineConfig({
   reporter: "list",
   timeout: 300_000,
   workers: 2,
-  use: {
-    viewport: { width: 1400, height: 900 },
-    launchOptions: { executablePath: chromium, args: ["--disable-background-networking"] },
-  },
+  use: { viewport: { width: 1400, height: 900 } },
+  projects: [
+    { name: "chromium", use: { launchOptions: chromium } },
+    // This channel drives a stock Firefox, over WebDriver BiDi. From 1.65, Playwright sends a command that
+    // Firefox 153 lacks, so package.json holds it back.
+    {
+      name: "firefox",
+      grepInvert: /@chromium/,
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefox },
+    },
+  ],
 });

@@ -1,4 +1,4 @@
-import { expect, ORIGINS, test } from "./fixtures.js";
+import { expect, ORIGINS, printed, test } from "./fixtures.js";
 import { download, makeBook, rowOf } from "./review-book.js";
 
 const RELAX = "hypre_ParCSRRelaxThreads";
@@ -57,19 +57,12 @@ for (const from of ORIGINS) {
       await field(page, second, "Ticket").fill("https://example.org/7");
       await field(page, second, "Comment").fill("<b>two</b>\nlines");
       await expect(page.getByRole("row", { name: "Solvers" })).toHaveText("Solvers1");
-      const printed = async () => {
-        await page.pdf();
-        await page.emulateMedia({ media: "print" });
-        const text = await page.locator("main").innerText();
-        await page.emulateMedia({ media: null });
-        return text.split("\n").sort();
-      };
-      const drafted = await printed();
+      const drafted = await printed(page);
       expect(drafted).toContain("Review: done, but the profile still shows it");
       book.build(await download(page));
       await page.reload();
       await expect(message(page)).toBeEmpty();
-      expect(await printed()).toEqual(drafted);
+      expect((await printed(page)).split(" ").sort()).toEqual(drafted.split(" ").sort());
     });
 
     test("ends when a build takes it in, save what was typed since", async ({ page, visit }, info) => {
