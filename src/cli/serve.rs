@@ -1,6 +1,6 @@
 //! `loopbook serve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -8,7 +8,6 @@ use clap::Args;
 
 use super::build::{self, Options};
 use super::console::Console;
-use crate::book::Book;
 use crate::site::serve::{BuiltSite, Preview, Server};
 use crate::support::error::{Error, Result};
 
@@ -48,17 +47,21 @@ impl Serve {
         }
         // A port that is taken must not cost a whole build.
         let listener = Server::bind(self.port)?;
-        let mut preview = Preview::new(&self.options.input.path, self.public, self.options.builder(console));
+        let path = &self.options.input.path;
+        let mut preview = Preview::new(path, self.public, self.options.builder(console));
+        // An edit can mend any fault but a mistyped path.
+        if !path.exists() {
+            preview.build(&mut |_| ())?;
+        }
         let mut reporter = Reporter { console, last: None };
-        let (site, book) = reporter.build(&mut preview)?;
-        let server = Server::start(listener, site, &book.project.root)?;
+        let server = Server::start(listener, reporter.build(&mut preview))?;
         console.output(|out| writeln!(out, "Serving {} until you press Ctrl-C.", server.url()))?;
         if self.options.open {
             build::open_in_browser(server.url(), console);
         }
         loop {
             preview.wait(|duration| server.pause(duration))?;
-            server.show(reporter.build(&mut preview).map(|(site, _)| site));
+            server.show(reporter.build(&mut preview));
         }
     }
 }
@@ -66,7 +69,7 @@ impl Serve {
 impl Reporter {
     /// A build that ends as the last one did says nothing. Otherwise a log of this command, kept among the
     /// watched files, would start one build after another.
-    fn build<'a>(&mut self, preview: &'a mut Preview) -> Result<(BuiltSite, &'a Book)> {
+    fn build<'a>(&mut self, preview: &'a mut Preview) -> Result<(BuiltSite, &'a Path)> {
         let (started, mut warnings) = (Instant::now(), Vec::new());
         let built = preview.build(&mut |warning| warnings.push(warning.to_owned()));
         let result = (warnings, built.as_ref().map(|(site, _)| site.digest()).map_err(Error::clone));
@@ -74,12 +77,10 @@ impl Reporter {
             result.0.iter().for_each(|warning| self.console.warn(warning));
             match &built {
                 Ok((site, book)) => self.console.say(build::outcome(book, &site.addresses(), started) + "."),
-                Err(error) if self.last.is_some() => self.console.error(error),
-                // The first build's error ends the command, which prints it.
-                Err(_) => {}
+                Err(error) => self.console.error(error),
             }
         }
         self.last = Some(result);
-        built
+        built.map(|(site, book)| (site, book.project.root.as_path()))
     }
 }

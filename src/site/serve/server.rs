@@ -22,6 +22,7 @@ const VERSION_ADDRESS: &str = "/.loopbook-version";
 const RELOAD_SCRIPT: &str = include_str!("reload.js");
 const ERROR_STYLE: &str = "position:fixed;inset:auto 0 0;z-index:9;max-height:60vh;margin:0;padding:1rem 1.5rem;\
                            overflow:auto;border-radius:0;background:#8c1d18;color:#fff;white-space:pre-wrap";
+const NO_SITE: &str = "<!doctype html><title>The build failed</title><p>The site will show here once it builds.</p>";
 const HTML: &str = "text/html; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -34,8 +35,10 @@ pub(crate) struct Server {
     failure: Receiver<std::io::Error>,
 }
 
+#[derive(Default)]
 struct State {
-    site: BuiltSite,
+    /// None until a build succeeds.
+    site: Option<BuiltSite>,
     /// Why the latest build failed.
     error: Option<String>,
     /// Stands for the book's folder. Books are previewed at one address, and the review page keeps their drafts apart.
@@ -54,11 +57,11 @@ impl Server {
         })
     }
 
-    /// Answers requests for the site of the book in `folder`, until the program ends or [`Server::pause`] fails.
-    pub(crate) fn start(listener: TcpListener, site: BuiltSite, folder: &Path) -> Result<Self> {
-        let book = xxh3_64(folder.join(".").canonicalize()?.as_os_str().as_encoded_bytes());
-        let (state, (report, failure)) = (Arc::new(RwLock::new(State { site, error: None, book })), mpsc::channel());
+    /// Answers requests with the outcome of the first build, until the program ends or [`Server::pause`] fails.
+    pub(crate) fn start(listener: TcpListener, outcome: Result<(BuiltSite, &Path)>) -> Result<Self> {
+        let (state, (report, failure)) = (Arc::new(RwLock::new(State::default())), mpsc::channel());
         let server = Self { address: listener.local_addr()?, state: Arc::clone(&state), failure };
+        server.show(outcome);
         let http = tiny_http::Server::from_listener(listener, None).map_err(Error::new)?;
         thread::spawn(move || {
             loop {
@@ -88,11 +91,15 @@ impl Server {
         format!("http://{}/", self.address)
     }
 
-    /// Shows a new site or, over the last one, why there is none. Open pages reload.
-    pub(crate) fn show(&self, outcome: Result<BuiltSite>) {
+    /// Shows a new site, given with its book's folder, or over the last one why there is none. Open pages reload.
+    pub(crate) fn show(&self, outcome: Result<(BuiltSite, &Path)>) {
+        let shown = outcome.and_then(|(site, folder)| {
+            let book = xxh3_64(folder.join(".").canonicalize()?.as_os_str().as_encoded_bytes());
+            Ok(State { site: Some(site), error: None, book })
+        });
         let mut state = self.state.write().expect("no writer panics");
-        match outcome {
-            Ok(site) => (state.site, state.error) = (site, None),
+        match shown {
+            Ok(shown) => *state = shown,
             Err(error) => state.error = Some(error.to_string()),
         }
     }
@@ -108,23 +115,30 @@ impl State {
         if !matches!(request.method(), Method::Get | Method::Head) {
             return response(405, TEXT, "This site can only be read.\n").with_header(header("Allow", "GET, HEAD"));
         }
-        let path = request.url().split('?').next().unwrap_or_default();
+        let (path, query) = request.url().split_at(request.url().find('?').unwrap_or(request.url().len()));
         if path == VERSION_ADDRESS {
             return response(200, TEXT, self.version());
         }
+        let Some(site) = &self.site else { return response(503, HTML, self.live(NO_SITE.into())) };
+        let read = |path: &str| site.read(path.strip_prefix('/')?);
         let mut wanted = percent_decode_str(path).decode_utf8_lossy().into_owned();
         if wanted.ends_with('/') {
             wanted += address::HOME;
         }
-        match wanted.strip_prefix('/').and_then(|address| self.site.read(address)) {
+        match read(&wanted) {
             Some(page) if wanted.ends_with(".html") => response(200, HTML, self.live(page)),
             Some(contents) => response(200, media_type(&wanted), contents),
-            None => response(404, HTML, self.live(self.site.read("404.html").unwrap_or_default())),
+            // Without the slash, the page's relative links would start one folder too high.
+            None if read(&format!("{wanted}/{}", address::HOME)).is_some() => {
+                response(302, TEXT, "").with_header(header("Location", &format!("{path}/{query}")))
+            }
+            None => response(404, HTML, self.live(site.read("404.html").unwrap_or_default())),
         }
     }
 
     fn version(&self) -> String {
-        format!("{:x}", xxh3_64_with_seed(self.error.as_deref().unwrap_or_default().as_bytes(), self.site.digest()))
+        let digest = self.site.as_ref().map_or(0, BuiltSite::digest);
+        format!("{:x}", xxh3_64_with_seed(self.error.as_deref().unwrap_or_default().as_bytes(), digest))
     }
 
     /// Browsers move what follows a page into its body, so this works with any template.
@@ -132,7 +146,8 @@ impl State {
         let mut added = String::new();
         if let Some(error) = &self.error {
             added += &format!("<pre role=\"alert\" style=\"{ERROR_STYLE}\">");
-            escape_html(&mut added, &format!("The build failed. This page is from the last good one.\n\n{error}"));
+            let shown = if self.site.is_some() { " This page is from the last good one." } else { "" };
+            escape_html(&mut added, &format!("The build failed.{shown}\n\n{error}"));
             added += "</pre>";
         }
         let (version, book) = (self.version(), self.book);
@@ -187,7 +202,7 @@ mod tests {
         let listener = Server::bind(0).unwrap();
         // With nobody connecting, this makes `accept` fail.
         listener.set_nonblocking(true).unwrap();
-        let server = Server::start(listener, BuiltSite::new().unwrap(), Path::new("")).unwrap();
+        let server = Server::start(listener, Ok((BuiltSite::new().unwrap(), Path::new("")))).unwrap();
         let error = server.pause(Duration::from_secs(60)).unwrap_err();
         assert!(error.cause.contains("cannot accept a connection: "), "{error}");
     }
