@@ -47,6 +47,20 @@ impl Advice {
         self.unranked(subject.into()).filter(Verdict::is_telling).min_by(Verdict::rank)
     }
 
+    /// What a row of a table shows. A function with no verdict of its own takes that of its leading loop, with all
+    /// that the plan counts for its loops.
+    pub(crate) fn verdict_and_gain(&self, report: &Report, subject: Subject) -> Option<(Verdict<'_>, Option<Gain>)> {
+        match (self.verdict(subject), subject) {
+            (None, Subject::Function(id)) => {
+                let within = self.verdicts_within(report, id);
+                let lead = within.iter().copied().find(Verdict::is_telling)?;
+                let counted: Gain = within.iter().filter(|it| it.is_telling()).map(|it| it.counted).sum();
+                Some((lead, if counted.is_nothing() { lead.gain() } else { Some(counted) }))
+            }
+            (own, _) => own.map(|verdict| (verdict, verdict.gain())),
+        }
+    }
+
     /// All that applies to a loop or to a function itself, in the order of its page.
     pub(crate) fn verdicts(&self, subject: impl Into<Subject>) -> Vec<Verdict<'_>> {
         let mut verdicts: Vec<_> = self.unranked(subject.into()).collect();

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use tera::{Context, Value};
 
-use super::Site;
+use super::navigation::plan_title;
+use super::{FileParts, Site};
 use crate::advice::{Advice, WorkItem};
 use crate::book::address::{self, Addresses};
 use crate::profile::{Report, Row, Run, Subject};
@@ -98,6 +99,10 @@ impl<'a> Frame<'a> {
         &self.site.results.advice[self.position][self.run]
     }
 
+    pub(crate) fn file_parts(&self) -> &'a FileParts<'a> {
+        &self.site.file_parts[self.position]
+    }
+
     pub(crate) fn row(&self, subject: impl Into<Subject>) -> Row<'a> {
         self.report().row(self.run(), subject)
     }
@@ -111,11 +116,8 @@ impl<'a> Frame<'a> {
         self.addresses().has_page(self.run, subject)
     }
 
-    /// The run's plan, under the report's title and, if it has several runs, this one's name.
     pub(crate) fn link_to_plan(&self) -> Link {
-        let report = self.report();
-        let run = if report.runs.len() > 1 { format!(": {}", self.run().name) } else { String::new() };
-        self.link(report.title.clone() + &run, &self.addresses().run(self.run))
+        self.link(plan_title(self.report(), self.run), &self.addresses().run(self.run))
     }
 
     pub(crate) fn link_to_item(&self, item: &WorkItem) -> Link {
@@ -133,6 +135,20 @@ impl<'a> Frame<'a> {
     pub(crate) fn link_to(&self, subject: impl Into<Subject>) -> Link {
         let subject = subject.into();
         self.link(self.site.navigation.titles[self.position].of(subject), &self.addresses().in_run(self.run, subject))
+    }
+
+    /// The page of its source file, at the line of a loop or of a function's first loop.
+    pub(crate) fn link_to_source(&self, subject: Subject) -> Option<Link> {
+        let report = self.report();
+        let file = &report.place(subject)?.file;
+        let (page, own) = (self.addresses().file(self.run, file)?, subject.as_loop());
+        let loops = if own.is_some() { own.as_slice() } else { &report[report.function_of(subject)].loops };
+        let places = loops.iter().filter(|&&id| self.shows(id)).filter_map(|&id| report[id].place.as_ref());
+        let Some(line) = places.filter(|place| place.file == *file).map(|place| place.first).min() else {
+            return Some(self.link(file, &page));
+        };
+        let page = address::continued(&page, self.file_parts().part_of(file, (line, None)));
+        Some(self.link(file, &format!("{page}#L{line}")))
     }
 
     /// A sentence as HTML that templates do not escape again.

@@ -9,6 +9,7 @@ pub(crate) mod chart;
 pub(crate) mod code;
 pub(crate) mod compare;
 mod contents;
+mod file_parts;
 mod frame;
 pub(crate) mod kernels;
 mod markdown;
@@ -26,6 +27,7 @@ pub mod theme;
 
 use rayon::prelude::*;
 
+use self::file_parts::FileParts;
 use self::frame::{Frame, Heading, Link};
 use self::navigation::Navigation;
 use self::theme::Theme;
@@ -50,13 +52,16 @@ struct Site<'a> {
     comparisons: &'a Comparisons<'a>,
     theme: Theme,
     navigation: Navigation,
+    /// For each report.
+    file_parts: Vec<FileParts<'a>>,
     sink: Sink<'a>,
 }
 
 impl<'a> Site<'a> {
     fn new(Content { results, measurements, comparisons }: &'a Content<'a>, sink: Sink<'a>) -> Result<Self> {
         let (theme, navigation) = (Theme::load(&results.book.project)?, contents::navigation(results, measurements));
-        Ok(Self { results, measurements, comparisons, theme, navigation, sink })
+        let file_parts = results.book.reports.par_iter().map(FileParts::new).collect();
+        Ok(Self { results, measurements, comparisons, theme, navigation, file_parts, sink })
     }
 }
 

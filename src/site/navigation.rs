@@ -40,6 +40,14 @@ impl Entry {
 /// and more words to find it by.
 pub(super) type Document = (String, &'static str, String, String);
 
+/// The report's title and, if it has several runs, this one's name.
+pub(super) fn plan_title(report: &Report, run: usize) -> String {
+    match report.runs.len() {
+        1 => report.title.clone(),
+        _ => format!("{}: {}", report.title, report.runs[run].name),
+    }
+}
+
 pub(super) struct Navigation {
     groups: Vec<(&'static str, Vec<Entry>)>,
     /// For each report.
@@ -88,7 +96,7 @@ impl Navigation {
         Self { groups, titles: reports.iter().map(Titles::new).collect() }
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.groups.iter().flat_map(|(_, entries)| entries).filter(|entry| !entry.address.is_empty())
     }
 

@@ -1,10 +1,12 @@
 //! The search index: a classic script that sets a global, since pages opened from a folder cannot fetch.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
-use super::navigation::Document;
+use super::navigation::{Document, plan_title};
 use super::{Site, chapters, compare, kernels};
-use crate::advice::RULES;
+use crate::advice::{Advice, RULES};
 use crate::book::address::{self, Addresses};
 use crate::profile::{Report, Row, Subject, metric};
 use crate::support::error::{Error, Result};
@@ -21,49 +23,55 @@ struct ReportIndex<'a> {
     title: &'a str,
     /// The other addresses start here.
     folder: &'a str,
+    /// Its plans, listings and work items.
+    documents: Vec<Document>,
     files: Vec<(&'a str, &'a str)>,
     functions: Vec<(String, &'a str, &'a str, f32)>,
     loops: Vec<LoopEntry<'a>>,
     /// One for each run after the first.
-    later_runs: Vec<RunIndex>,
+    later_runs: Vec<RunIndex<'a>>,
 }
 
 /// What a run has in place of a first page. Its lists follow those of the report.
 #[derive(Serialize)]
-struct RunIndex {
+struct RunIndex<'a> {
     files: Vec<bool>,
     /// The seconds of each that has a page for this run.
     functions: Vec<Option<f32>>,
     loops: Vec<Option<f32>>,
+    /// The ids of its work items.
+    items: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
 struct LoopEntry<'a>(u32, &'a str, f32, usize, Option<(usize, u32, u32)>);
 
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
-    let reports = site.results.book.reports.iter().zip(&site.results.addresses);
-    let plans =
-        reports.clone().map(|(report, pages)| (report.title.clone(), "report", pages.run(0), report.name.clone()));
     let rules = RULES.iter().map(|rule| (rule.title.into(), "rule", address::rule(rule.id), rule.id.into()));
     let columns = metric::all()
         .map(|metric| (metric.label.into(), "column", address::glossary_entry(metric.id), metric.gist.into()));
     let comparisons =
         compare::entries(site.results).into_iter().map(|it| (it.label, "comparison", it.address, String::new()));
-    let documents = plans
-        .chain(comparisons)
+    let mut documents: Vec<Document> = comparisons
         .chain(rules)
         .chain(columns)
         .chain(kernels::documents(site))
-        .chain(chapters::documents(site));
-    let index = Index {
-        documents: documents.collect(),
-        reports: reports.map(|(report, pages)| index(report, pages)).collect(),
-    };
+        .chain(chapters::documents(site))
+        .collect();
+    let known: HashSet<String> = documents.iter().map(|(_, _, address, _)| address.clone()).collect();
+    let others = site.navigation.entries().filter(|entry| entry.report.is_none() && !known.contains(&entry.address));
+    documents.extend(others.map(|entry| {
+        let words = if entry.address == address::HOME { &site.results.book.project.config.book.title } else { "" };
+        (entry.label.clone(), "page", entry.address.clone(), words.into())
+    }));
+    let reports = (0..site.results.book.reports.len()).map(|position| index(site, position)).collect();
+    let index = Index { documents, reports };
     let json = serde_json::to_string(&index).map_err(Error::new)?.replace('<', "\\u003c");
     (site.sink)("assets/search-index.js", format!("window.loopbookIndex = {json};\n").as_bytes())
 }
 
-fn index<'a>(report: &'a Report, addresses: &'a Addresses) -> ReportIndex<'a> {
+fn index<'a>(site: &Site<'a>, position: usize) -> ReportIndex<'a> {
+    let (report, addresses) = (&site.results.book.reports[position], &site.results.addresses[position]);
     let within = |address: &'a str| &address[addresses.folder.len()..];
     let seconds = |subject: Subject| rounded_s(report.first_row(subject));
     let files: Vec<_> = addresses.files().map(|(file, page)| (file, within(page))).collect();
@@ -79,11 +87,31 @@ fn index<'a>(report: &'a Report, addresses: &'a Addresses) -> ReportIndex<'a> {
         LoopEntry(code.id, within(addresses.of(id)), seconds(id.into()), code.function.0, lines)
     });
     let (functions, loops) = (functions.collect(), loops.collect());
-    let later_runs = (1..report.runs.len()).map(|run| later_run(report, addresses, run)).collect();
-    ReportIndex { title: &report.title, folder: &addresses.folder, files, functions, loops, later_runs }
+    let runs = site.results.advice[position].iter().enumerate().skip(1);
+    let later_runs = runs.map(|(run, advice)| later_run(report, addresses, run, advice)).collect();
+    let documents = documents_of(site, position);
+    ReportIndex { title: &report.title, folder: &addresses.folder, documents, files, functions, loops, later_runs }
 }
 
-fn later_run(report: &Report, addresses: &Addresses, run: usize) -> RunIndex {
+/// A work item that several runs have is listed once, with the first of them.
+fn documents_of(site: &Site<'_>, position: usize) -> Vec<Document> {
+    let (report, addresses) = (&site.results.book.reports[position], &site.results.addresses[position]);
+    let within = |address: &str| address[addresses.folder.len()..].to_owned();
+    let listings = site.navigation.entries().filter(|entry| entry.report == Some(position) && entry.depth > 0);
+    let mut documents: Vec<Document> =
+        listings.map(|entry| (entry.label.clone(), "listing", within(&entry.address), String::new())).collect();
+    let mut ids = HashSet::new();
+    for (run, advice) in site.results.advice[position].iter().enumerate() {
+        let plan = within(&addresses.run(run));
+        for item in advice.plan.all_items().filter(|item| ids.insert(&item.id)) {
+            documents.push((item.title.to_string(), "work item", format!("{plan}#{}", item.id), item.id.clone()));
+        }
+        documents.push((plan_title(report, run), "report", plan, report.name.clone()));
+    }
+    documents
+}
+
+fn later_run<'a>(report: &Report, addresses: &Addresses, run: usize, advice: &'a Advice) -> RunIndex<'a> {
     let seconds = |subject: Subject| {
         (addresses.has_page(run, subject) && addresses.in_run(run, subject) != addresses.of(subject))
             .then(|| rounded_s(report.row(&report.runs[run], subject)))
@@ -95,6 +123,7 @@ fn later_run(report: &Report, addresses: &Addresses, run: usize) -> RunIndex {
             .collect(),
         functions: report.function_ids().map(|id| seconds(id.into())).collect(),
         loops: report.loop_ids().map(|id| seconds(id.into())).collect(),
+        items: advice.plan.all_items().map(|item| item.id.as_str()).collect(),
     }
 }
 

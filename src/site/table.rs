@@ -48,6 +48,8 @@ pub(super) struct Column {
     id: &'static str,
     label: String,
     unit: &'static str,
+    /// What shows while the pointer rests on its heading.
+    hint: &'static str,
     /// Its entry in the glossary.
     href: Option<String>,
     numeric: bool,
@@ -68,13 +70,17 @@ impl Column {
         Self { href: Some(frame.href(&address::glossary_entry(anchor))), ..self }
     }
 
+    pub(crate) fn hinted(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
+    }
+
     pub(crate) fn optional(self) -> Self {
         Self { optional: true, ..self }
     }
 
     pub(crate) fn metric(frame: &Frame<'_>, metric: &'static Metric) -> Self {
         let column = Self::number(metric.id, metric.label, metric.unit.symbol()).explained(frame, metric.id);
-        Self { optional: !FIRST_CHOICE.contains(&metric), ..column }
+        Self { hint: metric.gist, optional: !FIRST_CHOICE.contains(&metric), ..column }
     }
 }
 
@@ -87,6 +93,8 @@ pub(super) struct TableRow {
     pub module: Option<String>,
     /// The ids of the rules that fire on it, with spaces between.
     pub rules: String,
+    /// The same for the work items that list it.
+    pub items: String,
 }
 
 fn as_html<S: serde::Serializer>(html: &str, serializer: S) -> Result<S::Ok, S::Error> {
@@ -100,6 +108,12 @@ impl TableRow {
 
     pub(crate) fn at_depth(self, depth: usize) -> Self {
         Self { depth, ..self }
+    }
+
+    /// Gives its first cell an id, which must need no escaping.
+    pub(crate) fn with_anchor(mut self, id: &str) -> Self {
+        self.cells.insert_str("<td".len(), &format!(" id=\"{id}\""));
+        self
     }
 
     pub(crate) fn text(&mut self, text: &str) -> &mut Self {

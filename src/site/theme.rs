@@ -24,6 +24,7 @@ const BUILT_IN_PREFIX: &str = "builtin/";
 const ASSETS: &str = "assets/";
 /// In the order in which `base.html` links them.
 const STYLESHEETS: [&str; 3] = ["assets/style.css", "assets/loop.css", "assets/report.css"];
+const COLOUR_SWITCH: &str = "assets/theme.js";
 
 pub(super) struct Theme {
     tera: Tera,
@@ -85,6 +86,11 @@ impl Theme {
     pub(crate) fn styles(&self) -> String {
         let names = STYLESHEETS.into_iter().chain(self.styles.iter().map(String::as_str));
         names.map(|name| files::decode(&self.assets[name])).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The script that applies and changes the reader's choice of light or dark.
+    pub(crate) fn colour_switch(&self) -> String {
+        files::decode(&self.assets[COLOUR_SWITCH]).into()
     }
 
     pub(crate) fn render(&self, template: &str, context: &Context) -> Result<String> {

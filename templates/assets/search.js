@@ -6,37 +6,48 @@
    * @typedef {[title: string, name: string, address: string, seconds: number]} FunctionEntry
    * @typedef {[file: number, first: number, last: number]} Lines
    * @typedef {[id: number, address: string, seconds: number, fn: number, lines: Lines | null]} LoopEntry
-   * @typedef {{files: boolean[], functions: (number | null)[], loops: (number | null)[]}} Run
-   * @typedef {{files: FileEntry[], functions: FunctionEntry[], loops: LoopEntry[]}} Code
-   * @typedef {Code & {title: string, folder: string, later_runs: Run[]}} Report
+   * @typedef {{files: boolean[], functions: (number | null)[], loops: (number | null)[], items: string[]}} Run
+   * @typedef {{documents: DocumentEntry[], files: FileEntry[], functions: FunctionEntry[], loops: LoopEntry[]}} Pages
+   * @typedef {Pages & {title: string, folder: string, later_runs: Run[]}} Report
    * @typedef {{documents: DocumentEntry[], reports: Report[]}} Index
-   * @typedef {object} Hit
+   *
+   * @typedef {object} Target A page that can be found.
    * @property {string} title
-   * @property {string} detail
-   * @property {string} address
-   * @property {number} rank How it matched; lower is better.
-   * @property {number} seconds
+   * @property {string} kind
+   * @property {string} address From its report's folder, if it has a report.
+   * @property {string} names What it is called. One word of a query must be here or in `words`.
+   * @property {string} [words] What else it says.
+   * @property {string} [around] Its function, which can only narrow a search, as its report can.
+   * @property {string} [id]
+   * @property {number} [seconds]
+   * @property {{file: string, first?: number, last?: number}} [place]
+   * @property {Report} [report]
    */
 
-  const MOST_RESULTS = 30;
-  const Rank = { exact: 0, name: 1, inside: 2 };
+  const FIRST_RESULTS = 30;
+  const MORE_RESULTS = 500;
+  const Rank = { exact: 0, atLine: 1, name: 2, inside: 3 };
   const root = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
-  /** @type {Promise<Index> | undefined} */
-  let loading;
+  /** @type {(report: Report) => boolean} */
+  const isBeingRead = (report) => location.href.startsWith(new URL(`${report.folder}/`, root).href);
 
   /**
    * On the page of a later run, turns the entries of its report into those of that run, where it has them.
    * @param {Index} index
-   * @returns {Index}
    */
-  function inThisRun(index) {
+  function moveToThisRun(index) {
     const place = document.getElementById("page-sidebar")?.dataset;
     const report = index.reports[Number(place?.report)];
     const run = report?.later_runs[Number(place?.run) - 1];
-    if (!run) return index;
+    if (!run) return;
+    const number = Number(place?.run) + 1;
     /** @type {(address: string) => string} */
-    const page = (address) => address.replace(/\.html$/, `.run-${Number(place?.run) + 1}.html`);
+    const page = (address) => address.replace(/\.html$/, `.run-${number}.html`);
+    for (const entry of report.documents) {
+      const [, kind, address, id] = entry;
+      if (kind === "listing" || run.items.includes(id)) entry[2] = address.replace(/(-\d+)?\.html/, `-${number}.html`);
+    }
     for (const [at, file] of report.files.entries()) {
       if (run.files[at]) file[1] = page(file[1]);
     }
@@ -46,106 +57,143 @@
     for (const [at, seconds] of run.loops.entries()) {
       if (seconds !== null) report.loops[at].splice(1, 2, page(report.loops[at][1]), seconds);
     }
-    return index;
   }
 
-  /** @returns {Promise<Index>} */
-  function loadIndex() {
-    loading ??= new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = new URL("assets/search-index.js", root).href;
-      script.onload = () => resolve(inThisRun(Reflect.get(window, "loopbookIndex")));
-      script.onerror = reject;
-      document.head.append(script);
-    });
-    return loading;
-  }
-
-  /**
-   * @param {string} query In lower case.
-   * @returns {(text: string) => boolean} Whether a text holds every word of the query.
-   */
-  function matcher(query) {
-    const words = query.split(/\s+/);
-    return (text) => {
-      const lower = text.toLowerCase();
-      return words.every((word) => lower.includes(word));
-    };
-  }
+  /** @type {(entry: DocumentEntry) => Target} */
+  const documentTarget = ([title, kind, address, words]) => {
+    return { title, kind, address, names: title.toLowerCase(), words: words.toLowerCase(), id: words.toLowerCase() };
+  };
 
   /**
    * @param {Report} report
-   * @param {string} query In lower case.
-   * @returns {Generator<Hit>}
+   * @returns {Generator<Target>}
    */
-  function* searchReport(report, query) {
-    const matches = matcher(query);
-    const [, file = query, line] = query.match(/^(.+):(\d+)(?:-\d*)?$/) ?? [];
-    const id = query.match(/^(?:loop\s*)?(\d+)$/)?.[1];
-    const fileMatches = report.files.map(([name]) => matcher(file.replace(/:$/, ""))(name));
-    /** @type {(title: string, kind: string, address: string, rank: number, seconds: number) => Hit} */
-    const hit = (title, kind, address, rank, seconds) => {
-      return { title, detail: `${kind} · ${report.title}`, address: report.folder + address, rank, seconds };
-    };
-
+  function* targetsIn(report) {
+    for (const entry of report.documents) yield { ...documentTarget(entry), report };
     for (const [title, name, address, seconds] of report.functions) {
-      if (matches(name) || matches(title)) yield hit(title, "function", address, Rank.name, seconds);
+      yield { title, kind: "function", address, names: `${title} ${name}`.toLowerCase(), seconds, report };
     }
     const fileSeconds = report.files.map(() => 0);
-    for (const [loopId, address, seconds, fn, lines] of report.loops) {
-      let rank = id && String(loopId).includes(id) ? (String(loopId) === id ? Rank.exact : Rank.inside) : -1;
-      if (lines && fileMatches[lines[0]]) {
-        fileSeconds[lines[0]] += seconds;
-        if (!line) rank = rank < 0 ? Rank.inside : rank;
-        else if (lines[1] <= Number(line) && Number(line) <= lines[2]) rank = Rank.exact;
-      }
-      if (rank < 0) continue;
-      const place = lines ? ` at ${report.files[lines[0]][0]}:${lines[1]}-${lines[2]}` : "";
-      yield hit(`Loop ${loopId}${place}`, `in ${report.functions[fn][0]}`, address, rank, seconds);
+    for (const [id, address, seconds, fn, lines] of report.loops) {
+      const place = lines ? { file: report.files[lines[0]][0], first: lines[1], last: lines[2] } : undefined;
+      const range = place && (place.last > place.first ? `${place.first}-${place.last}` : place.first);
+      const title = place ? `Loop ${id} at ${place.file.split(/[/\\]/).at(-1)}:${range}` : `Loop ${id}`;
+      const [words, around] = [`${title} ${place?.file ?? ""}`.toLowerCase(), report.functions[fn][0]];
+      if (lines) fileSeconds[lines[0]] += seconds;
+      yield { title, kind: `in ${around}`, address, names: "", words, around, id: String(id), seconds, place, report };
     }
-    for (const [index, [name, address]] of report.files.entries()) {
-      if (fileMatches[index]) yield hit(name, "source file", address, Rank.name, fileSeconds[index]);
+    for (const [at, [file, address]] of report.files.entries()) {
+      const [names, seconds] = [file.toLowerCase(), fileSeconds[at]];
+      yield { title: file, kind: "source file", address, names, seconds, place: { file }, report };
     }
   }
 
-  /**
-   * @param {Index} index
-   * @param {string} query In lower case.
-   * @returns {Hit[]}
-   */
-  function search(index, query) {
-    const matches = matcher(query);
-    const documents = index.documents.flatMap(([title, detail, address, words]) => {
-      const isExact = title.toLowerCase() === query || words === query;
-      const rank = isExact ? Rank.exact : matches(title) ? Rank.name : Rank.inside;
-      return matches(`${title} ${words}`) ? [{ title, detail, address, rank, seconds: 0 }] : [];
+  /** @type {(address: string) => Promise<unknown>} */
+  const loadScript = (address) =>
+    new Promise((onload, onerror) => {
+      const src = new URL(address, root).href;
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
     });
-    const hits = documents.concat(index.reports.flatMap((report) => [...searchReport(report, query)]));
-    return hits.sort((a, b) => a.rank - b.rank || b.seconds - a.seconds);
+
+  /** @returns {Promise<Target[]>} */
+  async function loadTargets() {
+    await Promise.all([
+      loadScript("assets/search-index.js"),
+      typeof Query === "undefined" && loadScript("assets/query.js"),
+    ]);
+    /** @type {Index} */
+    const index = Reflect.get(window, "loopbookIndex");
+    moveToThisRun(index);
+    return index.documents.map(documentTarget).concat(index.reports.flatMap((report) => [...targetsIn(report)]));
   }
 
   /**
-   * @param {Hit} hit
-   * @returns {HTMLLIElement}
+   * @param {Target} target
+   * @param {Query} query
+   * @returns {number | undefined} How well it matches, if it does. Lower is better.
    */
-  function resultItem({ title, detail, address, seconds }) {
-    const [item, link] = [document.createElement("li"), document.createElement("a")];
-    const small = document.createElement("small");
-    small.textContent = seconds >= 0.005 ? `${seconds.toFixed(2)} s · ${detail}` : detail;
-    link.href = new URL(address, root).href;
-    link.append(title, small);
-    item.append(link);
-    return item;
+  function rankOf({ title, names, words = "", around = "", id, place, report }, query) {
+    /** @type {(word: string) => boolean} */
+    const isOwn = (word) => names.includes(word) || words.includes(word);
+    /** @type {(word: string) => boolean} */
+    const isAround = (word) => `${around} ${report?.title ?? ""} ${report?.folder ?? ""}`.toLowerCase().includes(word);
+    /** @type {(word: string) => boolean} */
+    const isKnown = (word) => isOwn(word) || isAround(word);
+
+    const byWords = query.words.some(isOwn) && query.words.every(isKnown);
+    if (byWords && query.words.join(" ") === title.toLowerCase()) return Rank.exact;
+    if (byWords && query.words.some((word) => word === id)) return Rank.exact;
+    if (place && query.path.length > 0 && query.nearnessTo(place.file) > 0 && query.otherWords.every(isKnown)) {
+      const { first, last } = place;
+      if (first === undefined || last === undefined) return Rank.name;
+      if (query.liesWithin(first, last)) return query.line === undefined ? Rank.inside : Rank.atLine;
+    }
+    if (!byWords) return undefined;
+    const isNamed = query.words.every((word) => names.includes(word) || !words.includes(word) || isAround(word));
+    return isNamed && query.words.some((word) => names.includes(word)) ? Rank.name : Rank.inside;
   }
 
   /**
-   * @param {string} text
-   * @returns {HTMLLIElement}
+   * @param {Target[]} targets
+   * @param {string} typed
+   * @returns {Target[]}
    */
-  function remarkItem(text) {
+  function search(targets, typed) {
+    // A tab's title ends with the book's.
+    const query = new Query(typed.replace(` · ${document.title.split(" · ").at(-1)}`, ""));
+    const reading = [...new Set(targets.map(({ report }) => report))].find((report) => report && isBeingRead(report));
+    const hits = targets.flatMap((target) => {
+      const rank = rankOf(target, query);
+      if (rank === undefined) return [];
+      const isElsewhere = Number(Boolean(reading && target.report && target.report !== reading));
+      const nearness = query.path.length > 1 ? query.nearnessTo(target.place?.file ?? "") : 0;
+      return { target, rank, isElsewhere, nearness, seconds: target.seconds ?? 0 };
+    });
+    hits.sort(
+      (a, b) => a.rank - b.rank || a.isElsewhere - b.isElsewhere || b.nearness - a.nearness || b.seconds - a.seconds,
+    );
+    return hits.map(({ target }) => target);
+  }
+
+  /** @type {(content: HTMLElement) => HTMLLIElement} */
+  function listItem(content) {
     const item = document.createElement("li");
-    item.append(Object.assign(document.createElement("small"), { textContent: text, role: "status" }));
+    item.append(content);
     return item;
+  }
+
+  /** @type {(target: Target) => HTMLLIElement} */
+  function resultItem({ title, kind, address, seconds = 0, report }) {
+    const [link, small] = [document.createElement("a"), document.createElement("small")];
+    const details = [seconds >= 0.005 && `${seconds.toFixed(2)} s`, kind, report?.title !== title && report?.title];
+    small.textContent = details.filter(Boolean).join(" · ");
+    link.href = new URL((report?.folder ?? "") + address, root).href;
+    link.append(title, small);
+    return listItem(link);
+  }
+
+  /** @type {(textContent: string) => HTMLLIElement} */
+  const remarkItem = (textContent) =>
+    listItem(Object.assign(document.createElement("small"), { textContent, role: "status" }));
+
+  /**
+   * The first `count` hits, then a button that gives way to more of them.
+   * @param {Target[]} hits
+   * @param {number} count
+   * @returns {HTMLLIElement[]}
+   */
+  function resultItems(hits, count) {
+    const [items, rest] = [hits.slice(0, count).map(resultItem), hits.slice(count)];
+    if (rest.length === 0) return items;
+    const textContent = `Show ${rest.length > MORE_RESULTS ? `${MORE_RESULTS} of ` : ""}${rest.length} more`;
+    const more = listItem(Object.assign(document.createElement("button"), { type: "button", textContent }));
+    more.addEventListener("click", () => {
+      const added = resultItems(rest, MORE_RESULTS);
+      more.before(...added);
+      added[0].querySelector("a")?.focus();
+      more.remove();
+    });
+    return [...items, more];
   }
 
   const form = Object.assign(document.createElement("form"), { className: "search", role: "search" });
@@ -155,14 +203,22 @@
   form.append(input, results);
   document.querySelector(".top")?.append(form);
 
+  /** @type {Promise<Target[]> | undefined} */
+  let loading;
+
   async function showResults() {
-    const index = await loadIndex();
-    const query = input.value.trim().toLowerCase();
-    const hits = query ? search(index, query) : [];
-    results.replaceChildren(...hits.slice(0, MOST_RESULTS).map(resultItem));
-    if (hits.length === 0) results.append(remarkItem("Nothing matches."));
-    if (hits.length > MOST_RESULTS) results.append(remarkItem(`And ${hits.length - MOST_RESULTS} more.`));
-    results.hidden = !query;
+    loading ??= loadTargets();
+    const targets = await loading.catch(() => undefined);
+    results.hidden = !input.value.trim();
+    if (!targets) {
+      loading = undefined;
+      results.replaceChildren(remarkItem("The search index could not be loaded. Type to try again."));
+    } else if (results.hidden) {
+      results.replaceChildren();
+    } else {
+      const items = resultItems(search(targets, input.value), FIRST_RESULTS);
+      results.replaceChildren(...(items.length > 0 ? items : [remarkItem("Nothing matches.")]));
+    }
   }
 
   input.addEventListener("focus", showResults);
@@ -173,25 +229,27 @@
     results.querySelector("a")?.click();
   });
   form.addEventListener("keydown", (event) => {
-    /** @type {HTMLElement[]} */
-    const stops = [input, ...results.querySelectorAll("a")];
+    const stops = [.../** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("input, a, button"))];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      stops[stops.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.focus();
-    } else if (event.key === "Escape") {
-      input.value = "";
-      results.hidden = true;
-      input.focus();
-    }
+    if (!step) return;
+    event.preventDefault();
+    stops[stops.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.focus();
   });
   addEventListener("click", (event) => {
-    if (!event.composedPath().includes(input)) results.hidden = true;
+    const isResult = event.target instanceof Element && event.target.closest("a");
+    if (isResult || !event.composedPath().includes(form)) results.hidden = true;
+  });
+  addEventListener("focusin", (event) => {
+    if (!event.composedPath().includes(form)) results.hidden = true;
   });
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
     if (event.key === "/" && !isTyping) {
       event.preventDefault();
+      input.focus();
+    } else if (event.key === "Escape" && !results.hidden) {
+      input.value = "";
+      results.hidden = true;
       input.focus();
     }
   });

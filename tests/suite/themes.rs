@@ -76,7 +76,9 @@ fn styles_are_replaced_and_added_to_on_the_404_page_too() {
     let extra = assets.keys().find(|name| name.starts_with("extra/")).unwrap();
     let page = book.read("book/run/index.html");
     assert!(page.find("../assets/style.css").unwrap() < page.find(&format!("../assets/{extra}")).unwrap());
-    assert!(book.read("book/404.html").contains("<style>p { color: blue }\n/* <\\/style> */ p { color: red }</style>"));
+    let not_found = book.read("book/404.html");
+    assert!(not_found.contains("<style>p { color: blue }\n"));
+    assert!(not_found.contains("\n/* <\\/style> */ p { color: red }</style>"));
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Source files: the list of them, and each with its loops marked on its lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use rayon::prelude::*;
 use serde::Serialize;
 use tera::Value;
 
-use super::{ROWS_PER_PAGE, Tab, below_report, listing_frame, part_tabs, run_tabs};
+use super::listing::{ListingPage, page_count};
+use super::{ROWS_PER_PAGE, Tab, below_report, listing_frame, part_tabs};
 use crate::book::address;
 use crate::profile::metric::ELAPSED;
 use crate::profile::{Place, Row};
@@ -17,8 +18,6 @@ use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Heading, Site};
 use crate::support::error::Result;
 use crate::text::{counted, escape_html, number};
-
-const SOURCE_BYTES_PER_PAGE: usize = 900_000;
 
 #[derive(Default)]
 struct File<'a> {
@@ -32,16 +31,11 @@ struct File<'a> {
 }
 
 #[derive(Serialize)]
-struct ListView {
-    runs: Vec<Tab>,
-    parts: Vec<Tab>,
-    table: Table,
-}
-
-#[derive(Serialize)]
 struct FileView {
     count: String,
     unsampled: usize,
+    /// The lines that links may lead to, and that have neither text nor a row here.
+    other_lines: BTreeSet<u32>,
     source_url: Option<String>,
     parts: Vec<Tab>,
     table: Option<Table>,
@@ -56,13 +50,10 @@ pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> 
     let (frame, first) = (&listing_frame(site, "files", position, run)?, addresses.listing("files", run));
     let files = gather(frame);
     files.par_iter().enumerate().try_for_each(|(rank, _)| write_file(frame, &files, rank))?;
-    let count = files.len().div_ceil(ROWS_PER_PAGE).max(1);
-    (0..count).try_for_each(|part| {
-        let view = ListView {
-            runs: run_tabs(frame, |run| addresses.listing("files", run)),
-            parts: part_tabs(frame, &first, count, part),
-            table: list(frame, files.chunks(ROWS_PER_PAGE).nth(part).unwrap_or_default()),
-        };
+    (0..page_count(files.len())).try_for_each(|part| {
+        let table = list(frame, files.chunks(ROWS_PER_PAGE).nth(part).unwrap_or_default());
+        let count = counted(files.len(), "file");
+        let view = ListingPage { count, ..ListingPage::new(frame, "files", files.len(), part, table) };
         frame.write(&address::continued(&first, part), "files.html", below_report(frame, "Source files"), &view)
     })
 }
@@ -86,7 +77,9 @@ fn gather<'a>(frame: &Frame<'a>) -> Vec<File<'a>> {
     }
     let mut files: Vec<File<'a>> = files.into_values().collect();
     for file in &mut files {
-        file.loops.sort_by_key(|(place, _)| (place.first, std::cmp::Reverse(place.last)));
+        let part =
+            |place: &Place, row: &Row<'_>| frame.file_parts().part_of(file.name, (place.first, row.subject.as_loop()));
+        file.loops.sort_by_cached_key(|(place, row)| (place.first, part(place, row), std::cmp::Reverse(place.last)));
         file.seconds = file.loops.iter().filter_map(|(_, row)| row.elapsed_s()).reduce(|sum, seconds| sum + seconds);
     }
     files.sort_by(|a, b| b.seconds.unwrap_or(0.0).total_cmp(&a.seconds.unwrap_or(0.0)));
@@ -101,24 +94,42 @@ fn list(frame: &Frame<'_>, files: &[File<'_>]) -> Table {
         cells.number("", &file.loops.len().to_string());
         cells
     });
-    let columns =
-        vec![Column::text("file", "File"), Column::metric(frame, &ELAPSED), Column::number("loops", "Loops", "")];
-    Table { label: "Source files".into(), columns, groups: vec![rows.collect()], ..Table::default() }
+    let columns = vec![
+        Column::text("file", "File").hinted("as the report names it"),
+        Column::metric(frame, &ELAPSED),
+        Column::number("loops", "Loops", "").hinted("the binary loops that start in it"),
+    ];
+    Table { label: "Source files".into(), controls: "flat", columns, groups: vec![rows.collect()] }
 }
 
 fn write_file(frame: &Frame<'_>, files: &[File<'_>], rank: usize) -> Result<()> {
     let file = &files[rank];
     let rows: Vec<Row<'_>> = file.loops.iter().map(|&(_, row)| row).filter(|row| !row.is_unsampled()).collect();
     let (layout, source) = (Layout::brief(frame, &rows), annotate(frame, file));
-    let (first, count) = (&file.address, rows.len().div_ceil(ROWS_PER_PAGE).max(source.len()).max(1));
-    (0..count).try_for_each(|part| {
+    let (first, parts) = (&file.address, frame.file_parts());
+    let unsampled = file.loops.len() - rows.len();
+    let mut later = &file.loops[..];
+    source.iter().enumerate().try_for_each(|(part, html)| {
+        let is_here = |line: u32, code| parts.part_of(file.name, (line, code)) == part;
+        let loops;
+        (loops, later) =
+            later.split_at(later.partition_point(|(place, row)| is_here(place.first, row.subject.as_loop())));
+        let lines = loops.iter().map(|(place, _)| place.first);
+        let mut other_lines: BTreeSet<u32> =
+            lines.filter(|&line| is_here(line, None) && !file.lines.contains_key(&line)).collect();
+        let rows = loops.iter().filter(|(_, row)| !row.is_unsampled()).map(|(place, row)| {
+            let cells = layout.row(row);
+            if other_lines.remove(&place.first) { cells.with_anchor(&format!("L{}", place.first)) } else { cells }
+        });
+        let rows: Vec<TableRow> = rows.collect();
         let view = FileView {
             count: counted(file.loops.len(), "loop"),
-            unsampled: file.loops.len() - rows.len(),
+            unsampled,
+            other_lines,
             source_url: source_url(frame.report(), file.name, file.loops[0].0.first),
-            parts: part_tabs(frame, first, count, part),
-            table: rows.chunks(ROWS_PER_PAGE).nth(part).map(|rows| layout.flat("Its loops, by line", rows)),
-            source: source.get(part).map(|html| Value::safe_string(html)),
+            parts: part_tabs(frame, first, source.len(), part),
+            table: (!rows.is_empty()).then(|| layout.table("Its loops, by line", vec![rows])),
+            source: (!html.is_empty()).then(|| Value::safe_string(html)),
         };
         let neighbours = Heading::around(files, rank, |file| frame.link(file.name, &file.address));
         let mut heading = Heading { neighbours, ..below_report(frame, file.name) };
@@ -129,22 +140,18 @@ fn write_file(frame: &Frame<'_>, files: &[File<'_>], rank: usize) -> Result<()> 
 
 /// The known lines of a file, with a note above the first line of each loop that took time, in page-sized parts.
 fn annotate(frame: &Frame<'_>, file: &File<'_>) -> Vec<String> {
-    let mut parts: Vec<String> = Vec::new();
+    let mut parts = vec![String::new(); frame.file_parts().count(file.name)];
     let mut lines = Lines::of_file(file.name);
     let mut loops = file.loops.iter().filter(|(_, row)| !row.is_unsampled()).peekable();
     let mut marked_until = 0;
     for (&number, text) in &file.lines {
-        let mut html = String::new();
-        lines.leave_gap(&mut html, number);
+        let html = &mut parts[frame.file_parts().part_of(file.name, (number, None))];
+        lines.leave_gap(html, number);
         while let Some((place, row)) = loops.next_if(|(place, _)| place.first <= number) {
             marked_until = marked_until.max(place.last);
-            note(&mut html, frame, row);
+            note(html, frame, row);
         }
-        lines.push(&mut html, "L", (number, text), number <= marked_until, "");
-        match parts.last_mut().filter(|part| part.len() < SOURCE_BYTES_PER_PAGE) {
-            Some(part) => part.push_str(&html),
-            None => parts.push(html),
-        }
+        lines.push(html, "L", (number, text), number <= marked_until, "");
     }
     parts
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{ListingPage, ROWS_PER_PAGE, below_report, listed, listing_frame, part_tabs, run_tabs};
+use super::listing::{Filters, ListingPage, page_count};
+use super::{ROWS_PER_PAGE, below_report, listed, listing_frame};
 use crate::book::address;
 use crate::profile::Subject;
 use crate::site::Site;
@@ -20,19 +21,19 @@ pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> 
     let frame = &listing_frame(site, "loops", position, run)?;
     let rows = hottest_first(listed(frame, report.loop_ids().map(Subject::from)));
     let (first, layout) = (addresses.listing("loops", run), Layout::full(frame, &rows).with_function());
-    let count = rows.len().div_ceil(ROWS_PER_PAGE).max(1);
-    (0..count).into_par_iter().try_for_each(|part| {
-        let shown = rows.chunks(ROWS_PER_PAGE).nth(part).unwrap_or_default();
-        let mut table = Table { controls: "flat", ..layout.flat("Loops", shown) };
-        for (cells, row) in table.groups[0].iter_mut().zip(shown).skip(table::ALWAYS_SHOWN) {
-            cells.cold = part == 0 && table::is_cold(row, row.elapsed_s());
-        }
+    let filters = Filters::new(frame, &rows);
+    (0..page_count(rows.len())).into_par_iter().try_for_each(|part| {
+        let shown = rows.chunks(ROWS_PER_PAGE).nth(part).unwrap_or_default().iter().enumerate().map(|(rank, row)| {
+            let mut cells = filters.row(&layout, row);
+            cells.cold = part == 0 && rank >= table::ALWAYS_SHOWN && table::is_cold(row, row.elapsed_s());
+            cells
+        });
+        let table = Table { controls: "flat", ..layout.table("Loops", vec![shown.collect()]) };
         let view = ListingPage {
             count: counted(rows.len(), "loop"),
-            runs: run_tabs(frame, |run| addresses.listing("loops", run)),
-            parts: part_tabs(frame, &first, count, part),
-            table,
+            menus: &filters.menus,
             chart: if part == 0 { time_against_vectorization(frame, &rows) } else { None },
+            ..ListingPage::new(frame, "loops", rows.len(), part, table)
         };
         frame.write(&address::continued(&first, part), "loops.html", below_report(frame, "Loops"), &view)
     })

@@ -4,6 +4,7 @@ mod files;
 mod functions;
 pub(super) mod glossary;
 pub(super) mod home;
+mod listing;
 mod loops;
 pub(super) mod not_found;
 mod report;
@@ -13,8 +14,6 @@ mod subject;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::chart::Chart;
-use super::table::Table;
 use super::{Frame, Heading, Link, Site};
 use crate::book::address;
 use crate::profile::{Row, Subject};
@@ -39,16 +38,6 @@ pub(super) fn write_reports(site: &Site<'_>) -> Result<()> {
 /// The frame for a run's `loops`, `functions` or `files`.
 fn listing_frame<'a>(site: &'a Site<'a>, kind: &str, position: usize, run: usize) -> Result<Frame<'a>> {
     site.run_frame(&site.results.addresses[position].listing(kind, 0), position, run)
-}
-
-/// One page of a run's loops or functions.
-#[derive(Serialize)]
-struct ListingPage {
-    count: String,
-    runs: Vec<Tab>,
-    parts: Vec<Tab>,
-    table: Table,
-    chart: Option<Chart>,
 }
 
 /// One of a row of links to pages of a kind.

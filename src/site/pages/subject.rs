@@ -153,7 +153,7 @@ impl<'a> Pages<'a> {
             item: item.map(|item| frame.link_to_item(item)),
             notes: review::notes_on(frame, subject)?,
             module: report[report.function_of(subject)].module.as_deref(),
-            file: place.and_then(|place| Some(frame.link(&place.file, &addresses.file(frame.run, &place.file)?))),
+            file: frame.link_to_source(subject),
             source_url: place.and_then(|place| source_url(report, &place.file, place.first)),
             findings: advice.verdicts(subject).iter().map(|verdict| Card::of_verdict(frame, verdict, item)).collect(),
             measured: kernels::measured(frame, subject)?,

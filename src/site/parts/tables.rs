@@ -1,6 +1,6 @@
 //! The tables of loops, of functions and of runs.
 
-use crate::advice::Verdict;
+use crate::advice::{Gain, Verdict};
 use crate::profile::metric::{COVERAGE, ELAPSED, Metric, PROFILED, THREADS, VECTORIZATION};
 use crate::profile::{Kind, Row, Subject};
 use crate::site::Frame;
@@ -47,19 +47,25 @@ impl<'a> Layout<'a> {
 
     pub(crate) fn table(&self, label: &str, groups: Vec<Vec<TableRow>>) -> Table {
         let frame = self.frame;
-        let mut columns = vec![Column::text("name", "Name")];
+        let mut columns = vec![Column::text("name", "Name").hinted("a function, or a loop with its id and lines")];
         columns.extend(self.metrics.iter().take(1).map(|metric| Column::metric(frame, metric)));
-        columns.push(Column::number("gain", "To gain", "s").explained(frame, "gain"));
-        columns.push(Column::text("verdict", "Verdict").explained(frame, "verdict"));
+        columns.push(
+            Column::number("gain", "To gain", "s")
+                .explained(frame, "gain")
+                .hinted("the wall time that a change would save"),
+        );
+        columns.push(Column::text("verdict", "Verdict").explained(frame, "verdict").hinted("what holds it back"));
         columns.extend(self.metrics.iter().skip(1).map(|metric| Column::metric(frame, metric)));
         if self.names_function {
-            columns.push(Column::text("function", "Function"));
-            columns.push(Column::text("level", "Level").explained(frame, "level").optional());
+            columns.push(Column::text("function", "Function").hinted("the function that holds the loop"));
+            columns.push(
+                Column::text("level", "Level").explained(frame, "level").hinted("its place in its nest").optional(),
+            );
         }
         if self.is_full {
-            let module = Column::text("module", "Module");
+            let module = Column::text("module", "Module").hinted("the executable or library");
             columns.push(if self.names_function { module.optional() } else { module });
-            columns.push(Column::text("item", "Work item").optional());
+            columns.push(Column::text("item", "Work item").hinted("its piece of the plan").optional());
         }
         Table { label: label.into(), columns, groups, ..Table::default() }
     }
@@ -72,17 +78,15 @@ impl<'a> Layout<'a> {
     pub(crate) fn row(&self, row: &Row<'_>) -> TableRow {
         let (frame, report) = (self.frame, row.report);
         let advice = frame.advice();
-        let (findings, verdict) = (advice.findings(row.subject), advice.verdict(row.subject));
+        let verdict = advice.verdict_and_gain(report, row.subject);
         let function = report.function_of(row.subject);
         let mut cells = TableRow::with_room_for(self.metrics.len() + 16);
-        cells.module.clone_from(&report[function].module);
-        cells.rules = findings.iter().map(|finding| finding.rule.id).collect::<Vec<_>>().join(" ");
         self.name(&mut cells, row.subject);
         for metric in self.metrics.iter().take(1) {
             cells.metric(metric, row);
         }
         cells.number("estimated", &verdict.and_then(gain).unwrap_or_default());
-        cells.text(verdict.map_or("", |verdict| verdict.finding.rule.title));
+        cells.text(verdict.map_or("", |(verdict, _)| verdict.finding.rule.title));
         for metric in self.metrics.iter().skip(1) {
             cells.metric(metric, row);
         }
@@ -107,8 +111,8 @@ impl<'a> Layout<'a> {
 }
 
 /// Nothing for a gain that is too small to matter, unless the plan lists it.
-fn gain(verdict: Verdict<'_>) -> Option<String> {
-    let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005 || verdict.item.is_some())?;
+fn gain((verdict, gain): (Verdict<'_>, Option<Gain>)) -> Option<String> {
+    let gain = gain.filter(|gain| gain.high_s >= 0.005 || verdict.item.is_some())?;
     Some(number::range(gain.low_s, gain.high_s, "").trim_end().to_owned())
 }
 
