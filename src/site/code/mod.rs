@@ -1,11 +1,13 @@
 //! Source and assembly, as HTML.
 
 mod assembly;
+mod diff;
 mod highlight;
 mod source;
 mod times;
 
 pub(super) use assembly::Assembly;
+pub(super) use diff::{diff, diff_of};
 pub(crate) use highlight::highlight;
 pub(super) use source::{Excerpt, Lines, source_url};
 pub(super) use times::Times;

@@ -47,10 +47,23 @@ impl Lines {
         let class = if is_marked { "line marked" } else { "line" };
         write!(html, "<span class=\"{class}\" id=\"{prefix}{number}\"><i>{number}</i>{time}")
             .expect("a string takes any text");
-        let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
-        self.highlighter.line(html, shown);
-        html.push_str(if shown.len() < text.len() { "…\n</span>" } else { "\n</span>" });
+        push_code(html, &mut self.highlighter, text);
+        html.push_str("</span>");
     }
+}
+
+/// Appends the text of a line, and its end.
+pub(super) fn push_code(html: &mut String, highlighter: &mut Highlighter, text: &str) {
+    let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
+    highlighter.line(html, shown);
+    html.push_str(if shown.len() < text.len() { "…\n" } else { "\n" });
+}
+
+/// The length of the white space that all lines start with, which a narrow column has no room for.
+pub(super) fn common_indent<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+    let indent = |line: &'a str| &line.as_bytes()[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+    let shared = |one: &'a [u8], other: &'a [u8]| &one[..one.iter().zip(other).take_while(|(a, b)| a == b).count()];
+    lines.filter(|line| !line.trim().is_empty()).map(indent).reduce(shared).map_or(0, <[u8]>::len)
 }
 
 #[derive(Serialize)]
