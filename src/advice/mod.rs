@@ -3,6 +3,7 @@
 //! The [`RULES`] look at one run and leave [`Finding`]s, which hold figures only and are worded on demand. Where
 //! several claim the same seconds, `overlap` decides which count, and `grouping` makes [`WorkItem`]s of those.
 
+mod arrays;
 mod breakdown;
 mod causes;
 mod context;
@@ -21,6 +22,7 @@ mod grouping;
 mod input;
 mod item;
 mod machine;
+mod marks;
 mod members;
 mod names;
 mod not_worth_doing;
@@ -46,6 +48,7 @@ mod wording;
 
 use rayon::prelude::*;
 
+pub(crate) use self::arrays::{ArrayStep, ArrayWalk, WalkManner};
 pub(crate) use self::breakdown::{Slice, Spent};
 pub(crate) use self::context::source_of;
 use self::context::{RunContext, RunFacts};

@@ -9,7 +9,7 @@ use crate::text;
 use crate::text::{Text, code, counted};
 
 /// The line of a loop's `for` or `do`. Its first line may be that of code which the compiler moved into it.
-fn own_line(code: &Loop) -> Option<u32> {
+pub(crate) fn own_line(code: &Loop) -> Option<u32> {
     let place = code.place.as_ref()?;
     let branch = code.facts.as_ref().map(|facts| facts.closing_branch);
     let line = code.listing.assembly.iter().find(|it| Some(it.address) == branch).and_then(|it| it.line);
@@ -20,7 +20,7 @@ fn own_line(code: &Loop) -> Option<u32> {
 
 impl<'a> ReadLoop<'a> {
     /// The lines in the loop's own file that some instructions come from.
-    fn lines(self, addresses: impl IntoIterator<Item = u64>) -> BTreeSet<u32> {
+    pub(crate) fn lines(self, addresses: impl IntoIterator<Item = u64>) -> BTreeSet<u32> {
         let (addresses, file) = (BTreeSet::from_iter(addresses), self.code.place.as_ref().map(|it| it.file_name()));
         let found = self.code.listing.assembly.iter().filter(|it| addresses.contains(&it.address));
         found.filter(|it| it.file.is_none() || it.file.as_deref() == file).filter_map(|it| it.line).collect()

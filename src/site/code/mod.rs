@@ -1,16 +1,20 @@
-//! Source and assembly, as HTML.
+//! Source, assembly and diffs, as HTML.
 
 mod assembly;
 mod diff;
+mod excerpt;
 mod highlight;
 mod source;
 mod times;
 
-pub(super) use assembly::Assembly;
+pub(super) use assembly::{Assembly, InstructionMarks};
 pub(super) use diff::{diff, diff_of};
+pub(super) use excerpt::{Excerpt, LineNote, Margins, ShownLine, ShownSource};
 pub(crate) use highlight::highlight;
-pub(super) use source::{Excerpt, Lines, source_url};
+pub(super) use source::{Lines, source_url};
 pub(super) use times::Times;
 
 /// What one listing may add to a page. The rest is counted, not shown.
 const LISTING_BYTES: usize = 600_000;
+/// The classes `t0` and so on, which pair a line with its instructions.
+const TINTS: u32 = 5;

@@ -3,12 +3,9 @@
 use std::fmt::Write;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Serialize;
-use tera::Value;
 
 use super::highlight::Highlighter;
-use super::{LISTING_BYTES, Times};
-use crate::profile::{Language, Place, Report, SourceExcerpt};
+use crate::profile::{Language, Report};
 
 const LONGEST_LINE: usize = 2000;
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
@@ -64,65 +61,6 @@ pub(super) fn common_indent<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let indent = |line: &'a str| &line.as_bytes()[..line.len() - line.trim_start_matches([' ', '\t']).len()];
     let shared = |one: &'a [u8], other: &'a [u8]| &one[..one.iter().zip(other).take_while(|(a, b)| a == b).count()];
     lines.filter(|line| !line.trim().is_empty()).map(indent).reduce(shared).map_or(0, <[u8]>::len)
-}
-
-#[derive(Serialize)]
-pub(crate) struct Excerpt<'a> {
-    file: &'a str,
-    is_newer: bool,
-    html: Value,
-    /// Lines that the page has no room for.
-    more: usize,
-    #[serde(skip)]
-    prefix: String,
-    #[serde(skip)]
-    shown: Vec<u32>,
-}
-
-impl<'a> Excerpt<'a> {
-    /// With the lines of `place` marked, if there are others around them.
-    pub(crate) fn all(excerpts: &'a [SourceExcerpt], place: Option<&Place>, times: Option<Times<'_>>) -> Vec<Self> {
-        let budget = LISTING_BYTES / excerpts.len().max(1);
-        excerpts.iter().enumerate().map(|(index, excerpt)| Self::new(excerpt, index, place, budget, times)).collect()
-    }
-
-    fn new(
-        excerpt: &'a SourceExcerpt,
-        index: usize,
-        place: Option<&Place>,
-        budget: usize,
-        times: Option<Times<'_>>,
-    ) -> Self {
-        let place = place.filter(|place| place.file == excerpt.file);
-        let is_inside = |number: u32| place.is_some_and(|place| (place.first..=place.last).contains(&number));
-        let has_context = excerpt.lines.iter().any(|&(number, _)| !is_inside(number));
-        let prefix = if index == 0 { "L".to_owned() } else { format!("F{index}L") };
-        let (mut html, mut lines, mut shown) = (String::new(), Lines::of_file(&excerpt.file), Vec::new());
-        let mut rest = excerpt.lines.iter();
-        while html.len() < budget
-            && let Some((number, text)) = rest.next()
-        {
-            if shown.last().is_none_or(|last| last < number) {
-                let time = times.map(|times| times.of_line(&excerpt.file, *number)).unwrap_or_default();
-                lines.push(&mut html, &prefix, (*number, text), has_context && is_inside(*number), &time);
-                shown.push(*number);
-            }
-        }
-        Self {
-            file: &excerpt.file,
-            is_newer: excerpt.is_newer,
-            html: Value::safe_string(&html),
-            more: rest.len(),
-            prefix,
-            shown,
-        }
-    }
-
-    /// The anchor of a line, if this excerpt shows it.
-    pub(super) fn anchor(&self, file_name: Option<&str>, line: u32) -> Option<String> {
-        let is_this_file = file_name.is_none_or(|name| self.file.rsplit('/').next() == Some(name));
-        (is_this_file && self.shown.binary_search(&line).is_ok()).then(|| format!("{}{line}", self.prefix))
-    }
 }
 
 /// Where book.toml says that a line can be read online.

@@ -15,29 +15,33 @@ pub(crate) struct Times<'a> {
 }
 
 impl<'a> Times<'a> {
-    /// Those of the whole function, since a loop's source shows its inner loops too.
+    /// Those of the whole function, since a loop's source shows its nest too.
     pub(crate) fn of(row: &Row<'a>) -> Option<Self> {
         let detail = row.run.timing(row.report.function_of(row.subject))?.detail.as_deref()?;
-        Some(Self { detail, sampled_s: row.run.sampled_s? })
+        Some(Self { detail, sampled_s: row.run.sampled_s.filter(|&seconds| seconds > 0.0)? })
     }
 
-    /// With the libraries that it calls.
-    pub(crate) fn of_line(self, file: &str, number: u32) -> String {
+    /// Percent, with the libraries that it calls.
+    pub(super) fn of_line(self, file: &str, number: u32) -> f64 {
         let (lines, name) = (&self.detail.lines, file.rsplit('/').next().unwrap_or(file));
         let found = lines.binary_search_by_key(&(name, number), |line| (&line.file, line.line));
-        self.cell(found.map_or(0.0, |at| lines[at].seconds + lines[at].called_s))
+        found.map_or(0.0, |at| 100.0 * (lines[at].seconds + lines[at].called_s) / self.sampled_s)
     }
 
-    pub(crate) fn of_instruction(self, address: u64) -> String {
+    /// Percent.
+    pub(super) fn of_instruction(self, address: u64) -> f64 {
         let instructions = &self.detail.instructions;
-        self.cell(instructions.binary_search_by_key(&address, |&(at, _)| at).map_or(0.0, |at| instructions[at].1))
+        let found = instructions.binary_search_by_key(&address, |&(at, _)| at);
+        found.map_or(0.0, |at| 100.0 * instructions[at].1 / self.sampled_s)
     }
+}
 
-    fn cell(self, seconds: f64) -> String {
-        let (percent, mut html) = (100.0 * seconds / self.sampled_s, String::from("<b>"));
-        if percent >= LEAST_PERCENT {
-            write!(html, "{} %", number::fixed(percent, 1)).expect("a string takes any text");
-        }
-        html + "</b>"
+/// Appends a percentage over a bar, which the listing's `hottest` fills. A listing without time has no column.
+pub(super) fn cell(html: &mut String, percent: f64, hottest: f64) {
+    if percent >= LEAST_PERCENT {
+        let (share, figure) = (100.0 * percent / hottest, number::fixed(percent, 1));
+        write!(html, "<b class=\"bar\" style=\"--share:{share:.0}%\">{figure} %</b>").expect("a string takes any text");
+    } else if hottest >= LEAST_PERCENT {
+        html.push_str("<b></b>");
     }
 }

@@ -13,7 +13,7 @@ use tera::Value;
 
 use self::comparison::Comparison;
 pub(super) use self::rule::patterns;
-pub(super) use self::subject::measured;
+pub(super) use self::subject::{MeasuredView, measured};
 use super::navigation::{Document, Entry};
 use super::{Frame, Heading, Link, Site};
 use crate::book::address;

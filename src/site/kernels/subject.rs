@@ -4,8 +4,9 @@ use serde::Serialize;
 use tera::Value;
 
 use super::comparison::{self, Comparison};
+use crate::advice::Finding;
 use crate::book::measurements::Attached;
-use crate::measure::catalog::{Kernel, Variant};
+use crate::measure::catalog::{Kernel, Role, Variant};
 use crate::measure::timings::KernelTiming;
 use crate::measure::words;
 use crate::profile::Subject;
@@ -13,7 +14,14 @@ use crate::site::table::{Column, Table, TableRow};
 use crate::site::{Frame, Link};
 use crate::support::error::Result;
 use crate::text;
-use crate::text::Text;
+use crate::text::{Text, code};
+
+#[derive(Default, Serialize)]
+pub(crate) struct MeasuredView {
+    section: Option<Value>,
+    /// What the port gains by the change that the page advises first.
+    port: Option<Value>,
+}
 
 #[derive(Serialize)]
 struct Section {
@@ -31,6 +39,8 @@ struct Own {
 #[derive(Serialize)]
 struct Port {
     link: Link,
+    /// Whether it times the advice on this page.
+    relation: Value,
     outcome: Value,
     comparison: Option<Value>,
     changes: Vec<After>,
@@ -47,16 +57,33 @@ struct After {
     requires: Option<&'static str>,
 }
 
-pub(crate) fn measured(frame: &Frame<'_>, subject: Subject) -> Result<Option<Value>> {
+/// `findings` are the page's, in its order.
+pub(crate) fn measured(frame: &Frame<'_>, subject: Subject, findings: &[&Finding]) -> Result<MeasuredView> {
     let measurements = frame.site.measurements;
     let attached = measurements.attached.iter().filter(|own| (own.report, own.subject) == (frame.position, subject));
     let own = attached.map(|attached| own(frame, attached)).collect::<Result<Vec<_>>>()?;
     let kernel = measurements.links.get(frame.position).and_then(|links| links.port_of(subject));
     if own.is_empty() && kernel.is_none() {
-        return Ok(None);
+        return Ok(MeasuredView::default());
     }
-    let port = kernel.map(|kernel| port(frame, kernel)).transpose()?;
-    frame.fragment("parts/kernel-measured.html", &Section { own, port }).map(Some)
+    let single = kernel.and_then(|kernel| kernel.variants.iter().find(|variant| variant.role == Role::Advised));
+    let advises = |finding: &&Finding, variant: &Variant| {
+        frame.advice().explain(frame.report(), finding).fixes.iter().any(|fix| variant.fixes.contains(&fix.id()))
+    };
+    let position = single.and_then(|variant| findings.iter().position(|finding| advises(finding, variant)));
+    let relation = single.filter(|_| !findings.is_empty()).map(|variant| match position {
+        Some(at) => {
+            text!("Its variant {} makes the change that “{}” advises.", code(variant.name), findings[at].rule.title)
+        }
+        None => text!("Its variant {} makes another change than this page advises.", code(variant.name)),
+    });
+    let figure = kernel.zip(single).filter(|_| position == Some(0)).and_then(|(kernel, variant)| {
+        let (_, timing) = measurements.timings_of(kernel).next().filter(|(_, timing)| timing.unreliable.is_none())?;
+        Some(comparison::measured(comparison::timing_of(variant, timing)?.change_from(&timing.variants[0])))
+    });
+    let port = kernel.map(|kernel| port(frame, kernel, frame.html(&relation.into()))).transpose()?;
+    let section = frame.fragment("parts/kernel-measured.html", &Section { own, port })?;
+    Ok(MeasuredView { section: Some(section), port: figure.map(|figure| frame.html(&figure)) })
 }
 
 fn own(frame: &Frame<'_>, attached: &Attached) -> Result<Own> {
@@ -71,13 +98,14 @@ fn own(frame: &Frame<'_>, attached: &Attached) -> Result<Own> {
     })
 }
 
-fn port(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Port> {
+fn port(frame: &Frame<'_>, kernel: &'static Kernel, relation: Value) -> Result<Port> {
     let measurements = frame.site.measurements;
     let timings: Vec<_> = measurements.timings_of(kernel).collect();
     let Some(&(machine, timing)) = timings.first() else {
         let outcome = frame.html(&super::untimed(measurements, kernel));
         return Ok(Port {
             link: super::link(frame, kernel),
+            relation,
             outcome,
             comparison: None,
             changes: Vec::new(),
@@ -100,6 +128,7 @@ fn port(frame: &Frame<'_>, kernel: &'static Kernel) -> Result<Port> {
     let chart = Comparison::new(&timing.variants, comparison::caption(machine, timing), timing.unreliable);
     Ok(Port {
         link: super::link(frame, kernel),
+        relation,
         outcome: frame.html(&comparison::outcome(kernel, timing)),
         comparison: Some(chart.with_cache_notes(frame, machine, timing).render(frame)?),
         changes: kernel.variants[1..].iter().filter_map(|variant| after(frame, variant, timing)).collect(),

@@ -5,22 +5,26 @@ use serde::Serialize;
 use tera::Value;
 
 use super::{below_report, listing_frame};
-use crate::profile::{CompilerRemark, Listing, LoopId, Place, Row, Subject};
+use crate::advice::Verdict;
+use crate::profile::{CompilerRemark, LoopId, Place, Row, Subject};
 use crate::site::code::source_url;
+use crate::site::kernels::MeasuredView;
 use crate::site::parts::figures::{Figures, Labels};
-use crate::site::parts::findings::Card;
+use crate::site::parts::findings::{Card, EditView, edits};
 use crate::site::parts::listing::{ListingView, Names};
 use crate::site::parts::machine_code::MachineCodeView;
+use crate::site::parts::memory::MemoryView;
+use crate::site::parts::nest::NestView;
+use crate::site::parts::own_code::{OwnCode, listing};
 use crate::site::parts::sampled::SampledView;
 use crate::site::parts::tables::{Layout, across_runs, hottest_first};
 use crate::site::parts::tree::{Node, tree};
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare, kernels, review};
 use crate::support::error::Result;
-use crate::text::number;
 
 /// Longer lists are cut: the report's listings hold everything.
-const MOST_RELATIVES: usize = 20;
+const MOST_REGIONS: usize = 20;
 const MOST_LOOPS: usize = 200;
 const MOST_FINDINGS: usize = 8;
 
@@ -38,7 +42,10 @@ struct View<'a, Own> {
     file: Option<Link>,
     source_url: Option<String>,
     findings: Vec<Card>,
-    measured: Option<Value>,
+    /// What the verdict's change is estimated to save.
+    estimate: Option<Value>,
+    measured: MeasuredView,
+    code: OwnCode<'a>,
     figures: Figures,
     sampled: Option<SampledView>,
     runs: Option<Table>,
@@ -53,16 +60,9 @@ struct LoopView<'a> {
     level: Option<&'static str>,
     machine_code: Option<MachineCodeView<'a>>,
     regions: Vec<String>,
-    relatives: Vec<Relative>,
-    more_relatives: usize,
+    nest: Option<NestView<'a>>,
+    memory: Option<MemoryView>,
     compiler_remarks: Vec<CompilerRemarkView<'a>>,
-}
-
-#[derive(Serialize)]
-struct Relative {
-    relation: &'static str,
-    link: Link,
-    elapsed: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +80,8 @@ struct FunctionView<'a> {
     /// It has no row of its own in the report.
     summed: bool,
     loop_findings: Vec<LoopFinding>,
+    /// Those of the first.
+    edits: Vec<EditView>,
     loops: Option<Table>,
     unsampled: Vec<Link>,
     more_loops: usize,
@@ -106,17 +108,16 @@ pub(super) fn write_loops(site: &Site<'_>, position: usize, run: usize) -> Resul
     let pages = Pages::new(site, position, run, "loops", report.loop_ids().map(Subject::from))?;
     pages.in_report_order().try_for_each(|(rank, row)| {
         let Subject::Loop(id) = row.subject else { return Ok(()) };
-        pages.write(rank, "loop.html", &report[id].listing, loop_view(&pages.frame, row, id))
+        pages.write(rank, "loop.html", |inside, code| loop_view(&pages.frame, id, inside, code))
     })
 }
 
 pub(super) fn write_functions(site: &Site<'_>, position: usize, run: usize) -> Result<()> {
     let report = &site.results.book.reports[position];
     let pages = Pages::new(site, position, run, "functions", report.function_ids().map(Subject::from))?;
-    pages.in_report_order().try_for_each(|(rank, row)| {
-        let listing = &report[report.function_of(row.subject)].listing;
-        pages.write(rank, "function.html", listing, function_view(&pages.frame, row))
-    })
+    let write =
+        |(rank, _)| pages.write(rank, "function.html", |inside, code| function_view(&pages.frame, inside, code));
+    pages.in_report_order().try_for_each(write)
 }
 
 impl<'a> Pages<'a> {
@@ -140,11 +141,30 @@ impl<'a> Pages<'a> {
         ranked.into_par_iter()
     }
 
-    fn write(&self, rank: usize, template: &str, listing: &Listing, own: impl Serialize) -> Result<()> {
+    /// `own` takes the subject's tree and its code.
+    fn write<Own: Serialize>(
+        &self,
+        rank: usize,
+        template: &str,
+        own: impl Fn(&[Node<'a>], &OwnCode<'a>) -> Own,
+    ) -> Result<()> {
         let (frame, row) = (&self.frame, &self.rows[rank]);
         let (report, addresses, advice, subject) = (row.report, frame.addresses(), frame.advice(), row.subject);
         let (place, overview) = (report.place(subject), advice.overview(report, subject));
-        let item = advice.item_of(subject);
+        let (item, verdicts, inside) = (advice.item_of(subject), advice.verdicts(subject), tree(frame, row));
+        let code = OwnCode::new(frame, &inside, &verdicts);
+        let mut shown_edits = Vec::new();
+        let card = |verdict: &Verdict<'_>| {
+            let edits =
+                if code.shown.is_empty() { Vec::new() } else { edits(frame, verdict.finding, &mut shown_edits) };
+            Card::of_verdict(frame, verdict, item).with_edits(edits)
+        };
+        let findings: Vec<Card> = verdicts.iter().map(card).collect();
+        let advised = match subject {
+            Subject::Function(id) => advice.verdicts_within(report, id),
+            Subject::Loop(_) => verdicts,
+        };
+        let gain = advised.first().and_then(Verdict::gain).filter(|gain| gain.high_s >= 0.005);
         let view = View {
             headline: frame.html(&overview.headline),
             standing: frame.html(&overview.standing),
@@ -155,14 +175,16 @@ impl<'a> Pages<'a> {
             module: report[report.function_of(subject)].module.as_deref(),
             file: frame.link_to_source(subject),
             source_url: place.and_then(|place| source_url(report, &place.file, place.first)),
-            findings: advice.verdicts(subject).iter().map(|verdict| Card::of_verdict(frame, verdict, item)).collect(),
-            measured: kernels::measured(frame, subject)?,
-            figures: self.labels.figures(row),
+            estimate: gain.map(|gain| frame.html(&gain.text())),
+            measured: kernels::measured(frame, subject, &Vec::from_iter(advised.iter().map(|it| it.finding)))?,
+            figures: self.labels.figures(row, findings.first().map_or(&[], |card| card.metrics)),
+            findings,
             runs: across_runs(frame, subject),
             elsewhere: compare::elsewhere(frame, subject)?,
-            listing: ListingView::new(frame, &self.names, listing, row),
+            listing: ListingView::new(frame, &self.names, listing(report, subject)),
             sampled: SampledView::new(frame, row),
-            own,
+            own: own(&inside, &code),
+            code,
         };
         frame.write(&addresses.in_run(frame.run, subject), template, self.heading(rank), &view)
     }
@@ -178,26 +200,16 @@ impl<'a> Pages<'a> {
     }
 }
 
-fn loop_view<'a>(frame: &Frame<'_>, row: &Row<'a>, id: LoopId) -> LoopView<'a> {
+fn loop_view<'a>(frame: &Frame<'_>, id: LoopId, inside: &[Node<'a>], own: &OwnCode<'_>) -> LoopView<'a> {
+    let row = &inside[0].row;
     let (report, code) = (row.report, &row.report[id]);
-    let versions = report.versions(id);
-    let relatives = (code.parent.iter().map(|&parent| ("Outer loop", parent)))
-        .chain(versions.iter().filter(|&&other| other != id).map(|&other| ("Same source loop", other)))
-        .chain(code.children.iter().map(|&child| ("Inner loop", child)))
-        .filter(|&(_, other)| frame.shows(other));
-    let count = relatives.clone().count();
-    let relatives = relatives.take(MOST_RELATIVES).map(|(relation, other)| Relative {
-        relation,
-        link: frame.link_to(other),
-        elapsed: report.row(row.run, other).elapsed_s().map(number::seconds),
-    });
     LoopView {
         function: frame.link_to(code.function),
         level: code.level.map(|level| level.name()),
         machine_code: MachineCodeView::new(report, code),
-        regions: code.regions.iter().take(MOST_RELATIVES).map(Place::to_string).collect(),
-        relatives: relatives.collect(),
-        more_relatives: count.saturating_sub(MOST_RELATIVES),
+        regions: code.regions.iter().take(MOST_REGIONS).map(Place::to_string).collect(),
+        nest: NestView::new(frame, id, inside),
+        memory: MemoryView::new(frame, row, id, &own.shown),
         compiler_remarks: code.compiler_remarks.iter().take(MOST_LOOPS).map(compiler_remark).collect(),
     }
 }
@@ -206,15 +218,21 @@ fn compiler_remark(remark: &CompilerRemark) -> CompilerRemarkView<'_> {
     CompilerRemarkView { compiler: remark.compiler, line: remark.line, message: &remark.message, nearby: remark.nearby }
 }
 
-fn function_view<'a>(frame: &Frame<'_>, row: &Row<'a>) -> FunctionView<'a> {
+fn function_view<'a>(frame: &Frame<'_>, inside: &[Node<'a>], own: &OwnCode<'_>) -> FunctionView<'a> {
+    let (row, nodes) = (&inside[0].row, &inside[1..]);
     let id = row.report.function_of(row.subject);
     let function = &row.report[id];
-    let loop_findings = frame.advice().verdicts_within(row.report, id).into_iter().filter_map(|verdict| {
+    let verdicts = frame.advice().verdicts_within(row.report, id).into_iter().filter_map(|verdict| {
         let finding = verdict.finding;
-        let (subject, gain) = (finding.subject?.as_loop()?, verdict.gain().filter(|gain| gain.high_s >= 0.005)?);
-        Some(LoopFinding { link: frame.link_to(subject), title: finding.rule.title, gain: frame.html(&gain.text()) })
+        Some((finding, finding.subject?.as_loop()?, verdict.gain().filter(|gain| gain.high_s >= 0.005)?))
     });
-    let nodes = &tree(frame, row)[1..];
+    let verdicts: Vec<_> = verdicts.take(MOST_FINDINGS).collect();
+    let loop_findings = verdicts.iter().map(|&(finding, subject, gain)| LoopFinding {
+        link: frame.link_to(subject),
+        title: finding.rule.title,
+        gain: frame.html(&gain.text()),
+    });
+    let first = verdicts.first().filter(|_| !own.shown.is_empty());
     let shown = nodes.iter().take(MOST_LOOPS);
     let (sampled, unsampled): (Vec<&Node<'_>>, Vec<_>) = shown.partition(|node| node.was_sampled);
     let layout = Layout::brief(frame, &sampled.iter().map(|node| node.row).collect::<Vec<_>>());
@@ -223,7 +241,8 @@ fn function_view<'a>(frame: &Frame<'_>, row: &Row<'a>) -> FunctionView<'a> {
         name: &function.name,
         flags: function.flags.as_deref(),
         summed: !function.listed,
-        loop_findings: loop_findings.take(MOST_FINDINGS).collect(),
+        loop_findings: loop_findings.collect(),
+        edits: first.map(|(finding, ..)| edits(frame, finding, &mut Vec::new())).unwrap_or_default(),
         loops: (!sampled.is_empty()).then(|| layout.table("Its loops", vec![rows.collect()])),
         unsampled: unsampled.iter().map(|node| frame.link_to(node.row.subject)).collect(),
         more_loops: nodes.len().saturating_sub(MOST_LOOPS),

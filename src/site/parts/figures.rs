@@ -1,4 +1,4 @@
-//! The figures of one loop or function: each column in plain words, its strides and its threads.
+//! The figures of one loop or function: each column in plain words, and its threads.
 
 use serde::Serialize;
 use tera::Value;
@@ -6,9 +6,9 @@ use tera::Value;
 use super::{Fact, facts};
 use crate::book::address;
 use crate::profile::metric::{self, Metric};
-use crate::profile::{Category, Row, Strides};
+use crate::profile::{Category, Row};
 use crate::site::Frame;
-use crate::site::chart::{Block, Blocks, Chart, Hint, Ink, Plot, Point, Series, Shape};
+use crate::site::chart::{Chart, Plot, Point, Series, Shape};
 use crate::support::error::Result;
 use crate::text::{counted, escape_html, number};
 
@@ -37,11 +37,14 @@ struct RowView {
 
 #[derive(Serialize)]
 pub(crate) struct Figures {
+    /// The rows behind the verdict, which the two other tables leave out.
+    telling: Value,
     profiled: Value,
     analysed: Value,
     facts: Vec<Fact>,
-    strides: Option<Chart>,
     threads: Option<Chart>,
+    /// The verdict rests on how the threads share the work.
+    are_threads_telling: bool,
 }
 
 impl Labels {
@@ -57,17 +60,21 @@ impl Labels {
         Ok(Self([labels(&metric::PROFILED)?, labels(&metric::ANALYSED)?]))
     }
 
-    pub(crate) fn figures(&self, row: &Row<'_>) -> Figures {
+    /// `columns` are those behind its verdict.
+    pub(crate) fn figures(&self, row: &Row<'_>, columns: &[&Metric]) -> Figures {
+        let mut telling = String::with_capacity(1024);
         let [profiled, analysed] = self.0.each_ref().map(|labels| {
-            let mut html = String::with_capacity(4096);
+            let mut rest = String::with_capacity(4096);
             for Label { metric, before, after } in labels {
                 if let Some(value) = (metric.read)(row) {
+                    let is_telling = *metric == &metric::ELAPSED || columns.contains(metric);
+                    let html = if is_telling { &mut telling } else { &mut rest };
                     html.push_str(before);
-                    escape_html(&mut html, &number::with_unit(value, metric.unit));
+                    escape_html(html, &number::with_unit(value, metric.unit));
                     html.push_str(after);
                 }
             }
-            Value::safe_string(&html)
+            Value::safe_string(&rest)
         });
         let (analysis, timing) = (row.analysis(), row.timing());
         let spread = timing.and_then(|timing| timing.spread.as_deref()).map(|spread| {
@@ -80,12 +87,12 @@ impl Labels {
             ("Time by category", timing.and_then(|timing| categories(&timing.categories))),
             ("Over the repetitions", spread),
         ]);
-        let strides = analysis.and_then(|analysis| analysis.strides).and_then(stride_mix);
         Figures {
+            telling: Value::safe_string(&telling),
+            are_threads_telling: columns.contains(&&metric::LONGEST),
             profiled,
             analysed,
             facts,
-            strides,
             threads: timing.and_then(|timing| per_thread(&timing.per_thread_s)),
         }
     }
@@ -98,21 +105,6 @@ pub(crate) fn categories(categories: &[Category]) -> Option<String> {
     let parts: Vec<String> =
         used.iter().map(|part| format!("{} {}", part.name, number::percent(part.percent))).collect();
     (!parts.is_empty()).then(|| parts.join(", "))
-}
-
-fn stride_mix(strides: Strides) -> Option<Chart> {
-    let kinds = [
-        ("constant", strides.constant, Ink::Grey),
-        ("unit stride", strides.unit, Ink::Blue),
-        ("fixed stride", strides.fixed, Ink::Pink),
-        ("unknown stride", strides.unknown, Ink::Sky),
-        ("indirect", strides.indirect, Ink::Red),
-    ];
-    let blocks = kinds.into_iter().filter(|&(_, size, _)| size > 0.0).map(|(kind, size, ink)| {
-        let label = format!("{} {kind}", number::plain(size));
-        Block { size, ink, hint: Hint { text: label.clone(), href: None }, label, ..Block::default() }
-    });
-    Blocks::stacked("Memory streams by stride".into(), blocks).draw()
 }
 
 fn per_thread(seconds: &[f64]) -> Option<Chart> {

@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 use serde::Serialize;
 use tera::Value;
 
-use crate::advice::{Example, Finding, RULES, Verdict, WorkItem};
+use crate::advice::{Edit, Example, Finding, RULES, Verdict, WorkItem};
 use crate::book::address;
+use crate::profile::metric::Metric;
 use crate::profile::{Language, Subject};
-use crate::site::code::highlight;
+use crate::site::code::{diff_of, highlight};
 use crate::site::{Frame, Link};
-use crate::text::{self, Text, number};
+use crate::text::{self, Text, number, text};
 
 const MOST_MENTIONS: usize = 5;
 
@@ -32,9 +33,39 @@ pub(crate) struct Card {
     confidence: Value,
     action: Value,
     next: Value,
+    edits: Vec<EditView>,
     example: Option<Value>,
     risk: Value,
     check: Value,
+    #[serde(skip)]
+    pub metrics: &'static [&'static Metric],
+}
+
+/// What the `edits` component takes a list of.
+#[derive(Serialize)]
+pub(crate) struct EditView {
+    title: Value,
+    diff: Value,
+    /// What the build needs, and what must hold.
+    conditions: Value,
+}
+
+/// The changes to the user's lines that carry a finding out, without those that the page has `shown` already.
+pub(crate) fn edits(frame: &Frame<'_>, finding: &Finding, shown: &mut Vec<Edit>) -> Vec<EditView> {
+    let mut edits = frame.advice().edits(frame.report(), finding, &|_| None);
+    edits.retain(|edit| !shown.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)));
+    let view = |edit: &Edit| {
+        let flags = (!edit.flags.is_empty()).then(|| text!("Build it with {}.", text::code(edit.flags.join(" "))));
+        let rounding = edit.changes_rounding.then(|| "It changes how results are rounded.".into());
+        EditView {
+            title: frame.html(&edit.title),
+            diff: diff_of(&edit.file, &edit.diff()),
+            conditions: frame.html(&Text::join([flags.into(), edit.assumes.clone(), rounding.into()], " ")),
+        }
+    };
+    let views = edits.iter().map(view).collect();
+    shown.extend(edits);
+    views
 }
 
 impl Card {
@@ -46,6 +77,10 @@ impl Card {
             other_item: other_item.map(|item| frame.link_to_item(item)),
             ..Self::new(frame, verdict.finding)
         }
+    }
+
+    pub(crate) fn with_edits(self, edits: Vec<EditView>) -> Self {
+        Self { edits, ..self }
     }
 
     /// Without a gain, which a work item shows itself.
@@ -65,6 +100,8 @@ impl Card {
             confidence: frame.html(&words.confidence),
             action: frame.html(&words.action),
             next: frame.html(&words.next),
+            edits: Vec::new(),
+            metrics: words.columns,
             example: words.example.map(example),
             risk: frame.html(&words.risk),
             check: frame.html(&words.check),

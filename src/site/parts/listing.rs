@@ -1,12 +1,11 @@
-//! The text that a report holds about a loop or a function: source, assembly, remarks and callers.
+//! The text that a report holds about a loop or a function beside its code: remarks and callers.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::profile::{CallChain, FunctionId, Listing, Place, Remark, Report, Row};
+use crate::profile::{CallChain, FunctionId, Listing, Place, Remark, Report};
 use crate::site::Frame;
-use crate::site::code::{Assembly, Excerpt, Times};
 use crate::text::number;
 
 const MOST_CHAINS: usize = 20;
@@ -14,9 +13,6 @@ const MOST_CALLERS: usize = 40;
 
 #[derive(Serialize)]
 pub(crate) struct ListingView<'a> {
-    source: Vec<Excerpt<'a>>,
-    assembly: Option<Assembly>,
-    has_times: bool,
     /// Who made the remarks.
     producer: String,
     remarks: Vec<RemarkView<'a>>,
@@ -60,13 +56,8 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> ListingView<'a> {
-    pub(crate) fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing, row: &Row<'_>) -> Self {
-        let times = Times::of(row);
-        let source = Excerpt::all(&listing.source, row.report.place(row.subject), times);
+    pub(crate) fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing) -> Self {
         Self {
-            assembly: Assembly::new(&listing.assembly, &source, times),
-            has_times: times.is_some(),
-            source,
             producer: frame.report().producer.name.clone(),
             remarks: remarks(&listing.remarks),
             chains: listing.call_chains.iter().take(MOST_CHAINS).map(|found| chain(frame, names, found)).collect(),

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{Fact, facts};
-use crate::measure::words;
-use crate::profile::{CacheSizes, CallTime, Footprint, Observed, ObservedStream, Row, SharedLines, Trips};
+use crate::profile::{CallTime, Observed, ObservedStream, Row, SharedLines, Trips};
 use crate::site::{Frame, Link};
 use crate::text::{counted, number};
 
@@ -34,18 +33,16 @@ impl SampledView {
             seconds: number::seconds(call.seconds),
         };
         let calls = detail.calls.iter().filter(|call| frame.has_page(call.function)).take(MOST_CALLS).map(call);
-        let caches = row.run.sampling.as_ref().and_then(|sampling| sampling.caches);
         let is_innermost = row.subject.as_loop().is_some_and(|id| !row.report[id].has_inner_loops());
-        let observed = detail.observed.as_ref().map(|observed| observations(observed, caches, is_innermost));
+        let observed = detail.observed.as_ref().map(|observed| observations(observed, is_innermost));
         Some(Self { calls: calls.collect(), observed: observed.unwrap_or_default() })
     }
 }
 
-fn observations(observed: &Observed, caches: Option<CacheSizes>, is_innermost: bool) -> Vec<Fact> {
+fn observations(observed: &Observed, is_innermost: bool) -> Vec<Fact> {
     let or_unknown = |text: Option<String>| is_innermost.then(|| text.unwrap_or_else(|| UNKNOWN.into()));
     let whole = [
         ("Iterations of the machine code".to_owned(), or_unknown(observed.trips.map(trips))),
-        ("Footprint".to_owned(), or_unknown(observed.footprint.map(|it| footprint(it, caches)))),
         ("Shared cache lines".to_owned(), observed.shared_lines.as_ref().map(sharing)),
     ];
     let moving = observed.streams.iter().filter(|stream| stream.step != Some(0)).take(MOST_STREAMS);
@@ -55,19 +52,6 @@ fn observations(observed: &Observed, caches: Option<CacheSizes>, is_innermost: b
 fn trips(Trips { typical, most }: Trips) -> String {
     let [usual, longest] = [typical, most].map(|count| number::grouped(count as usize));
     if typical == most { format!("about {usual}") } else { format!("about {usual}, and up to {longest}") }
-}
-
-fn footprint(Footprint { bytes, is_partial }: Footprint, caches: Option<CacheSizes>) -> String {
-    let size = format!("{} {}", if is_partial { "at least" } else { "about" }, words::bytes(bytes as f64));
-    let Some(CacheSizes { l1_bytes, l2_bytes, last_bytes }) = caches else { return size };
-    let levels = [("L1", l1_bytes), ("L2", Some(l2_bytes)), ("last-level", Some(last_bytes))];
-    let mut levels = levels.into_iter().filter_map(|(name, room)| Some((name, room?)));
-    let cache = |(name, room): (&str, u64)| format!("the {name} cache of {}", words::bytes(room as f64));
-    match (levels.clone().rfind(|&(_, room)| bytes > room), levels.next()) {
-        (Some(exceeded), _) => format!("{size}, which is more than {}", cache(exceeded)),
-        (None, Some(first)) if !is_partial => format!("{size}, which fits in {}", cache(first)),
-        _ => size,
-    }
 }
 
 fn sharing(shared: &SharedLines) -> String {
@@ -83,18 +67,4 @@ fn steps(stream: &ObservedStream) -> String {
     let outer =
         stream.outer_steps.first().copied().flatten().map(|step| format!("; {} in the outer loop", bytes(step)));
     own + &outer.unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_footprint_is_set_against_the_largest_cache_that_it_exceeds() {
-        let caches = Some(CacheSizes { l1_bytes: Some(48 << 10), l2_bytes: 1 << 20, last_bytes: 32 << 20 });
-        let words = |bytes, is_partial| footprint(Footprint { bytes, is_partial }, caches);
-        assert!(words(4 << 20, false).ends_with("more than the L2 cache of 1 MiB"));
-        assert!(words(4 << 10, false).contains("fits in the L1"));
-        assert_eq!(words(4 << 10, true), "at least 4 KiB");
-    }
 }

@@ -27,15 +27,15 @@ pub(crate) fn forest<'a>(frame: &Frame<'_>, functions: &[Row<'a>]) -> Vec<Node<'
     trees.concat()
 }
 
-/// A function, then its loops in the frame's run, the hottest nest first at every depth.
-pub(crate) fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
-    let (report, run) = (function.report, function.run);
-    let loops = &report[report.function_of(function.subject)].loops;
+/// A function or a loop, then the loops inside it in the frame's run, the hottest nest first at every depth.
+pub(crate) fn tree<'a>(frame: &Frame<'_>, top: &Row<'a>) -> Vec<Node<'a>> {
+    let (report, run, is_function) = (top.report, top.run, top.subject.as_loop().is_none());
+    let loops = if is_function { &report[report.function_of(top.subject)].loops[..] } else { &[] };
     let outermost: Vec<LoopId> = loops.iter().copied().filter(|&id| report[id].parent.is_none()).collect();
     let is_in_run = |id: &&LoopId| frame.shows(**id);
 
     // Breadth first, so that every node comes after its parent and nests of any depth need no recursion.
-    let root = Node { row: *function, depth: 0, seconds: 0.0, was_sampled: true };
+    let root = Node { row: *top, depth: 0, seconds: 0.0, was_sampled: true };
     let mut nodes = vec![root];
     let mut children = Vec::new();
     while let Some(&Node { row, depth, .. }) = nodes.get(children.len()) {
@@ -47,7 +47,7 @@ pub(crate) fn tree<'a>(frame: &Frame<'_>, function: &Row<'a>) -> Vec<Node<'a>> {
     for index in (0..nodes.len()).rev() {
         let inside: f64 = nodes[children[index].clone()].iter().map(|node| node.seconds).sum();
         let own = nodes[index].row.elapsed_s().unwrap_or(0.0);
-        nodes[index].seconds = if index == 0 { own.max(inside) } else { own + inside };
+        nodes[index].seconds = if index == 0 && is_function { own.max(inside) } else { own + inside };
         nodes[index].was_sampled =
             !nodes[index].row.is_unsampled() || nodes[children[index].clone()].iter().any(|node| node.was_sampled);
     }

@@ -1,0 +1,172 @@
+//! The source of a loop's whole nest or of a function, linked to its assembly, with the findings on its lines.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+use tera::Value;
+
+use super::tree::Node;
+use crate::advice::Verdict;
+use crate::profile::library::Library;
+use crate::profile::{Listing, Loop, Report, Row, Subject};
+use crate::site::Frame;
+use crate::site::code::{Assembly, Excerpt, InstructionMarks, LineNote, Margins, ShownLine, ShownSource, Times};
+use crate::text;
+use crate::text::{Text, code, escape_html};
+
+/// Of a longer loop around the page's own, only the head is shown.
+const LONGEST_OUTER_LOOP: u32 = 80;
+const DEEPEST_NEST: usize = 12;
+const MOST_NOTES: usize = 8;
+
+#[derive(Serialize)]
+pub(crate) struct OwnCode<'a> {
+    source: Vec<Excerpt<'a>>,
+    /// Why there is no source, and how to get it.
+    missing: Option<Value>,
+    /// What the figures beside the lines are of: `line` or `loop`.
+    times: Option<&'static str>,
+    assembly: Option<Assembly>,
+    #[serde(skip)]
+    pub shown: ShownSource<'a>,
+}
+
+impl<'a> OwnCode<'a> {
+    /// `inside` is the tree of the page's subject.
+    pub(crate) fn new(frame: &Frame<'_>, inside: &[Node<'a>], verdicts: &[Verdict<'_>]) -> Self {
+        let row = &inside[0].row;
+        let (shown, times) = (gather(inside), Times::of(row));
+        let instructions = &listing(row.report, row.subject).assembly;
+        let (assembly, links) = (!instructions.is_empty())
+            .then(|| Assembly::new(instructions, &shown, &marks(frame, inside, verdicts, times)))
+            .unzip();
+        if shown.is_empty() {
+            let missing = Some(frame.html(&why_missing(frame, row)));
+            return Self { source: Vec::new(), missing, times: times.map(|_| "line"), assembly, shown };
+        }
+        let margins = Margins {
+            place: row.report.place(row.subject),
+            times,
+            loop_times: loop_times(inside, &shown),
+            notes: notes(frame, inside, verdicts, &shown),
+            links: links.unwrap_or_default(),
+        };
+        let times = times.map(|_| "line").or((!margins.loop_times.is_empty()).then_some("loop"));
+        Self { source: shown.excerpts(&margins), missing: None, times, assembly, shown }
+    }
+}
+
+pub(crate) fn listing(report: &Report, subject: Subject) -> &Listing {
+    match subject {
+        Subject::Loop(id) => &report[id].listing,
+        Subject::Function(id) => &report[id].listing,
+    }
+}
+
+/// The loops around a row, the nearest first.
+pub(super) fn around<'a>(row: &Row<'a>) -> impl Iterator<Item = Row<'a>> + use<'a> {
+    let (report, run) = (row.report, row.run);
+    let parents = std::iter::successors(row.subject.as_loop(), move |&id| report[id].parent);
+    parents.skip(1).take(DEEPEST_NEST).map(move |id| report.row(run, id))
+}
+
+fn loops<'a>(nodes: &[Node<'a>]) -> impl Iterator<Item = &'a Loop> {
+    nodes.iter().filter_map(|node| Some(&node.row.report[node.row.subject.as_loop()?]))
+}
+
+fn gather<'a>(inside: &[Node<'a>]) -> ShownSource<'a> {
+    let (row, mut shown) = (&inside[0].row, ShownSource::default());
+    let (report, place) = (row.report, row.report.place(row.subject));
+    let is_own_file = |file: &str| place.is_none_or(|place| place.file == file);
+    let own = listing(report, row.subject).source.iter();
+    let inner = loops(&inside[1..]).flat_map(|code| &code.listing.source);
+    let first = own.clone().chain(inner).filter(|excerpt| is_own_file(&excerpt.file));
+    first.chain(own).for_each(|excerpt| shown.add(excerpt, 0..=u32::MAX));
+
+    // A report may hold only those lines of a loop that have instructions. Its function has those between them.
+    let of_function = &report[report.function_of(row.subject)].listing.source;
+    for outer in [*row].into_iter().chain(around(row)) {
+        let Some(place) = report.place(outer.subject) else { continue };
+        let is_whole = outer.subject == row.subject || place.last.saturating_sub(place.first) < LONGEST_OUTER_LOOP;
+        let numbers = match is_whole {
+            true => place.first.saturating_sub(2)..=place.last.saturating_add(2),
+            false => place.first.saturating_sub(1)..=place.first.saturating_add(1),
+        };
+        let excerpts = listing(report, outer.subject).source.iter().chain(of_function);
+        excerpts.filter(|it| it.file == place.file).for_each(|excerpt| shown.add(excerpt, numbers.clone()));
+    }
+    shown
+}
+
+fn marks<'a>(
+    frame: &Frame<'_>,
+    inside: &[Node<'a>],
+    verdicts: &[Verdict<'_>],
+    times: Option<Times<'a>>,
+) -> InstructionMarks<'a> {
+    let (row, facts) = (&inside[0].row, |nodes| loops(nodes).filter_map(|code| code.facts.as_deref()));
+    let left_out = if row.subject.as_loop().is_some() { &inside[1..] } else { &[] };
+    let mut inner_loops: Vec<u64> = facts(left_out).map(|facts| facts.address).collect();
+    inner_loops.sort_unstable();
+    let flagged = verdicts.iter().flat_map(|verdict| frame.advice().mark(row.report, verdict.finding).instructions);
+    InstructionMarks {
+        times,
+        spills: facts(inside).flat_map(|facts| facts.stack_accesses.iter().copied()).collect(),
+        flagged: flagged.collect(),
+        inner_loops,
+    }
+}
+
+fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine, f64> {
+    let row = &inside[0].row;
+    let rows = inside.iter().map(|node| node.row).chain(around(row));
+    let mut times = HashMap::new();
+    for row in rows.filter(|row| row.subject.as_loop().is_some()) {
+        let line = row.report.place(row.subject).and_then(|place| shown.line(Some(&place.file), place.first));
+        if let Some((line, percent)) = line.zip(row.coverage()) {
+            *times.entry(line).or_default() += percent;
+        }
+    }
+    times
+}
+
+/// The page's own findings, which lead to their cards, then the verdicts on the rest of the nest that gain time.
+fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &ShownSource<'_>) -> Vec<LineNote> {
+    let (row, advice) = (&inside[0].row, frame.advice());
+    let others = inside[1..].iter().map(|node| node.row).chain(around(row));
+    let mut others: Vec<_> = others.filter_map(|row| advice.verdict(row.subject)).collect();
+    let high_s = |verdict: &Verdict<'_>| verdict.gain().map_or(0.0, |gain| gain.high_s);
+    others.retain(|verdict| verdict.item.is_some());
+    others.sort_by(|a, b| high_s(b).total_cmp(&high_s(a)));
+
+    let mut seen = HashSet::new();
+    let note = |verdict: &Verdict<'_>| {
+        let (subject, rule) = (verdict.finding.subject?, verdict.finding.rule);
+        let (file, numbers) = (&row.report.place(subject)?.file, advice.mark(row.report, verdict.finding).lines);
+        let lines: Vec<_> = numbers.into_iter().filter_map(|number| shown.line(Some(file), number)).collect();
+        seen.insert((*lines.first()?, rule.id)).then_some(())?;
+        let page = if subject == row.subject { String::new() } else { frame.link_to(subject).href };
+        let mut html = format!("<a href=\"{page}#finding-{}\">", rule.id);
+        escape_html(&mut html, rule.title);
+        let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005).map(|gain| text!(" · estimated {}", gain.text()));
+        Some(LineNote { lines, html: format!("{html}</a>{}", frame.html(&gain.into())) })
+    };
+    own.iter().chain(&others).filter_map(note).take(MOST_NOTES).collect()
+}
+
+fn why_missing(frame: &Frame<'_>, row: &Row<'_>) -> Text {
+    let (report, function) = (row.report, &row.report[row.report.function_of(row.subject)]);
+    let of_loops = || function.loops.iter().find_map(|&id| report[id].place.as_ref());
+    let place = report.place(row.subject).or_else(|| row.subject.as_loop().is_none().then(of_loops)?);
+    match place.map(|place| code(place.file_name())) {
+        _ if frame.site.results.book.is_public => "A public site leaves it out.".into(),
+        Some(file) if report.stated.source_paths.is_empty() => text!(
+            "The report has no text for these lines of {}. To see them here, set `source-root` in book.toml to a \
+            checkout.",
+            file
+        ),
+        Some(file) => text!("The `source-root` in book.toml has no single {} with these lines.", file),
+        None if function.in_kernel || Library::of(function, None).is_some() => "It is a library's code.".into(),
+        None => text!("The report has no line numbers for it. Build with `-g`, and run `loopbook record`."),
+    }
+}
