@@ -216,7 +216,10 @@ impl<'a> RunContext<'a> {
     /// The seconds that a row adds to the run. Unlike elapsed times, these add up over rows that few threads met.
     pub(crate) fn cost_s(self, row: Row) -> f64 {
         let cost_s = if self.is_bottleneck(row) { row.longest_s() } else { row.coverage().map(|c| self.mean_s(c)) };
-        cost_s.unwrap_or(0.0)
+        let cost_s = cost_s.unwrap_or(0.0);
+        // Where only the report's rounding parts the two, a reader must see one figure.
+        let rounding_s = (0.01 + 0.002 * cost_s).min(0.1 * cost_s);
+        row.elapsed_s().filter(|elapsed_s| (elapsed_s - cost_s).abs() <= rounding_s).unwrap_or(cost_s)
     }
 }
 

@@ -1,13 +1,14 @@
 //! What changed in a loop or a function besides its time.
 
-use super::conditions::{differ_in_words, steering_options};
+use super::conditions::differ_in_words;
 use super::{Change, Comparison};
 use crate::profile::metric::{self, Metric};
+use crate::profile::toolchain::steering_options;
 use crate::profile::{Row, Strides, Subject};
 use crate::text::number;
 
 /// A vector metric is told when it changes by so many points.
-const LEAST_POINTS: f64 = 15.0;
+pub(crate) const LEAST_POINTS: f64 = 15.0;
 
 /// Imbalance is told when it changes by this much, on a row that loses this long to it.
 const IMBALANCE: (f64, f64) = (0.15, 0.1);

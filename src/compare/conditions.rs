@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Side;
 use crate::profile::library::is_runtime;
-use crate::profile::toolchain::{Toolchain, Toolchains};
+use crate::profile::toolchain::{Build, Toolchain, Toolchains, by_weight};
 use crate::text;
 use crate::text::{Text, code};
 
@@ -40,9 +40,13 @@ impl Conditions {
         let architectures = tools.map(|tools| tools.architecture.map(|it| format!("{it:?}")));
         let counts = |count: fn(&Side<'_>) -> Option<u32>| [old, new].map(|side| count(side).map(|n| n.to_string()));
         let hashes = old.run.arguments_hash.as_ref().zip(new.run.arguments_hash.as_ref());
+        let builds =
+            [(old, tools[0]), (new, tools[1])].map(|(side, tools)| Build::of_run(side.report, side.run, tools));
+        // A version that only one side records is no change.
+        let are_comparable = builds[0].compiler != builds[1].compiler || builds.iter().all(|it| it.version.is_some());
         let build = [
-            differ("compiler", tools.map(|tools| tools.compiler.map(|compiler| compiler.name().to_owned()))),
-            differ_in_words("flags", [old, new].map(options)),
+            differ("compiler", builds.each_ref().map(Build::compiler_name)).filter(|_| are_comparable),
+            differ_in_words("flags", builds.map(|build| build.options)),
             differ_in_words("modules", [old, new].map(own_modules)),
         ];
         Self {
@@ -114,30 +118,12 @@ fn own_modules<'a>(side: &Side<'a>) -> BTreeSet<&'a str> {
         .collect()
 }
 
-/// The options that steer code generation, of the run or else of its hottest function that records any.
-fn options<'a>(side: &Side<'a>) -> BTreeSet<&'a str> {
-    let (report, heat) = (side.report, |id| side.row(id).coverage().unwrap_or(0.0));
-    let recording = report.function_ids().filter(|&id| report[id].flags.is_some() && side.run.timing(id).is_some());
-    let hottest = recording.max_by(|&a, &b| heat(a).total_cmp(&heat(b)));
-    let flags = side.run.flags.as_deref().or_else(|| report[hottest?].flags.as_deref());
-    steering_options(flags.filter(|_| side.run.flags_verdict.is_none()).unwrap_or_default())
-}
-
-pub(super) fn steering_options(flags: &str) -> BTreeSet<&str> {
-    let steers =
-        |word: &&str| ["-O", "-f", "-m", "-x", "-q", "-ax", "-ipo"].iter().any(|start| word.starts_with(start));
-    flags.split_whitespace().filter(steers).collect()
-}
-
 fn differ(what: &'static str, [old, new]: [Option<String>; 2]) -> Option<Difference> {
     old.zip(new).filter(|(old, new)| old != new).map(|(old, new)| Difference { what, old, new })
 }
 
 /// The words that only one side has. An empty side is unknown.
 pub(super) fn differ_in_words(what: &'static str, [old, new]: [BTreeSet<&str>; 2]) -> Option<Difference> {
-    let only = |own: &BTreeSet<&str>, other| {
-        let words: Vec<&str> = own.difference(other).copied().collect();
-        words[..words.len().min(MOST_LISTED)].join(" ") + if words.len() > MOST_LISTED { " …" } else { "" }
-    };
+    let only = |own: &BTreeSet<&str>, other| by_weight(own.difference(other).copied(), MOST_LISTED);
     differ(what, [(!old.is_empty()).then(|| only(&old, &new)), (!new.is_empty()).then(|| only(&new, &old))])
 }

@@ -139,3 +139,56 @@ fn an_old_run_on_as_many_threads_is_preferred() {
     };
     assert!(failures(&[on(1, 10.0), on(2, 5.0), on(1, 10.0)]).is_empty());
 }
+
+fn account(reports: &[Report; 2]) -> String {
+    let comparison = Comparison::new(&[Side::new(reports, 0, 0)], Side::new(reports, 1, 0), FLOOR_S, |_| ());
+    let sentences = comparison.account().into_iter().chain(comparison.notices());
+    crate::text::Text::join(sentences, " ").to_string()
+}
+
+#[test]
+fn a_function_that_took_in_a_loop_is_not_credited_alone() {
+    let old = with(&[made("main", "a.c", 10, 14, 1.0), made("sweep", "a.c", 40, 48, 10.0)]);
+    let new = with(&[made("main", "a.c", 10, 14, 1.0), made("main", "a.c", 40, 48, 5.0)]);
+    assert_eq!(
+        account(&[old, new]),
+        "sweep together with main accounts for 5.00 s (6.00 s against 11.0 s), chiefly in the loop at a.c:40-48."
+    );
+}
+
+#[test]
+fn a_function_that_is_slower_as_a_parallel_region_is_not_credited() {
+    let old = with(&[made("pack", "a.c", 10, 14, 8.0), made("sweep", "b.c", 40, 48, 10.0)]);
+    let new = with(&[made("pack._omp_fn.0", "a.c", 70, 90, 9.0), made("sweep", "b.c", 40, 48, 4.0)]);
+    let said = account(&[old, new]);
+    assert!(said.starts_with("sweep accounts for 6.00 s"), "{said}");
+    assert!(said.ends_with("Against the trend: pack with its parallel region (+1.00 s)."), "{said}");
+}
+
+#[test]
+fn waiting_that_cancels_a_gain_is_named() {
+    let run = |work_s, waiting_s| {
+        with(&[made("f", "a.c", 10, 14, work_s), made("gomp_barrier_wait", "w.c", 1, 2, waiting_s)])
+    };
+    let waiting = "more goes to waiting for other threads, chiefly in gomp_barrier_wait.";
+    assert!(account(&[run(10.0, 1.0), run(5.0, 6.0)]).ends_with(&format!("gain 5.00 s, but 5.00 s {waiting}")));
+    assert!(account(&[run(10.0, 1.0), run(5.0, 3.0)]).ends_with(&format!("gain 5.00 s, but 2.00 s {waiting}")));
+    assert!(!account(&[run(10.0, 1.0), run(5.0, 1.0)]).contains("waiting"));
+}
+
+#[test]
+fn a_change_of_compiler_or_of_its_version_is_named() {
+    let said = |records: [&str; 2]| {
+        account(&records.map(|record| {
+            let mut report = with(&[]);
+            report.runs[0].flags = Some(record.into());
+            report
+        }))
+    };
+    assert!(
+        said(["a: GNU 9.3.0 -O2", "a: Intel 2021.4.0 -O2"])
+            .ends_with("compiler Intel Classic 2021.4.0 against GCC 9.3.0.")
+    );
+    assert!(said(["GNU C17 12.2.0 -O2", "GNU C17 13.1.0 -O2"]).ends_with("compiler GCC 13.1.0 against GCC 12.2.0."));
+    assert!(!said(["GNU C17 12.2.0 -O2", "GNU C17 -O2"]).contains("differ"));
+}

@@ -5,6 +5,9 @@ use crate::profile::metric::Unit;
 /// Stands for a missing value.
 pub(crate) const MISSING: &str = "–";
 
+/// Rounds a half up, whichever side of it the arithmetic has left it on.
+const TIE: f64 = 1e-7;
+
 /// `decimals` places, save for values that would print as zero or as a wall of digits.
 pub(crate) fn fixed(value: f64, decimals: usize) -> String {
     match value.abs() {
@@ -14,7 +17,7 @@ pub(crate) fn fixed(value: f64, decimals: usize) -> String {
         size if size < 0.005 && decimals == 2 => "<0.01".to_owned(),
         size => {
             // Through an integer, which is several times faster than printing a float; a site has millions.
-            let mut units = (size * 10_f64.powi(decimals as i32)).round() as u64;
+            let mut units = (size * 10_f64.powi(decimals as i32) + TIE).round() as u64;
             let (mut digits, mut start) = ([b'0'; 32], 32);
             while units > 0 || digits.len() - start <= decimals {
                 start -= 1;
@@ -98,6 +101,7 @@ mod tests {
         assert_eq!(shown, ["0 s", "<0.01 s", "0.04 s", "6.27 s", "10.0 s", "37.9 s", "256 s", "1.0e308 s"]);
         assert_eq!([100.0, 12.5, 0.31].map(percent), ["100 %", "12.5 %", "0.31 %"]);
         assert_eq!([fixed(-0.05, 2), fixed(0.3, 0), fixed(1200.0, 1)], ["−0.05", "0", "1200.0"]);
+        assert_eq!([fixed(1.005, 2), fixed(2.01 / 2.0, 2), fixed(1.0 + 0.005_000_000_000_1, 2)], ["1.01"; 3]);
         assert_eq!(factor(8.0), "8×");
         assert_eq!(grouped(1_203_004), "1,203,004");
     }

@@ -24,6 +24,10 @@ const LEAST_SUDDEN_GAIN: f64 = 0.05;
 const FALL: (usize, f64) = (5, 4.0);
 /// The runs that stand for the end of such a fall.
 const END_OF_FALL: usize = 3;
+/// A jump is at least this large, is measured against at most so many runs, and lasts for so many.
+const LEAST_JUMP: f64 = 0.03;
+const LEVEL_MEMORY: usize = 15;
+const LASTING: usize = 3;
 /// Keeps the logarithm of a row without samples finite.
 const LEAST_S: f64 = 0.005;
 
@@ -59,6 +63,27 @@ impl Level {
         let median_s = median(runs.iter().map(|&at| times[at]))?;
         Some(Self { runs, median_s, reach_s: reach * median_s })
     }
+}
+
+/// The positions at which the times move, by more than `least_s` and than noise, and then stay there.
+/// As for the gate, a loss must last three runs, or to the end. It takes one pass, so a history may be long.
+pub(crate) fn jumps(times: &[Option<f64>], least_s: f64) -> Vec<usize> {
+    let (positions, logs): (Vec<usize>, Vec<f64>) =
+        times.iter().enumerate().filter_map(|(at, seconds)| Some((at, seconds.as_ref()?.max(LEAST_S).ln()))).unzip();
+    let deviation = rough_deviation(&logs).min(DEVIATION_PER_RUN * logs.len() as f64);
+    let reach = ((DEVIATIONS + 0.5) * deviation).max(LEAST_JUMP);
+    let (mut jumps, mut start) = (Vec::new(), 0);
+    for at in 1..logs.len() {
+        let level = centre(&logs[start.max(at.saturating_sub(LEVEL_MEMORY))..at]);
+        let direction = (logs[at] - level).signum();
+        let is_away = |log: &f64| (log - level) * direction > reach && (log.exp() - level.exp()).abs() > least_s;
+        let is_clear_gain = level - logs[at] > 2.0 * reach;
+        if logs[at..].iter().take(if is_clear_gain { 1 } else { LASTING }).all(is_away) {
+            jumps.push(positions[at]);
+            start = at;
+        }
+    }
+    jumps
 }
 
 /// The lower median, which is one of the runs even where they fall into two groups.

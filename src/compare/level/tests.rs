@@ -81,3 +81,12 @@ fn short_histories_have_levels_too() {
         assert!(!fails(history, level_s) && fails(history, 1.06 * level_s), "{history:?}");
     }
 }
+
+#[test]
+fn jumps_are_the_changes_that_last() {
+    let found = |times: &[f64]| super::jumps(&times.iter().copied().map(Some).collect::<Vec<_>>(), 0.1);
+    assert_eq!(found(&[10.0, 10.1, 14.0, 9.9, 10.0, 12.0, 12.1, 11.9, 12.0, 8.0, 8.1]), [5, 9]);
+    assert_eq!(found(&[10.0, 7.0, 4.0]), [1, 2]);
+    assert!(found(&[10.0, 10.4, 9.7, 10.2, 9.6, 10.3, 9.9, 10.4]).is_empty());
+    assert!(found(&[0.02, 0.02, 0.02, 0.06, 0.06, 0.06]).is_empty() && found(&[]).is_empty());
+}

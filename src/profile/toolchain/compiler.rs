@@ -39,6 +39,9 @@ const SIGNATURES: [(Compiler, &[&str]); 6] = [
     (Clang, &["clang", "flang", "Flang"]),
 ];
 
+/// Older releases of MAQAO shorten a compiler to one of these and its version: `Intel 2021.4.0`.
+const MAKERS: [(Compiler, &[&str]); 2] = [(Gcc, &["GNU "]), (IntelClassic, &["Intel "])];
+
 /// What compilers add to the names of the functions that they make up.
 const SYMBOL_MARKS: [(Compiler, &[&str]); 4] = [
     (Gcc, &["._omp_fn.", ".constprop.", ".isra.", ".lto_priv.", "_MOD_"]),
@@ -90,7 +93,12 @@ impl Compiler {
     }
 
     pub(super) fn of_flags(flags: &str) -> Option<Self> {
-        find(&SIGNATURES, |signature| flags.contains(signature))
+        let is_numbered = |maker: &str| {
+            flags
+                .match_indices(maker)
+                .any(|(at, _)| flags[at + maker.len()..].starts_with(|c: char| c.is_ascii_digit()))
+        };
+        find(&SIGNATURES, |signature| flags.contains(signature)).or_else(|| find(&MAKERS, is_numbered))
     }
 
     pub(super) fn of_symbol(name: &str) -> Option<Self> {

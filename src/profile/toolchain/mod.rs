@@ -2,6 +2,7 @@
 //!
 //! [`Toolchains`] does the detection, once for a run.
 
+mod build;
 mod compiler;
 mod cpu;
 mod detect;
@@ -11,6 +12,7 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use build::{Build, by_weight, steering_options};
 pub(crate) use compiler::Compiler;
 #[cfg(test)]
 pub(crate) use cpu::CPUS;

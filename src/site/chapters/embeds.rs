@@ -9,9 +9,10 @@ use crate::profile::Row;
 use crate::site::Frame;
 use crate::site::chart::Chart;
 use crate::site::parts::charts;
+use crate::site::parts::flame;
 use crate::site::parts::plan::{self, PlanView};
 use crate::site::parts::tables::{Layout, hottest_first};
-use crate::site::parts::tree::{forest, icicle};
+use crate::site::parts::tree::forest;
 use crate::site::table::Table;
 use crate::support::error::{Error, Result};
 
@@ -101,7 +102,7 @@ fn chart(scope: &Scope<'_, '_>, name: &str) -> Result<Chart> {
         "plan" => plan::chart(&advice.plan, &scope.page()),
         "what-if" => plan::what_if(&advice.plan, &scope.page()),
         "wall-time" => charts::breakdown_chart(&advice.breakdown),
-        "functions" => icicle(frame, &forest(frame, &all_functions(scope))),
+        "functions" => flame::of_functions(frame, &forest(frame, &all_functions(scope))),
         "vectorization" => {
             charts::time_against_vectorization(frame, &hottest_first(scope.rows(frame.report().loop_ids())))
         }

@@ -14,6 +14,7 @@ use crate::text::number;
 /// Sizes outside these bounds are no measurements.
 const SMALLEST: f64 = 1e-12;
 const LARGEST: f64 = 1e15;
+const MOST_TICKS: usize = 7;
 
 pub(super) type Frame<'a> = ChartContext<'a, &'a Canvas, Cartesian2d<Axis, Axis>>;
 
@@ -48,6 +49,17 @@ impl Axis {
         value.abs() <= LARGEST && (!log || value >= SMALLEST)
     }
 
+    /// How far along the axis a value lies, from 0 to 1.
+    pub(crate) fn share(&self, value: f64) -> f64 {
+        let (low, high) = (self.position(self.low), self.position(self.high));
+        ((self.position(value) - low) / (high - low)).clamp(0.0, 1.0)
+    }
+
+    /// Few enough for their labels to fit on a phone.
+    pub(crate) fn ticks(&self) -> Vec<f64> {
+        self.key_points(MOST_TICKS)
+    }
+
     fn position(&self, value: f64) -> f64 {
         if self.log { value.max(SMALLEST).ln() } else { value }
     }
@@ -58,9 +70,7 @@ impl Ranged for Axis {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        let (low, high) = (self.position(self.low), self.position(self.high));
-        let along = ((self.position(*value) - low) / (high - low)).clamp(0.0, 1.0);
-        start + (along * f64::from(end - start)).round() as i32
+        start + (self.share(*value) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
@@ -81,7 +91,7 @@ impl Ranged for Axis {
     }
 }
 
-fn tick(value: &f64) -> String {
+pub(super) fn tick(value: &f64) -> String {
     match value.abs() {
         size if (SMALLEST..1.0).contains(&size) => format!("{:.1e}", value).parse::<f64>().unwrap_or(0.0).to_string(),
         _ => number::plain((value * 100.0).round() / 100.0),
@@ -89,19 +99,18 @@ fn tick(value: &f64) -> String {
 }
 
 /// Draws the grid, the ticks and the title of the horizontal axis.
-pub(super) fn draw_grid(frame: &mut Frame<'_>, x_title: &str, x_labels: &[String], y_ticks: usize) -> Drawn {
-    let x_tick = |value: &f64| x_labels.get(value.round() as usize).cloned().unwrap_or_else(|| tick(value));
+pub(super) fn draw_grid(frame: &mut Frame<'_>, x_title: &str, has_x_ticks: bool) -> Drawn {
     frame
         .configure_mesh()
-        .x_labels(if x_labels.is_empty() { 9 } else { 6 })
-        .y_labels(y_ticks)
+        .x_labels(if has_x_ticks { MOST_TICKS } else { 0 })
+        .y_labels(MOST_TICKS)
         .max_light_lines(0)
         .light_line_style(TRANSPARENT)
         .bold_line_style(Ink::Grid.color())
         .axis_style(TRANSPARENT)
         .set_all_tick_mark_size(3)
         .label_style(lettering(HPos::Center))
-        .x_label_formatter(&x_tick)
+        .x_label_formatter(&tick)
         .y_label_formatter(&tick)
         .x_desc(x_title)
         .draw()

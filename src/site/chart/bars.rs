@@ -1,17 +1,8 @@
 //! Horizontal bars, each with a range around its end.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
-
-use super::axis::{Axis, draw_grid};
-use super::canvas::{Canvas, lettering};
-use super::{Chart, Hint, Ink, WIDTH, fit};
-
-const ROW: i32 = 28;
-const AXIS: i32 = 42;
-/// Wider labels go above their bars.
-const WIDEST_LABEL: i32 = 260;
-const LABEL_LINE: i32 = 14;
+use super::axis::Axis;
+use super::markup::{Escaped, Markup, Percent};
+use super::{Chart, Hint, Ink};
 
 #[derive(Debug, Default)]
 pub(crate) struct Bars {
@@ -46,39 +37,22 @@ impl Bars {
     pub(crate) fn draw(mut self) -> Option<Chart> {
         self.bars.retain(|bar| bar.values().iter().all(|&value| Axis::can_show(value, false)));
         let x = Axis::spanning(self.bars.iter().flat_map(Bar::values), false)?;
-        let room = |text: &str| text.chars().count() as i32 * 7 + 14;
-        let widest = self.bars.iter().map(|bar| room(&bar.label)).max()?;
-        // A floating bar would be far from a label above it.
-        let goes_above = widest > WIDEST_LABEL && self.bars.iter().all(|bar| bar.start == 0.0);
-        let (left, above) = if goes_above { (10, LABEL_LINE) } else { (widest.min(WIDTH as i32 / 2), 0) };
-        let right = self.bars.iter().map(|bar| room(&bar.figure)).max()?.min(WIDEST_LABEL);
-        let (y, height) = (Axis::spanning([1.0], false)?, self.bars.len() as i32 * (ROW + above) + AXIS);
-
-        Canvas::paint((WIDTH, height as u32), &self.description, |canvas, area| {
-            let mut builder = ChartBuilder::on(&area);
-            let mut frame =
-                builder.margin_left(left).margin_right(right).x_label_area_size(AXIS).build_cartesian_2d(x, y)?;
-            draw_grid(&mut frame, &self.axis_title, &[], 0)?;
-            for (bar, middle) in self.bars.iter().zip((ROW / 2 + above..).step_by((ROW + above) as usize)) {
-                let [start, value, low, high] = bar.values().map(|value| frame.backend_coord(&(value, 0.0)).0);
-                canvas.mark(&bar.hint, || {
-                    match above {
-                        0 => {
-                            area.draw_text(&fit(&bar.label, left - 10), &lettering(HPos::Right), (left - 10, middle))?
-                        }
-                        _ => {
-                            area.draw_text(&fit(&bar.label, WIDTH as i32), &lettering(HPos::Left), (left, middle - 18))?
-                        }
-                    }
-                    area.draw(&Rectangle::new([(start, middle - 8), (value, middle + 8)], bar.ink.color().filled()))?;
-                    if high > low {
-                        let whisker = [(low, -4), (low, 4), (low, 0), (high, 0), (high, -4), (high, 4)];
-                        area.draw(&PathElement::new(whisker.map(|(x, dy)| (x, middle + dy)), Ink::Text.color()))?;
-                    }
-                    area.draw_text(&bar.figure, &lettering(HPos::Right), (WIDTH as i32 - 2, middle))
-                })?;
-            }
-            Ok(())
-        })
+        let ticks = x.ticks();
+        let grid = ticks.get(1).map_or(1.0, |&second| x.share(second) - x.share(ticks[0]));
+        let mut html = Markup::group("bars", &self.description);
+        write!(html, "<div style=\"--zero:{};--grid:{}\">", Percent(x.share(0.0)), Percent(grid));
+        for bar in &self.bars {
+            let [start, value, low, high] = bar.values().map(|value| x.share(value));
+            html.mark(&bar.hint, format_args!(""), |html| {
+                write!(html, "<span>{}</span><span class=\"track\">", Escaped(&bar.label));
+                write!(html, "<i class=\"{}\" style=\"{}\"></i>", bar.ink.class(), Percent::between(start, value));
+                if high > low {
+                    write!(html, "<i class=\"whisker\" style=\"{}\"></i>", Percent::between(low, high));
+                }
+                write!(html, "</span><span>{}</span>", Escaped(&bar.figure));
+            });
+        }
+        html.axis(x, &self.axis_title);
+        Some(html.end("</div></div>"))
     }
 }

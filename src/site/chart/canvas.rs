@@ -1,39 +1,42 @@
-//! A plotters backend that writes classes in place of colours, and lets marks be links.
+//! A plotters backend that writes classes in place of colours and percentages in place of widths, and lets marks be links.
 //!
 //! The stock SVG backend fixes sizes and colours, which suits neither a phone nor a dark theme.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingErrorKind};
-use tera::Value;
 
+use super::markup::{Escaped, Markup, Percent};
 use super::{Chart, Hint, Ink};
-use crate::text::escape_html;
+
+pub(super) const HEIGHT: u32 = 270;
+/// The pixels for the labels of the vertical axis. They lie in the picture's margin, and do not stretch.
+pub(super) const GUTTER: i32 = 48;
+/// The steps in which the rest of the width is counted.
+const WIDTH: i32 = 1000;
 
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<Infallible>>;
 type Written = Result<(), DrawingErrorKind<Infallible>>;
 
-pub(super) struct Canvas {
-    size: (u32, u32),
-    svg: RefCell<String>,
-}
+pub(super) struct Canvas(RefCell<Markup>);
 
 impl Canvas {
     pub(crate) fn paint(
-        size: (u32, u32),
         description: &str,
         draw: impl FnOnce(&Canvas, DrawingArea<&Canvas, Shift>) -> Drawn,
     ) -> Option<Chart> {
-        let canvas = Self { size, svg: RefCell::new(String::with_capacity(1024)) };
-        canvas.write(format_args!("<svg viewBox=\"0 0 {} {}\" role=\"group\" aria-label=\"", size.0, size.1));
-        canvas.escape(description, "\">");
+        let canvas = Self(RefCell::default());
+        let description = Escaped(description);
+        canvas.write(format_args!(
+            "<svg class=\"plot\" height=\"{HEIGHT}\" role=\"group\" aria-label=\"{description}\">"
+        ));
         draw(&canvas, (&canvas).into_drawing_area()).ok()?;
-        Some(Chart { svg: Value::safe_string(&(canvas.svg.into_inner() + "</svg>")), legend: Vec::new() })
+        Some(canvas.0.into_inner().end("</svg>"))
     }
 
     /// Groups what `draw` draws under one tooltip and link.
@@ -42,26 +45,27 @@ impl Canvas {
             return draw();
         }
         match &hint.href {
-            Some(href) => {
-                self.write(format_args!("<a href=\""));
-                self.escape(href, "\"><title>");
-            }
-            None => self.write(format_args!("<g><title>")),
+            Some(href) => self.write(format_args!("<a href=\"{}\">", Escaped(href))),
+            None => self.write(format_args!("<g>")),
         }
-        self.escape(&hint.text, "</title>");
+        self.write(format_args!("<title>{}</title>", Escaped(&hint.text)));
         draw()?;
         self.write(format_args!("</{}>", if hint.href.is_some() { "a" } else { "g" }));
         Ok(())
     }
 
-    fn write(&self, markup: fmt::Arguments<'_>) {
-        self.svg.borrow_mut().write_fmt(markup).expect("a string takes any text");
+    pub(crate) fn write(&self, markup: fmt::Arguments<'_>) {
+        self.0.borrow_mut().write_fmt(markup);
     }
 
-    fn escape(&self, text: &str, then: &str) {
-        let mut svg = self.svg.borrow_mut();
-        escape_html(&mut svg, text);
-        svg.push_str(then);
+    /// A list of points cannot hold percentages, so it gets a picture of its own, which stretches.
+    fn stretched(&self, element: fmt::Arguments<'_>, color: BackendColor) -> Written {
+        if color.alpha > 0.0 {
+            self.write(format_args!("<svg viewBox=\"{GUTTER} 0 {WIDTH} {HEIGHT}\" preserveAspectRatio=\"none\">"));
+            self.shape(element, color)?;
+            self.write(format_args!("</svg>"));
+        }
+        Ok(())
     }
 
     fn shape(&self, element: fmt::Arguments<'_>, color: BackendColor) -> Written {
@@ -91,6 +95,10 @@ pub(super) fn lettering(anchor: HPos) -> TextStyle<'static> {
     ("sans-serif", 14).into_font().color(&Ink::Text.color()).pos(Pos::new(anchor, VPos::Center))
 }
 
+fn across(x: i32) -> String {
+    if x < GUTTER { (x - GUTTER).to_string() } else { Percent(f64::from(x - GUTTER) / f64::from(WIDTH)).to_string() }
+}
+
 fn points(path: impl IntoIterator<Item = BackendCoord>) -> String {
     path.into_iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
 }
@@ -99,7 +107,7 @@ impl DrawingBackend for &Canvas {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        self.size
+        ((GUTTER + WIDTH + 1) as u32, HEIGHT)
     }
 
     fn ensure_prepared(&mut self) -> Written {
@@ -115,25 +123,26 @@ impl DrawingBackend for &Canvas {
     }
 
     fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Written {
-        self.draw_path([from, to], style)
+        let (x1, y1, x2, y2) = (across(from.0), from.1, across(to.0), to.1);
+        self.shape(format_args!("line x1=\"{x1}\" y1=\"{y1}\" x2=\"{x2}\" y2=\"{y2}\""), style.color())
     }
 
     fn draw_rect<S: BackendStyle>(&mut self, (x, y): BackendCoord, end: BackendCoord, style: &S, _: bool) -> Written {
-        let (width, height) = ((end.0 - x).max(1), (end.1 - y).max(1));
+        let (x, width, height) = (across(x), across(GUTTER + (end.0 - x).max(1)), (end.1 - y).max(1));
         self.shape(format_args!("rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\""), style.color())
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Written {
         let (points, width) = (points(path), style.stroke_width());
-        self.shape(format_args!("polyline points=\"{points}\" stroke-width=\"{width}\""), style.color())
+        self.stretched(format_args!("polyline points=\"{points}\" stroke-width=\"{width}\""), style.color())
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Written {
-        self.shape(format_args!("polygon points=\"{}\"", points(path)), style.color())
+        self.stretched(format_args!("polygon points=\"{}\"", points(path)), style.color())
     }
 
     fn draw_circle<S: BackendStyle>(&mut self, (x, y): BackendCoord, radius: u32, style: &S, _: bool) -> Written {
-        self.shape(format_args!("circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\""), style.color())
+        self.shape(format_args!("circle cx=\"{}\" cy=\"{y}\" r=\"{radius}\"", across(x)), style.color())
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): BackendCoord) -> Written {
@@ -150,8 +159,7 @@ impl DrawingBackend for &Canvas {
             VPos::Center => 4,
             VPos::Bottom => -2,
         };
-        self.write(format_args!("<text x=\"{x}\" y=\"{baseline}\"{anchor}>"));
-        self.escape(text, "</text>");
+        self.write(format_args!("<text x=\"{}\" y=\"{baseline}\"{anchor}>{}</text>", across(x), Escaped(text)));
         Ok(())
     }
 }

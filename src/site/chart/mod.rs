@@ -1,21 +1,23 @@
-//! Charts, as inline SVG that takes its colours from the stylesheet.
+//! Charts that take their colours from the stylesheet. Widths are percentages, so text keeps its size on a phone.
 //!
-//! There are three kinds: [`Bars`], [`Plot`] and [`Blocks`]. Each draws to `None` when it has nothing to show,
-//! and the page says so in words.
+//! Each kind draws to `None` when it has nothing to show, and the page says so in words.
 
 mod axis;
 mod bars;
 mod blocks;
 mod canvas;
+mod flame;
+mod lanes;
+mod markup;
 mod plot;
 
 pub(crate) use bars::{Bar, Bars};
 pub(crate) use blocks::{Block, Blocks};
+pub(crate) use flame::{Flame, FlameFrame};
+pub(crate) use lanes::{Lane, Lanes, Stretch};
 pub(crate) use plot::{Plot, Point, Series, Shape};
 use serde::Serialize;
 use tera::Value;
-
-const WIDTH: u32 = 720;
 
 /// A palette that colour-blind readers can tell apart. The first three mean profiled, estimated and measured.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -49,7 +51,7 @@ impl Ink {
 /// What the `chart` component of the templates takes.
 #[derive(Debug, Serialize)]
 pub(crate) struct Chart {
-    svg: Value,
+    markup: Value,
     legend: Vec<Key>,
 }
 
@@ -74,22 +76,12 @@ pub(crate) struct Hint {
     pub href: Option<String>,
 }
 
-/// Cuts a label to about `pixels`. No font is measured, so this goes by a wide average letter.
-fn fit(label: &str, pixels: i32) -> String {
-    let room = usize::try_from(pixels / 7).unwrap_or(0);
-    match label.chars().count() {
-        length if length <= room => label.to_owned(),
-        _ if room < 5 => String::new(),
-        _ => label.chars().take(room - 1).chain(['…']).collect(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn svg(chart: Option<Chart>) -> String {
-        chart.map(|chart| chart.svg.to_string()).unwrap_or_default()
+    pub(super) fn markup(chart: Option<Chart>) -> String {
+        chart.map(|chart| chart.markup.to_string()).unwrap_or_default()
     }
 
     #[test]
@@ -97,12 +89,12 @@ mod tests {
         let values = [0.0, -1.0, 1e-300, 1.0, 1e308, -1e308, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
         for (a, b) in values.iter().flat_map(|&a| values.map(|b| (a, b))) {
             let bars = vec![Bar { low: a, value: b, high: b, ..Bar::default() }];
-            let blocks = vec![Block { start: a, size: b, ..Block::default() }];
-            let mut drawn =
-                svg(Bars { bars, ..Bars::default() }.draw()) + &svg(Blocks { blocks, ..Blocks::default() }.draw());
+            let blocks = vec![Block { size: a, ..Block::default() }, Block { size: b, ..Block::default() }];
+            let mut drawn = markup(Bars { bars, ..Bars::default() }.draw())
+                + &markup(Blocks::stacked(String::new(), blocks).draw());
             for log in [false, true] {
                 let series = vec![Series { points: vec![Point::at(a, b), Point::at(b, a)], ..Series::default() }];
-                drawn += &svg(Plot { series, log_x: log, log_y: log, ..Plot::default() }.draw());
+                drawn += &markup(Plot { series, log_x: log, log_y: log, ..Plot::default() }.draw());
             }
             assert!(!drawn.contains("NaN") && !drawn.contains("inf"), "{a} {b}: {drawn}");
         }
@@ -112,14 +104,26 @@ mod tests {
     fn labels_stay_text_and_marks_are_links() {
         let hint = Hint { text: "</svg>".into(), href: Some("a.html".into()) };
         let bars = vec![Bar { label: "v<T>".into(), value: 1.0, high: 1.0, hint, ..Bar::default() }];
-        let drawn = svg(Bars { description: "\"x\"".into(), bars, ..Bars::default() }.draw());
-        assert!(drawn.contains("v&lt;T&gt;") && drawn.contains("<a href=\"a.html\"><title>&lt;/svg&gt;"), "{drawn}");
+        let drawn = markup(Bars { description: "\"x\"".into(), bars, ..Bars::default() }.draw());
+        assert!(drawn.contains("v&lt;T&gt;") && drawn.contains("<a href=\"a.html\" title=\"&lt;/svg&gt;"), "{drawn}");
         assert!(drawn.contains("aria-label=\"&quot;x&quot;\""));
+    }
+
+    #[test]
+    fn the_first_and_last_dates_stay_inside_the_plot() {
+        let points = (0..23).map(|day| Point::at(day.into(), 1.0)).collect();
+        let x_labels = (0..23).map(|day| format!("day {day}")).collect();
+        let drawn =
+            markup(Plot { x_labels, series: vec![Series { points, ..Series::default() }], ..Plot::default() }.draw());
+        assert!(
+            drawn.contains("text-anchor=\"start\">day 0<") && drawn.contains("text-anchor=\"end\">day 22<"),
+            "{drawn}"
+        );
     }
 
     #[test]
     fn an_empty_chart_is_not_drawn() {
         assert!(Bars::default().draw().is_none() && Plot::default().draw().is_none());
-        assert!(Blocks { blocks: vec![Block::default()], ..Blocks::default() }.draw().is_none());
+        assert!(Blocks::stacked(String::new(), [Block::default()]).draw().is_none());
     }
 }

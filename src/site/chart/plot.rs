@@ -4,10 +4,12 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Frame, draw_grid};
-use super::canvas::{Canvas, Drawn, lettering};
-use super::{Chart, Hint, Ink, WIDTH};
+use super::canvas::{Canvas, Drawn, GUTTER, HEIGHT, lettering};
+use super::markup::{Escaped, Percent};
+use super::{Chart, Hint, Ink};
 
-const HEIGHT: u32 = 270;
+/// The room for the horizontal axis.
+const FOOT: u32 = 42;
 
 #[derive(Debug, Default)]
 pub(crate) struct Plot {
@@ -71,20 +73,38 @@ impl Plot {
         }
         let points = || self.series.iter().flat_map(|series| series.points.iter().map(|point| (series.shape, point)));
         let right_edges = points().map(|(shape, point)| point.x + f64::from(u8::from(shape == Shape::Columns)));
-        let x = Axis::spanning(right_edges.chain(self.x_reach), self.log_x)?;
+        let last_label = self.x_labels.len().checked_sub(1).map(|last| last as f64);
+        let x = Axis::spanning(right_edges.chain(self.x_reach).chain(last_label), self.log_x)?;
         let heights = points().flat_map(|(_, point)| [point.y, point.bounds().0, point.bounds().1]);
         let y = if self.zoom_y { Axis::around(heights) } else { Axis::spanning(heights, self.log_y) }?;
 
-        let chart = Canvas::paint((WIDTH, HEIGHT), &self.description, |canvas, area| {
+        let chart = Canvas::paint(&self.description, |canvas, area| {
             area.draw_text(&self.y_title, &lettering(HPos::Left), (0, 8))?;
             let mut builder = ChartBuilder::on(&area);
-            builder.margin_top(30).margin_right(16).x_label_area_size(42).y_label_area_size(48);
+            builder.margin_top(30).x_label_area_size(FOOT).y_label_area_size(GUTTER);
             let mut frame = builder.build_cartesian_2d(x, y)?;
-            draw_grid(&mut frame, &self.x_title, &self.x_labels, 7)?;
+            draw_grid(&mut frame, &self.x_title, self.x_labels.is_empty())?;
+            self.label_positions(canvas, x);
             self.series.iter().try_for_each(|series| series.draw(canvas, &frame))
         })?;
         let named = self.series.into_iter().filter(|series| !series.name.is_empty() && !series.points.is_empty());
         Some(chart.with_legend(named.map(|series| (series.ink, series.name))))
+    }
+
+    /// Five of the `x_labels`, with the first and the last. A phone has room for three.
+    fn label_positions(&self, canvas: &Canvas, axis: Axis) {
+        let Some(last) = self.x_labels.len().checked_sub(1) else { return };
+        let mut shown = Vec::new();
+        for (quarter, anchor) in [(0, "start"), (4, "end"), (2, "middle"), (1, "middle"), (3, "middle")] {
+            let at = (last * quarter + 2) / 4;
+            if !shown.contains(&at) {
+                shown.push(at);
+                let class = if quarter % 2 == 1 { " class=\"spare\"" } else { "" };
+                let (x, y) = (Percent(axis.share(at as f64)), HEIGHT - FOOT + 18);
+                let label = Escaped(&self.x_labels[at]);
+                canvas.write(format_args!("<text x=\"{x}\" y=\"{y}\"{class} text-anchor=\"{anchor}\">{label}</text>"));
+            }
+        }
     }
 }
 

@@ -73,6 +73,7 @@ struct Section {
     verdict: Vec<Value>,
     notices: Vec<Value>,
     text: Option<Value>,
+    items: Vec<Value>,
     charts: Vec<Figure>,
     table: Option<Table>,
     footnote: Option<Value>,

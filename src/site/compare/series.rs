@@ -3,26 +3,24 @@
 use super::{Page, Section, figure, html, named_row, pair, run_row, table};
 use crate::book::comparisons::History;
 use crate::book::{address, relations};
-use crate::compare::Side;
 use crate::compare::wording::relative;
+use crate::compare::{Comparison, Side};
 use crate::measure::timings::{KernelTiming, Timings};
 use crate::measure::words;
 use crate::profile::{Report, Subject};
 use crate::site::chart::{Chart, Hint, Ink, Plot, Point, Series, Shape};
-use crate::site::parts::tables::hottest_first;
 use crate::site::table::Column;
 use crate::site::{Frame, Heading, Site};
 use crate::support::error::Result;
 use crate::support::median;
 use crate::text;
-use crate::text::{Text, counted, number, seconds};
+use crate::text::{Target, Text, code, counted, number, seconds};
 
 /// With more runs than this, a chart shows the latest.
 const MOST_POINTS: usize = 500;
 /// With more, dots would hide the line.
 const MOST_DOTS: usize = 60;
 const MOST_CURVES: usize = 5;
-const MOST_ROWS: usize = 15;
 const MOST_RUNS: usize = 30;
 const MOST_KERNELS: usize = 50;
 
@@ -48,7 +46,13 @@ fn trends(history: &History<'_>, frame: &Frame<'_>) -> Vec<Section> {
     };
     let top = top.with_chart(chart(history, "Wall time, s", vec![(String::new(), walls)]), "");
     let last_step = history.last_step.iter().flat_map(|it| pair::sections(frame, it, "latest"));
-    [top].into_iter().chain(hot_code(history, frame)).chain(last_step).chain([list(history, frame)]).collect()
+    [top]
+        .into_iter()
+        .chain(steps(history, frame))
+        .chain(hot_code(history, frame))
+        .chain(last_step)
+        .chain([list(history, frame)])
+        .collect()
 }
 
 fn verdict(history: &History<'_>) -> Text {
@@ -65,6 +69,34 @@ fn verdict(history: &History<'_>) -> Text {
         ),
         _ => text!("The series has {} so far.", count),
     }
+}
+
+fn steps(history: &History<'_>, frame: &Frame<'_>) -> Option<Section> {
+    let items =
+        html(frame, history.shifts().iter().rev().filter_map(|(at, comparison)| step(history, *at, comparison)));
+    let text = match items.is_empty() {
+        true => text!("Neither wall time nor hot code takes a step beyond noise."),
+        false => text!("The latest step comes first. Each time before a step is the median of up to five runs."),
+    };
+    (history.runs.len() > 1).then(|| Section { text: Some(frame.html(&text)), items, ..Section::new("steps", "Steps") })
+}
+
+fn step(history: &History<'_>, at: usize, comparison: &Comparison<'_>) -> Option<Text> {
+    let mention = |side: &Side<'_>, subject| {
+        let run = history.runs.iter().position(|it| std::ptr::eq(it.run, side.run));
+        let latest = history.latest.position.zip(run.and_then(|run| history.in_latest(run, subject)));
+        let target = latest.map(|(report, subject)| Target::Elsewhere { report, run: 0, subject });
+        target.into_iter().fold(code(side.name(subject)), Text::linked)
+    };
+    let report = comparison.new.report;
+    Some(text!(
+        "{} {}{}{}, {}",
+        if report.date.is_some() { "On" } else { "In" },
+        day(report.date.as_deref(), at),
+        report.short_commit().map(|commit| text!(", at commit {}", code(commit))),
+        report.label.clone().map(|label| text!(" ({})", label)),
+        comparison.shift(&mention)?
+    ))
 }
 
 /// Says where the machine, the thread count or the arguments change.
@@ -99,14 +131,13 @@ pub(super) fn chart(history: &History<'_>, title: &str, lines: Vec<(String, Vec<
 }
 
 fn hot_code(history: &History<'_>, frame: &Frame<'_>) -> Option<Section> {
-    let (side, report) = (&history.latest, history.latest.report);
-    let (title, subjects): (_, Vec<Subject>) = match side.lists_loops() {
-        true => ("The hottest loops", report.source_loops.iter().map(|it| it.versions[0].into()).collect()),
-        false => ("The hottest functions", report.function_ids().map(Subject::from).collect()),
+    let (side, subjects) = (&history.latest, history.hottest());
+    let title = match subjects.iter().filter(|subject| subject.as_loop().is_some()).count() {
+        0 => "The hottest functions",
+        loops if loops == subjects.len() => "The hottest loops",
+        _ => "The hottest loops and functions",
     };
-    let hottest = hottest_first(subjects.into_iter().map(|subject| side.row(subject))).into_iter().take(MOST_ROWS);
-    let hottest: Vec<(Subject, Vec<Option<f64>>)> =
-        hottest.map(|row| (row.subject, history.seconds(row.subject))).collect();
+    let hottest: Vec<(Subject, Vec<Option<f64>>)> = subjects.into_iter().map(|it| (it, history.seconds(it))).collect();
     let rows = hottest.iter().map(|(subject, all)| {
         let known: Vec<f64> = all.iter().flatten().copied().collect();
         let (first, median, last) = (known.first().copied(), median(known.iter().copied()), all[all.len() - 1]);

@@ -15,7 +15,7 @@ use crate::site::chart::Chart;
 use crate::site::table::{Column, Table, TableRow};
 use crate::support::error::Result;
 use crate::text;
-use crate::text::number::MISSING;
+use crate::text::number::{MISSING, grouped};
 use crate::text::{Basis, Text, code};
 
 /// What `parts/kernel-comparison.html` takes.
@@ -158,11 +158,13 @@ pub(crate) fn change_cell(row: &mut TableRow, change: Option<Change>) {
     row.number(class, &change.map_or(MISSING.into(), |change| change.to_string()));
 }
 
-/// `in cache`, or `in memory, unreliable`.
+/// `1.5 MB, in cache`, or `size 4,000, in memory, unreliable`. Only the size may tell two timings apart.
 pub(crate) fn data_cell(timing: Option<&KernelTiming>) -> String {
     let Some(timing) = timing else { return "not timed".into() };
     let doubt = if timing.unreliable.is_some() { ", unreliable" } else { "" };
-    format!("{}{doubt}", timing.regime.map_or(MISSING, words::regime))
+    let size = timing.working_set_bytes.map_or_else(|| format!("size {}", grouped(timing.size)), words::bytes);
+    let place = timing.regime.map(|regime| format!(", {}", words::regime(regime))).unwrap_or_default();
+    format!("{size}{place}{doubt}")
 }
 
 /// Adds what the single change and the full tuning did, and where the data was.

@@ -1,4 +1,4 @@
-//! The functions of a run with their loops, as a tree and as an icicle chart.
+//! The functions of a run with their loops, as a tree and as a flame graph.
 
 use rayon::prelude::*;
 
@@ -7,8 +7,9 @@ use super::{ROWS_PER_PAGE, below_report, listed, listing_frame};
 use crate::book::address;
 use crate::profile::Subject;
 use crate::site::Site;
+use crate::site::parts::flame;
 use crate::site::parts::tables::Layout;
-use crate::site::parts::tree::{Node, forest, icicle};
+use crate::site::parts::tree::{Node, forest};
 use crate::site::table::{self, Table};
 use crate::support::error::Result;
 use crate::text::counted;
@@ -39,7 +40,7 @@ pub(super) fn write(site: &Site<'_>, position: usize, run: usize) -> Result<()> 
         let view = ListingPage {
             count: counted(functions.len(), "function"),
             menus: &filters.menus,
-            chart: if part == 0 { icicle(frame, &nodes) } else { None },
+            chart: if part == 0 { flame::of_functions(frame, &nodes) } else { None },
             ..ListingPage::new(frame, "functions", rows.len(), part, table)
         };
         frame.write(&address::continued(&first, part), "functions.html", below_report(frame, "Functions"), &view)

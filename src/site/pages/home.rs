@@ -49,7 +49,7 @@ fn card(frame: &Frame<'_>) -> Card {
         link: frame.link(&report.title, &frame.addresses().run(0)),
         setting,
         wall: run.wall_s.map(|wall_s| frame.html(&text::seconds(wall_s))),
-        gain: advice.plan.total().filter(|total| total.high_s > 0.0).map(|total| frame.html(&total.text())),
+        gain: first.and(advice.plan.total()).filter(|total| total.high_s > 0.0).map(|total| frame.html(&total.text())),
         first: frame.html(first.map_or(&advice.summary[1], |item| &item.title)),
         first_gain: first.map(|item| frame.html(&item.gain.text())),
     }

@@ -11,10 +11,12 @@ use crate::site::chart::Chart;
 use crate::site::parts::charts::{breakdown_chart, ink};
 use crate::site::parts::figures::categories;
 use crate::site::parts::findings::mentions;
+use crate::site::parts::flags::{self, BuildView};
 use crate::site::parts::listing::{RemarkView, remarks};
 use crate::site::parts::plan::{self, PlanView};
 use crate::site::parts::tables::{Layout, hottest_first};
-use crate::site::parts::{Fact, facts};
+use crate::site::parts::timeline::{self, TimelineView};
+use crate::site::parts::{Fact, facts, flame};
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare};
 use crate::support::error::Result;
@@ -36,7 +38,12 @@ struct View<'a> {
     what_if: Option<Chart>,
     breakdown: Vec<SliceView>,
     breakdown_chart: Option<Chart>,
+    flame: Option<Chart>,
+    /// The flame graph shows calls, and not only functions with their loops.
+    has_calls: bool,
+    timeline: Option<TimelineView>,
     hottest: Option<Table>,
+    build: BuildView,
     facts: Vec<Fact>,
     ranks: Vec<Fact>,
     producer: &'a str,
@@ -89,6 +96,7 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
     let listings = listings.into_iter().filter(|&(_, _, count)| count > 0);
     let listings = listings.map(|(label, kind, _)| frame.link(label, &addresses.listing(kind, frame.run)));
     let ranks = run.process_categories.iter().enumerate().take(MOST_RANKS).filter(|_| run.process_categories.len() > 1);
+    let calls = run.sampling.as_ref().and_then(|sampling| flame::of_calls(frame, &sampling.call_tree));
     View {
         setting: setting(report, run),
         runs: run_tabs(frame, |run| addresses.run(run)),
@@ -105,7 +113,11 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
         what_if: plan::what_if(&advice.plan, ""),
         breakdown: advice.breakdown.iter().map(slice_view).collect(),
         breakdown_chart: breakdown_chart(&advice.breakdown),
+        has_calls: calls.is_some(),
+        flame: calls.or_else(|| flame::of_run(frame)),
+        timeline: timeline::view(frame),
         hottest: hottest_functions(frame, run),
+        build: flags::view(frame),
         facts: about(report, run),
         ranks: facts(ranks.map(|(rank, shares)| (format!("Process {rank}"), categories(shares)))),
         producer: &report.producer.name,
@@ -177,8 +189,6 @@ fn about(report: &Report, run: &Run) -> Vec<Fact> {
         ("CPU", report.stated.cpu.clone().or_else(|| run.machine.cpu.clone())),
         ("Microarchitecture", run.machine.microarchitecture.clone()),
         ("Architecture", run.machine.architecture.clone()),
-        ("Compiler", report.stated.compiler.clone()),
-        ("Flags", run.flags.clone()),
         ("Command", run.command.clone()),
         ("Commit", report.commit.clone()),
         ("Label", report.label.clone()),

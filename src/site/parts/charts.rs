@@ -26,7 +26,6 @@ pub(in crate::site) fn breakdown_chart(slices: &[Slice]) -> Option<Chart> {
         label: slice.spent.label().into(),
         ink: ink(slice.spent),
         hint: Hint { text: format!("{}: {}", slice.spent.label(), number::seconds(slice.seconds)), href: None },
-        ..Block::default()
     });
     Blocks::stacked("The run's wall time, by what it is spent on".into(), blocks).draw()
 }

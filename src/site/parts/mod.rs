@@ -3,6 +3,8 @@
 pub(super) mod charts;
 pub(super) mod figures;
 pub(super) mod findings;
+pub(super) mod flags;
+pub(super) mod flame;
 pub(super) mod listing;
 pub(super) mod machine_code;
 pub(super) mod memory;
@@ -11,6 +13,7 @@ pub(super) mod own_code;
 pub(super) mod plan;
 pub(super) mod sampled;
 pub(super) mod tables;
+pub(super) mod timeline;
 pub(super) mod tree;
 
 use serde::Serialize;

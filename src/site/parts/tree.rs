@@ -1,13 +1,7 @@
-//! Functions with their loops nested below them, and the icicle chart of that tree.
+//! Functions with their loops nested below them.
 
-use crate::profile::{LoopId, Row, Subject};
+use crate::profile::{LoopId, Row};
 use crate::site::Frame;
-use crate::site::chart::{Block, Blocks, Chart, Hint, Ink};
-use crate::text::number;
-
-/// The icicle leaves out blocks that are deeper, or narrower as a share of the whole.
-const DEEPEST_BLOCK: usize = 5;
-const NARROWEST_BLOCK: f64 = 0.004;
 
 /// A row of the tree, which lists each node before the nodes inside it.
 #[derive(Clone, Copy)]
@@ -60,37 +54,4 @@ pub(crate) fn tree<'a>(frame: &Frame<'_>, top: &Row<'a>) -> Vec<Node<'a>> {
         pending[start..].sort_by(|&a, &b| nodes[a].seconds.total_cmp(&nodes[b].seconds));
     }
     ordered
-}
-
-pub(crate) fn icicle(frame: &Frame<'_>, nodes: &[Node<'_>]) -> Option<Chart> {
-    let whole: f64 = nodes.iter().filter(|node| node.depth == 0).map(|node| node.seconds).sum();
-    // Where the next block starts, at each depth.
-    let mut starts = [0.0; DEEPEST_BLOCK + 2];
-    let mut blocks = Vec::new();
-    for node in nodes.iter().filter(|node| node.depth <= DEEPEST_BLOCK && node.seconds > NARROWEST_BLOCK * whole) {
-        let (start, link) = (starts[node.depth], frame.link_to(node.row.subject));
-        (starts[node.depth], starts[node.depth + 1]) = (start + node.seconds, start);
-        let ink = match node.row.subject {
-            _ if node.row.is_under_threaded() => Ink::Red,
-            Subject::Function(_) => Ink::Blue,
-            Subject::Loop(_) => Ink::Sky,
-        };
-        let hint = Hint { text: format!("{}: {}", link.label, number::seconds(node.seconds)), href: Some(link.href) };
-        blocks.push(Block { depth: node.depth, start, size: node.seconds, label: link.label, ink, hint });
-    }
-    if whole - starts[0] > NARROWEST_BLOCK * whole {
-        let hint = Hint { text: format!("Smaller functions: {}", number::seconds(whole - starts[0])), href: None };
-        blocks.push(Block {
-            start: starts[0],
-            size: whole - starts[0],
-            label: "smaller".into(),
-            ink: Ink::Grey,
-            hint,
-            depth: 0,
-        });
-    }
-    let keys = [(Ink::Blue, "Function"), (Ink::Sky, "Loop"), (Ink::Red, "On few threads")].into_iter();
-    let keys: Vec<_> = keys.filter(|(ink, _)| blocks.iter().any(|block| block.ink == *ink)).collect();
-    let description = "Functions by elapsed seconds, with their loops below them".into();
-    Some(Blocks { description, blocks }.draw()?.with_legend(keys.into_iter().map(|(ink, label)| (ink, label.into()))))
 }
