@@ -64,5 +64,5 @@
   if (assembly?.querySelector("i > a")) {
     assembly.previousElementSibling?.append(" Point at a line, or use the arrow keys and Enter, to see its other side.");
   }
-  if (!location.hash) reveal(source, source.querySelector(".finding") ?? source.querySelector(".marked"));
+  if (!location.hash) reveal(source, source.querySelector(".flagged") ?? source.querySelector(".marked"));
 })();

@@ -33,7 +33,7 @@ pub(crate) struct InstructionMarks<'a> {
     pub times: Option<Times<'a>>,
     /// They store to the stack or load from it.
     pub spills: HashSet<u64>,
-    /// A finding is about them.
+    /// The verdict is about them.
     pub flagged: HashSet<u64>,
     /// Where an inner loop that the listing leaves out begins, in order.
     pub inner_loops: Vec<u64>,

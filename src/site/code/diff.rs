@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tera::Value;
 
 use super::highlight::Highlighter;
-use super::source::{common_indent, push_code};
+use super::source::{common_indent, push_wrapping};
 use crate::advice::DiffLine;
 use crate::profile::Language;
 use crate::text::{escape_html, number};
@@ -69,9 +69,9 @@ fn write_file(html: &mut String, file: &str, lines: &[DiffLine<'_>], room: &mut 
     let mut highlighter = Highlighter::new(Language::of_file(file));
     for (tag, number, sign, text) in parts {
         let number = number.map(|number| number.to_string()).unwrap_or_default();
-        write!(html, "<{tag} class=\"line\"><i>{number}</i><b>{sign}</b><span>").expect("a string takes any text");
-        push_code(html, &mut highlighter, text.get(indent..).unwrap_or_default());
-        html.extend(["</span></", tag, ">"]);
+        write!(html, "<{tag} class=\"line\"><i>{number}</i><b>{sign}</b>").expect("a string takes any text");
+        push_wrapping(html, &mut highlighter, text.get(indent..).unwrap_or_default());
+        html.extend(["</", tag, ">"]);
     }
     if !rest.is_empty() {
         html.extend(["<span class=\"line file\">And ", &number::grouped(rest.len()), " more lines.\n</span>"]);

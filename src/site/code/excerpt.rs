@@ -8,7 +8,7 @@ use serde::Serialize;
 use tera::Value;
 
 use super::highlight::Highlighter;
-use super::source::{common_indent, push_code};
+use super::source::{common_indent, push_wrapping};
 use super::times::{Times, cell};
 use super::{LISTING_BYTES, TINTS};
 use crate::profile::{Language, Place, SourceExcerpt};
@@ -34,6 +34,8 @@ pub(crate) struct ShownLine {
 pub(crate) struct LineNote {
     pub lines: Vec<ShownLine>,
     pub html: String,
+    /// It is the one to act on, so its lines stand out.
+    pub is_leading: bool,
 }
 
 /// What stands beside the lines.
@@ -78,6 +80,15 @@ impl<'a> ShownSource<'a> {
         }
     }
 
+    /// Drops what lies beyond an empty line before or after `place`, since that belongs to other code.
+    pub(crate) fn trim_around(&mut self, place: &Place) {
+        let Some(ShownFile { lines, .. }) = self.0.iter_mut().find(|file| file.name == place.file) else { return };
+        let empty = |(&number, text): (&u32, &&str)| text.trim().is_empty().then_some(number);
+        let (before, after) =
+            (lines.range(..place.first).rev().find_map(empty), lines.range(place.last..).find_map(empty));
+        lines.retain(|&number, _| Some(number) > before && after.is_none_or(|after| number < after));
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -119,7 +130,7 @@ impl<'a> ShownSource<'a> {
                 highlighter = Highlighter::new(language);
             }
             let line = ShownLine { file, number };
-            let is_flagged = margins.notes.iter().any(|note| note.lines.contains(&line));
+            let is_flagged = margins.notes.iter().any(|note| note.is_leading && note.lines.contains(&line));
             let marked = if has_context && is_inside(number) { " marked" } else { "" };
             let (flagged, anchor) = (if is_flagged { " flagged" } else { "" }, line.anchor());
             write!(html, "<span class=\"line{marked}{flagged}\" id=\"{anchor}\">")
@@ -129,11 +140,11 @@ impl<'a> ShownSource<'a> {
                 })
                 .expect("a string takes any text");
             cell(&mut html, self.percent(line, margins), hottest);
-            html.push_str("<span>");
-            push_code(&mut html, &mut highlighter, text.get(indent..).unwrap_or_default());
-            html.push_str("</span></span>");
+            push_wrapping(&mut html, &mut highlighter, text.get(indent..).unwrap_or_default());
+            html.push_str("</span>");
             for note in margins.notes.iter().filter(|note| note.stands_below() == Some(line)) {
-                html.extend(["<span class=\"line finding\"><span>", &note.html, "\n</span></span>"]);
+                let flagged = if note.is_leading { " flagged" } else { "" };
+                html.extend(["<span class=\"line finding", flagged, "\"><span>", &note.html, "\n</span></span>"]);
             }
         }
         Excerpt { file: name, is_newer, html: Value::safe_string(&html), more: rest.len() }

@@ -8,6 +8,7 @@ use super::highlight::Highlighter;
 use crate::profile::{Language, Report};
 
 const LONGEST_LINE: usize = 2000;
+const WRAPS_FROM: usize = 32;
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 /// Writes lines in order, and marks the gaps between them.
@@ -50,10 +51,23 @@ impl Lines {
 }
 
 /// Appends the text of a line, and its end.
-pub(super) fn push_code(html: &mut String, highlighter: &mut Highlighter, text: &str) {
+fn push_code(html: &mut String, highlighter: &mut Highlighter, text: &str) {
     let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
     highlighter.line(html, shown);
     html.push_str(if shown.len() < text.len() { "…\n" } else { "\n" });
+}
+
+/// The same in a narrow column, where a long line wraps to below its own start.
+pub(super) fn push_wrapping(html: &mut String, highlighter: &mut Highlighter, text: &str) {
+    if text.len() > WRAPS_FROM {
+        let spaces =
+            text.bytes().map_while(|byte| [(b' ', 1), (b'\t', 4)].iter().find(|it| it.0 == byte).map(|it| it.1));
+        write!(html, "<span style=\"--indent:{}\">", spaces.sum::<usize>()).expect("a string takes any text");
+    } else {
+        html.push_str("<span>");
+    }
+    push_code(html, highlighter, text);
+    html.push_str("</span>");
 }
 
 /// The length of the white space that all lines start with, which a narrow column has no room for.

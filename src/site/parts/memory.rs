@@ -94,15 +94,17 @@ fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>)
     let WalkManner { line, loads, stores, element, ref fields, step, outer_bytes } = array.manner;
     let used = used(&array.manner);
     let verb = [["", "stores"], ["loads", "loads and stores"]][usize::from(loads)][usize::from(stores)];
-    let of_line = format!("{} of each line's {LINE_BYTES} bytes", used.min(LINE_BYTES));
+    let of_line = format!("{} of a cache line's {LINE_BYTES} bytes", used.min(LINE_BYTES));
     let own = match step {
-        ArrayStep::Bytes(step) if step <= used => format!("Steps {}, and uses all of each line.", bytes(step)),
+        ArrayStep::Bytes(step) if step <= used => format!("Steps {}, and uses all of each cache line.", bytes(step)),
         ArrayStep::Bytes(step) => {
             let percent = number::percent(used_percent(step, element, fields).round());
-            format!("Steps {}, and uses {percent} of each line.", bytes(step))
+            format!("Steps {}, and uses {percent} of each cache line.", bytes(step))
         }
         ArrayStep::Row => format!("Steps a whole row, of unknown length. In long rows it uses {of_line}."),
-        ArrayStep::RunTime => "Its step is set at run time, so the part of a line that it uses is unknown.".into(),
+        ArrayStep::RunTime => {
+            "Its step is set at run time, so the part of a cache line that it uses is unknown.".into()
+        }
         ArrayStep::Indirect => {
             format!("Its step depends on loaded data, so it is unknown. At worst it uses {of_line}.")
         }
@@ -140,7 +142,12 @@ fn counted_strips(strides: Strides) -> impl Iterator<Item = Strip<'static>> {
         (strides.indirect, "indirect", None, "The step depends on loaded data, so it is unknown."),
         (strides.fixed, "fixed stride", None, "It skips elements. The report does not say how many."),
         (strides.unknown, "unknown stride", None, "The machine code does not show the step."),
-        (strides.unit, "unit stride", Some((LINE_BYTES, LINE_BYTES as u32, &[][..])), "It uses all of each line."),
+        (
+            strides.unit,
+            "unit stride",
+            Some((LINE_BYTES, LINE_BYTES as u32, &[][..])),
+            "It uses all of each cache line.",
+        ),
     ];
     kinds.into_iter().filter(|&(count, ..)| count > 0.0).map(|(count, kind, drawn, words)| Strip {
         title: format!("{} stream{}", number::plain(count), if count == 1.0 { "" } else { "s" }),
@@ -157,7 +164,7 @@ impl Strip<'_> {
         let tag = if self.is_named { "code" } else { "b" };
         html.extend(["<li><span><", tag, ">"]);
         escape_html(html, &self.title);
-        html.extend(["</", tag, "> <small>", &self.access]);
+        html.extend(["</", tag, "> <small>· ", &self.access]);
         match &self.line {
             Some(Link { label, href }) if href.is_empty() => html.extend([", ", label]),
             Some(Link { label, href }) => html.extend([", <a href=\"#", href, "\">", label, "</a>"]),

@@ -44,12 +44,25 @@ impl<'a> NestView<'a> {
         if depth + versions.len() + inside.len() == 1 {
             return None;
         }
+        // The heading names the file.
+        let file = own.report[id].place.as_ref().map(|place| format!("{}:", place.file_name()));
+        let link = |row: Row<'_>| {
+            let Link { label, href } = frame.link_to(row.subject);
+            Link {
+                label: file.as_ref().map_or(label.clone(), |file| label.replacen(&format!(" at {file}"), ", line ", 1)),
+                href,
+            }
+        };
         let view = |row: Row<'a>, depth, otherwise: Option<&'a str>| NestRow {
-            link: frame.link_to(row.subject),
+            link: link(row),
             depth,
             is_current: row.subject == own.subject,
             role: row.analysis().and_then(|analysis| analysis.role_label.as_deref()).or(otherwise),
-            verdict: frame.advice().verdict(row.subject).map_or("", |verdict| verdict.finding.rule.title),
+            verdict: frame
+                .advice()
+                .verdict(row.subject)
+                .filter(|_| !row.is_unsampled())
+                .map_or("", |verdict| verdict.finding.rule.title),
             elapsed: row.elapsed_s().map(number::seconds).unwrap_or_default(),
         };
         let outer = rows.iter().zip(0..).map(|(&row, depth)| view(row, depth, None));

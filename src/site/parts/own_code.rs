@@ -8,7 +8,7 @@ use tera::Value;
 use super::tree::Node;
 use crate::advice::Verdict;
 use crate::profile::library::Library;
-use crate::profile::{Listing, Loop, Report, Row, Subject};
+use crate::profile::{Listing, Loop, Report, Row, Subject, span};
 use crate::site::Frame;
 use crate::site::code::{Assembly, Excerpt, InstructionMarks, LineNote, Margins, ShownLine, ShownSource, Times};
 use crate::text;
@@ -95,6 +95,11 @@ fn gather<'a>(inside: &[Node<'a>]) -> ShownSource<'a> {
         let excerpts = listing(report, outer.subject).source.iter().chain(of_function);
         excerpts.filter(|it| it.file == place.file).for_each(|excerpt| shown.add(excerpt, numbers.clone()));
     }
+    let nest =
+        around(row).filter_map(|row| report.place(row.subject)).chain(loops(inside).filter_map(|it| it.place.as_ref()));
+    let regions = loops(&inside[..1]).flat_map(|code| &code.regions);
+    let known = span(nest.chain(place).chain(regions).filter(|it| is_own_file(&it.file)));
+    known.filter(|_| place.is_some()).inspect(|known| shown.trim_around(known));
     shown
 }
 
@@ -108,7 +113,8 @@ fn marks<'a>(
     let left_out = if row.subject.as_loop().is_some() { &inside[1..] } else { &[] };
     let mut inner_loops: Vec<u64> = facts(left_out).map(|facts| facts.address).collect();
     inner_loops.sort_unstable();
-    let flagged = verdicts.iter().flat_map(|verdict| frame.advice().mark(row.report, verdict.finding).instructions);
+    let flagged =
+        verdicts.iter().take(1).flat_map(|verdict| frame.advice().mark(row.report, verdict.finding).instructions);
     InstructionMarks {
         times,
         spills: facts(inside).flat_map(|facts| facts.stack_accesses.iter().copied()).collect(),
@@ -139,7 +145,7 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
     others.retain(|verdict| verdict.item.is_some());
     others.sort_by(|a, b| high_s(b).total_cmp(&high_s(a)));
 
-    let mut seen = HashSet::new();
+    let (mut seen, mut is_first) = (HashSet::new(), true);
     let note = |verdict: &Verdict<'_>| {
         let (subject, rule) = (verdict.finding.subject?, verdict.finding.rule);
         let (file, numbers) = (&row.report.place(subject)?.file, advice.mark(row.report, verdict.finding).lines);
@@ -148,8 +154,9 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
         let page = if subject == row.subject { String::new() } else { frame.link_to(subject).href };
         let mut html = format!("<a href=\"{page}#finding-{}\">", rule.id);
         escape_html(&mut html, rule.title);
-        let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005).map(|gain| text!(" · estimated {}", gain.text()));
-        Some(LineNote { lines, html: format!("{html}</a>{}", frame.html(&gain.into())) })
+        let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005).map(|gain| text!(" · {}", gain.text()));
+        let is_leading = verdict.gain().is_none_or(|gain| !gain.is_nothing()) && std::mem::take(&mut is_first);
+        Some(LineNote { lines, html: format!("{html}</a>{}", frame.html(&gain.into())), is_leading })
     };
     own.iter().chain(&others).filter_map(note).take(MOST_NOTES).collect()
 }
