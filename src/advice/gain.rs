@@ -11,13 +11,19 @@ use crate::text::{self, Text};
 pub(crate) struct Gain {
     pub low_s: f64,
     pub high_s: f64,
+    /// All of it was measured on the user's program.
+    pub is_tried: bool,
 }
 
 impl Gain {
     /// Whatever the report's figures were, the range is in order and not negative.
     pub(super) fn new(low_s: f64, high_s: f64) -> Self {
         let high_s = if high_s > 0.0 { high_s } else { 0.0 };
-        Self { low_s: if low_s > 0.0 { low_s.min(high_s) } else { 0.0 }, high_s }
+        Self { low_s: if low_s > 0.0 { low_s.min(high_s) } else { 0.0 }, high_s, is_tried: false }
+    }
+
+    pub(super) fn tried(saved_s: f64) -> Self {
+        Self { is_tried: true, ..Self::new(saved_s, saved_s) }
     }
 
     pub(super) fn scaled(self, factor: f64) -> Self {
@@ -25,7 +31,7 @@ impl Gain {
     }
 
     pub(super) fn at_most(self, limit_s: f64) -> Self {
-        Self::new(self.low_s, self.high_s.min(limit_s))
+        if self.is_tried { self } else { Self::new(self.low_s, self.high_s.min(limit_s)) }
     }
 
     pub(crate) fn is_nothing(self) -> bool {
@@ -44,11 +50,17 @@ impl Gain {
 
     /// `3.1 to 6.2 s`.
     pub(crate) fn text(self) -> Text {
-        text::estimate(self.low_s, self.high_s)
+        match self.is_tried {
+            true => text::tried(text::number::seconds(self.high_s)),
+            false => text::estimate(self.low_s, self.high_s),
+        }
     }
 
     /// `8.2 to 16.3 %` of a run.
     pub(crate) fn share_of(self, wall_s: f64) -> Text {
+        if self.is_tried {
+            return text::tried(text::number::percent((100.0 * self.high_s / wall_s).round()));
+        }
         let range = text::number::range(100.0 * self.low_s / wall_s, 100.0 * self.high_s / wall_s, "%");
         Text::Figure(text::Basis::Estimated, range)
     }
@@ -57,7 +69,9 @@ impl Gain {
 impl Add for Gain {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self { low_s: self.low_s + other.low_s, high_s: self.high_s + other.high_s }
+        let is_tried =
+            (self.is_tried || other.is_tried) && [self, other].iter().all(|it| it.is_tried || it.is_nothing());
+        Self { low_s: self.low_s + other.low_s, high_s: self.high_s + other.high_s, is_tried }
     }
 }
 

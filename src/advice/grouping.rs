@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::context::RunContext;
 use super::names::{Identity, Names};
 use super::overlap::{FindingGains, Rebuild};
-use super::plan::{Batch, REBUILD_WEIGHT, Scope};
+use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
 use super::results::RuleResults;
 use super::rules::build_flags;
-use super::{Confidence, Gain, Group, Plan, RULES, Rule, RuleFindings, WorkItem};
+use super::tried::PlacedTrial;
+use super::{Confidence, Effort, Gain, Group, Plan, RULES, Rule, RuleFindings, WorkItem};
 use crate::profile::{FunctionId, Subject};
 
 /// A function that can save less than this part of the run joins others with the same fault.
@@ -27,7 +28,8 @@ pub(super) fn gains(context: RunContext, results: &RuleResults) -> FindingGains 
     let planner = Planner { context, results, gains: &gains };
     let is_beaten = |batch: &Batch| {
         let on_loops = batch.iter().filter(|&&index| planner.finding(index).rule.group == Group::Loop);
-        on_loops.map(|&index| gains.counted[index].middle_s()).sum::<f64>() <= REBUILD_WEIGHT * rebuild.middle_s()
+        on_loops.map(|&index| gains.counted[index].middle_s()).sum::<f64>()
+            <= Effort::Rebuild.weight() * rebuild.middle_s()
     };
     let is_first = !rebuild.is_nothing() && planner.batches(&identities(context)).values().all(is_beaten);
     if is_first { FindingGains::new(context, results, Rebuild::First) } else { gains }
@@ -38,15 +40,20 @@ fn identities(context: RunContext) -> Vec<Identity> {
 }
 
 /// The plan, and for each function and then each loop its position in it.
-pub(super) fn plan(planner: Planner) -> (Plan, Vec<Option<usize>>) {
+pub(super) fn plan(planner: Planner, trials: &[PlacedTrial]) -> (Plan, Vec<Option<usize>>) {
     let Planner { context, gains, .. } = planner;
     let identities = identities(context);
     let is_large = |(_, batch): &(Scope, Batch)| sum(&gains.counted, batch).high_s >= context.cut_off_s();
     let (kept, small): (Vec<_>, Vec<_>) = planner.batches(&identities).into_iter().partition(is_large);
     // They come in order of scope, so a clash of ids is settled the same way whatever the gains are.
     let mut names = Names::default();
+    let tried = trials.iter().enumerate().filter_map(|(position, trial)| {
+        let scope = trial.scope()?;
+        Some(trial.item(planner, names.give(scope.identity()), scope, position))
+    });
+    let mut items: Vec<WorkItem> = tried.collect();
     let item = |(scope, batch): (Scope, Batch)| planner.item(names.give(scope.identity()), scope, batch);
-    let mut items: Vec<WorkItem> = kept.into_iter().map(item).collect();
+    items.extend(kept.into_iter().map(item));
     items.iter_mut().for_each(|item| planner.add_other_homes(item, &identities));
     items.sort_by(|a, b| a.rank(b).then(b.confidence.cmp(&a.confidence)).then(a.batch.cmp(&b.batch)));
 
@@ -78,9 +85,9 @@ pub(super) fn by_rule(planner: Planner) -> Vec<RuleFindings> {
 }
 
 impl Planner<'_> {
-    /// Every finding that counts, in exactly one batch.
+    /// Every finding whose estimate counts, in exactly one batch.
     fn batches(self, identities: &[Identity]) -> BTreeMap<Scope, Batch> {
-        let counts = |&index: &usize| !self.gains.counted[index].is_nothing();
+        let counts = |&index: &usize| !self.gains.counted[index].is_nothing() && !self.gains.counted[index].is_tried;
         let mut batches: BTreeMap<Scope, Batch> = BTreeMap::new();
         let mut by_function: BTreeMap<FunctionId, Batch> = BTreeMap::new();
         for (id, batch) in self.split_by_rule((0..self.results.findings.len()).filter(counts)) {
@@ -116,7 +123,7 @@ impl Planner<'_> {
         for member in &mut item.members.all {
             let function = self.context.report.function_of(member.subject);
             member.other_home = match (item.scope, member.rule.row_logic()) {
-                (_, None) => None,
+                (_, None) | (Scope::Trial(_), _) => None,
                 (Scope::Function(_), Some(logic)) => {
                     (logic.sweeping || self.is_small(item.gain)).then(|| Identity::of(member.rule.id))
                 }

@@ -7,7 +7,7 @@ use super::overlap::FindingGains;
 use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
 use super::proposal::Proposal;
-use super::{Alternative, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
+use super::{Alternative, Effort, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
@@ -34,6 +34,7 @@ impl Planner<'_> {
             title: text!("{}{}", lead.rule.guide.remedy, place.clone()),
             clause: text!("{}{}", lead.rule.guide.clause(), place),
             gain,
+            effort: fixes.first().map_or_else(Effort::default, |first| Effort::of(first.fix.kind)),
             confidence: lead.confidence,
             lead,
             observation: Text::join([words.observation, self.wider_view(&by_rule[0], gain)], " "),
@@ -42,6 +43,7 @@ impl Planner<'_> {
             members,
             alternatives,
             fixes,
+            trial: None,
             scope,
             batch,
         }

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Gain, Identity, Rule};
-use crate::profile::Subject;
+use super::context::RunContext;
+use super::{Advice, Gain, Identity, Rule};
+use crate::profile::{CallTime, Report, Subject};
 use crate::text;
-use crate::text::{Text, counted, number};
+use crate::text::{Text, code, counted, mention, number};
+
+const MOST_CALLS: usize = 3;
 
 /// Source loops and functions, the largest gain first.
 #[derive(Debug, Clone, Default)]
@@ -56,6 +59,35 @@ impl Members {
     pub(crate) fn count(&self) -> String {
         counted(self.all.len(), noun(&self.all))
     }
+}
+
+impl Advice {
+    /// Where a member's time is spent in a library: the lines of the program that call it. Otherwise empty.
+    pub(crate) fn calling_lines(&self, report: &Report, member: &Member) -> Text {
+        let context = RunContext::new(report, &self.facts);
+        let function = report.function_of(member.subject);
+        if context.library(function).is_some() {
+            let chains = report[function].listing.call_chains.iter();
+            let is_outside = |module: &Option<String>| *module != report[function].module;
+            let callers =
+                chains.filter_map(|it| it.callers.iter().find(|it| it.place.is_some() && is_outside(&it.module)));
+            let mut seen = HashSet::new();
+            let places = callers.filter_map(|it| Some((it.place.as_ref()?, &it.name))).filter(|&it| seen.insert(it));
+            let named =
+                places.take(MOST_CALLS).map(|(place, name)| text!("{} in {}", code(place.to_string()), code(name)));
+            return after("called from", Text::list(named));
+        }
+        let is_about_calls = member.rule.row_logic().is_none() && *member.rule != super::rules::build_flags::RULE;
+        let detail =
+            context.row(member.subject).timing().and_then(|it| it.detail.as_deref()).filter(|_| is_about_calls);
+        let calls = detail.into_iter().flat_map(|it| &it.calls).filter(|call| context.library(call.function).is_some());
+        let named = |call: &CallTime| Some(text!("{} on line {}", mention(report, call.function), call.line?));
+        after("calls", Text::list(calls.filter_map(named).take(MOST_CALLS)))
+    }
+}
+
+fn after(words: &'static str, list: Text) -> Text {
+    if list.is_empty() { list } else { text!("{} {}", words, list) }
 }
 
 fn noun(members: &[Member]) -> &'static str {

@@ -8,6 +8,7 @@ mod breakdown;
 mod causes;
 mod context;
 mod edit;
+mod effort;
 mod estimate;
 mod example;
 mod explain;
@@ -42,6 +43,7 @@ mod settings;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod tried;
 mod usage;
 mod verdict;
 mod wording;
@@ -53,6 +55,7 @@ pub(crate) use self::breakdown::{Slice, Spent};
 pub(crate) use self::context::source_of;
 use self::context::{RunContext, RunFacts};
 pub(crate) use self::edit::{DiffLine, Edit};
+pub(crate) use self::effort::{Effort, Priority};
 pub(crate) use self::estimate::{Bound, Bounds};
 pub(crate) use self::example::Example;
 pub(crate) use self::finding::{Explanation, Finding, Notice, Overview, RuleFindings};
@@ -69,10 +72,13 @@ pub use self::rule::Group;
 pub(crate) use self::rule::Rule;
 pub use self::rules::RULES;
 pub(crate) use self::settings::Settings;
+use self::tried::PlacedTrial;
+pub(crate) use self::tried::{Payoff, Tried, TriedChanges};
 pub(crate) use self::verdict::Verdict;
 pub(crate) use self::wording::FutileIdea;
 pub(crate) use crate::profile::library::is_waiting;
 use crate::profile::{Report, Subject};
+use crate::text;
 use crate::text::Text;
 
 /// The advice on one run. Its methods take the report that it was made from.
@@ -94,6 +100,9 @@ pub(crate) struct Advice {
     items: Vec<Option<usize>>,
     /// The same for each finding.
     items_of_findings: Vec<Option<usize>>,
+    trials: Vec<PlacedTrial>,
+    /// What the best combination measured, where it has several parts.
+    best_trials: Option<Text>,
 }
 
 /// One [`Advice`] for each of the report's runs.
@@ -111,27 +120,42 @@ impl Advice {
         let mut facts = RunFacts::new(report, run, bounds);
         let results = RuleResults::new(report, &mut facts, settings);
         let context = RunContext::new(report, &facts);
-        let gains = grouping::gains(context, &results);
-        let planner = Planner { context, results: &results, gains: &gains };
-        let ((plan, items), by_rule) = (grouping::plan(planner), grouping::by_rule(planner));
-        let mut items_of_findings = vec![None; results.findings.len()];
-        for (position, item) in plan.items.iter().enumerate() {
-            item.batch.iter().for_each(|&index| items_of_findings[index] = Some(position));
-        }
-        let breakdown = breakdown::of(context);
-        Self {
-            summary: summary::of(context, &results, &plan, &by_rule, &breakdown),
-            notices: notices::of(&results, &plan),
-            not_worth_doing: not_worth_doing::of(context, &results),
-            plan,
-            by_rule,
+        let (gains, breakdown) = (grouping::gains(context, &results), breakdown::of(context));
+        let mut advice = Self {
+            summary: Default::default(),
+            notices: Vec::new(),
+            not_worth_doing: Vec::new(),
+            plan: Plan::default(),
+            by_rule: Vec::new(),
             breakdown,
             facts,
             results,
             gains,
-            items,
-            items_of_findings,
+            items: Vec::new(),
+            items_of_findings: Vec::new(),
+            trials: Vec::new(),
+            best_trials: None,
+        };
+        advice.make_plan(report);
+        advice
+    }
+
+    /// Works out all that follows from the findings, their gains and the trials.
+    fn make_plan(&mut self, report: &Report) {
+        let (context, results) = (RunContext::new(report, &self.facts), &self.results);
+        let planner = Planner { context, results, gains: &self.gains };
+        (self.plan, self.items) = grouping::plan(planner, &self.trials);
+        self.by_rule = grouping::by_rule(planner);
+        self.items_of_findings = vec![None; results.findings.len()];
+        for (position, item) in self.plan.items.iter().enumerate() {
+            item.batch.iter().for_each(|&index| self.items_of_findings[index] = Some(position));
         }
+        self.notices = notices::of(results, &self.plan);
+        // Advice to make a change that was timed would only repeat, or contradict, the measurement.
+        let is_tried = |rule| self.trials.iter().any(|trial| trial.answers_rule(results, rule));
+        self.notices.retain(|notice| !is_tried(notice.rule));
+        self.not_worth_doing = [tried::futile(&self.trials), not_worth_doing::of(context, results)].concat();
+        self.summary = summary::of(context, self);
     }
 
     /// What the rules found on a loop or on a function itself, whatever the plan makes of it. May be empty.
@@ -144,10 +168,19 @@ impl Advice {
         explain::overview(RunContext::new(report, &self.facts), self, subject.into())
     }
 
+    /// The edit that an item starts with, where it is mechanical and was not yet measured, with what to say of it.
+    pub(crate) fn first_edit(&self, report: &Report, item: &WorkItem) -> Option<(Edit, Text)> {
+        let edit = item.trial.is_none().then(|| self.edits(report, &item.lead, &|_| None).into_iter().next())??;
+        let flags = (!edit.flags.is_empty()).then(|| text!("It needs {}.", text::code(edit.flags.join(" "))));
+        let rounding = edit.changes_rounding.then(|| "It changes rounding.".into());
+        let words = [text!("{}.", edit.title.clone()), flags.into(), edit.assumes.clone(), rounding.into()];
+        Some((edit, Text::join(words, " ")))
+    }
+
     /// Puts a finding into words.
     pub(crate) fn explain(&self, report: &Report, finding: &Finding) -> Explanation {
         let verdicts = finding.subject.map(|subject| self.verdicts(subject)).unwrap_or_default();
         let gain = verdicts.iter().find(|it| it.finding.rule == finding.rule).map_or(finding.gain, Verdict::gain);
-        explain::explain(RunContext::new(report, &self.facts), &self.results, finding, gain)
+        self.with_trial(finding, explain::explain(RunContext::new(report, &self.facts), &self.results, finding, gain))
     }
 }

@@ -2,12 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::rules::{build_flags, idle_cores};
-use super::{Confidence, Finding, Fix, Gain, Identity, Members};
+use super::rules::idle_cores;
+use super::source_of;
+use super::{Confidence, Effort, Finding, Fix, Gain, Identity, Members, Priority};
+use crate::profile::{Report, Subject};
 use crate::text::Text;
-
-/// A rebuild is so little work that it ranks with a change to the code that saves this many times as much.
-pub(super) const REBUILD_WEIGHT: f64 = 2.0;
 
 /// No second is in two items, so their gains add up.
 #[derive(Debug, Clone, Default)]
@@ -32,6 +31,8 @@ pub(crate) struct WorkItem {
     pub(super) clause: Text,
     /// Its part of the plan's total.
     pub gain: Gain,
+    /// That of its first fix.
+    pub effort: Effort,
     pub confidence: Confidence,
     /// The finding that the title and the action come from.
     pub lead: Finding,
@@ -46,6 +47,8 @@ pub(crate) struct WorkItem {
     pub alternatives: Vec<Alternative>,
     /// Each change that it proposes, the one to make first at the front.
     pub fixes: Vec<PlannedFix>,
+    /// Where its gain was measured on the user's program: the position of the trial, and its result.
+    pub trial: Option<(usize, Text)>,
     pub(super) scope: Scope,
     pub(super) batch: Batch,
 }
@@ -56,11 +59,21 @@ impl WorkItem {
         *self.lead.rule == idle_cores::RULE
     }
 
-    /// The order of a plan: by gain for the effort, and more cores after all that does less work.
+    pub(crate) fn priority(&self) -> Priority {
+        Priority { uses_more_cores: self.uses_more_cores(), gain: self.gain, effort: self.effort }
+    }
+
+    /// The order of a plan.
     pub(super) fn rank(&self, other: &Self) -> Ordering {
-        let weighted =
-            |it: &Self| it.gain.scaled(if *it.lead.rule == build_flags::RULE { REBUILD_WEIGHT } else { 1.0 });
-        self.uses_more_cores().cmp(&other.uses_more_cores()).then(weighted(self).rank(weighted(other)))
+        self.priority().rank(other.priority())
+    }
+
+    /// Its members, with the one to edit first at the front.
+    pub(crate) fn subjects(&self, report: &Report) -> Vec<Subject> {
+        let mut subjects: Vec<Subject> = self.members.all.iter().map(|member| member.subject).collect();
+        let lead = self.lead.subject.map(|subject| source_of(report, subject));
+        subjects.sort_by_key(|&subject| Some(source_of(report, subject)) != lead);
+        subjects
     }
 }
 
@@ -69,12 +82,14 @@ impl WorkItem {
 pub(super) enum Scope {
     Function(Identity),
     Rule(&'static str),
+    /// A change that paid, and that no item had proposed.
+    Trial(Identity),
 }
 
 impl Scope {
     pub(crate) fn identity(self) -> Identity {
         match self {
-            Self::Function(identity) => identity,
+            Self::Function(identity) | Self::Trial(identity) => identity,
             Self::Rule(id) => Identity::of(id),
         }
     }
@@ -118,6 +133,11 @@ impl Plan {
     /// What the whole plan saves; `None` for a report without seconds.
     pub(crate) fn total(&self) -> Option<Gain> {
         self.wall_s.map(|_| self.items.iter().map(|item| item.gain).sum::<Gain>() + self.rest)
+    }
+
+    /// The part of the total that was measured on the user's program.
+    pub(crate) fn measured(&self) -> Gain {
+        self.items.iter().map(|item| item.gain).filter(|gain| gain.is_tried).sum()
     }
 
     /// The run as it is, then after each item in turn. Empty for a report without seconds.

@@ -24,7 +24,7 @@ impl Advice {
             let closed: HashSet<_> = members.map(|member| source_of(report, member.subject)).collect();
             if is_closed(&item) || (!closed.is_empty() && closed.len() == item.members.all.len()) {
                 plan.closed.push(item);
-            } else if closed.is_empty() {
+            } else if closed.is_empty() || item.trial.is_some() {
                 plan.items.push(item);
             } else {
                 let is_open = |&index: &usize| {
@@ -39,7 +39,7 @@ impl Advice {
         let positions: HashMap<&String, usize> = plan.all_items().map(|item| &item.id).zip(0..).collect();
         let known = self.items.iter_mut().chain(&mut self.items_of_findings).flatten();
         known.for_each(|position| *position = positions[&ids[*position]]);
-        self.summary = summary::of(context, &self.results, &self.plan, &self.by_rule, &self.breakdown);
+        self.summary = summary::of(context, self);
         if self.plan.items.is_empty() && !self.plan.closed.is_empty() {
             self.summary[2] = "The review has closed every item of the plan.".into();
         }

@@ -1,9 +1,8 @@
 //! A run in three sentences.
 
 use super::context::{RunContext, ranked, total_coverage};
-use super::results::RuleResults;
 use super::rules::no_static_data;
-use super::{Group, Plan, RuleFindings, Slice, Spent};
+use super::{Advice, Group, Rule, RuleFindings, Slice, Spent, WorkItem};
 use crate::profile::library::is_nameless;
 use crate::profile::{Row, Subject, WallSource};
 use crate::text;
@@ -13,28 +12,27 @@ use crate::text::{Target, Text, counted, mention, percent, seconds};
 const LARGE_PART: f64 = 0.2;
 const SMALLEST_NAMED_PERCENT: f64 = 5.0;
 
-pub(super) fn of(
-    context: RunContext,
-    results: &RuleResults,
-    plan: &Plan,
-    by_rule: &[RuleFindings],
-    slices: &[Slice],
-) -> [Text; 3] {
+pub(super) fn of(context: RunContext, advice: &Advice) -> [Text; 3] {
+    let Advice { results, plan, by_rule, breakdown: slices, .. } = advice;
     let Some(wall_s) = context.wall_s() else { return without_seconds(context, by_rule) };
     let first_step = match plan.items.first() {
+        Some(WorkItem { clause, gain, trial: Some((_, result)), .. }) => {
+            text!("{}, which saves {}. Measured on your program, it is {}", clause.clone(), gain.text(), result.clone())
+        }
         Some(item) if item.gain.low_s < context.cut_off_s() => {
             text!("{}, which could save {} but may give nothing", item.clause.clone(), item.gain.text())
         }
         Some(item) => text!("{}, which would save {}", item.clause.clone(), item.gain.text()),
         None => Text::default(),
     };
-    let mut urgent = results.diagnoses.iter().rev().map(|(_, diagnosis)| &diagnosis.wording.urgent);
+    let is_untried = |(rule, _): &&(&Rule, _)| !advice.trials.iter().any(|trial| trial.answers_rule(results, rule));
+    let mut urgent = results.diagnoses.iter().rev().filter(is_untried).map(|(_, diagnosis)| &diagnosis.wording.urgent);
     let (second, third) = match urgent.find(|sentence| !sentence.is_empty()) {
         Some(urgent) if first_step.is_empty() && has_cold_loops(context) => (urgent.clone(), no_plan(context, by_rule)),
         Some(urgent) if first_step.is_empty() => (urgent.clone(), first_target(context, wall_s)),
-        Some(urgent) => (urgent.clone(), text!("{}; its first step is to {}.", worth(plan, wall_s), first_step)),
+        Some(urgent) => (urgent.clone(), text!("{}; its first step is to {}.", worth(advice, wall_s), first_step)),
         None if first_step.is_empty() => (first_target(context, wall_s), no_plan(context, by_rule)),
-        None => (text!("First, {}.", first_step), text!("{}{}.", worth(plan, wall_s), blind_spot(context, by_rule))),
+        None => (text!("First, {}.", first_step), text!("{}{}.", worth(advice, wall_s), blind_spot(context, by_rule))),
     };
     [time_spent(context, wall_s, slices), second, third]
 }
@@ -79,11 +77,16 @@ fn time_spent(context: RunContext, wall_s: f64, slices: &[Slice]) -> Text {
     text!("{} takes {}{}{}{}.", subject, about, seconds(wall_s), threads, split)
 }
 
-fn worth(plan: &Plan, wall_s: f64) -> Text {
+fn worth(Advice { plan, best_trials, .. }: &Advice, wall_s: f64) -> Text {
     let total = plan.total().unwrap_or_default();
     let of_cores = plan.items.iter().skip(1).find(|item| item.uses_more_cores());
     let of_cores = of_cores.map(|item| text!(" ({} of that comes from using idle cores)", item.gain.text()));
-    text!("The whole plan would save {}, or {} of the run{}", total.text(), total.share_of(wall_s), of_cores)
+    let measured = plan.measured();
+    let measured =
+        (!measured.is_nothing() && !total.is_tried).then(|| text!("; {} of it is measured", measured.text()));
+    let best = best_trials.clone().map(|result| text!("; the best combination that was tried is {}", result));
+    let (gain, share) = (total.text(), total.share_of(wall_s));
+    text!("The whole plan would save {}, or {} of the run{}{}{}", gain, share, of_cores, measured, best)
 }
 
 /// Hot loops that no rule could give a cause for.

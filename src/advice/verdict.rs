@@ -2,7 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Advice, Finding, Gain, WorkItem, rules::build_flags};
+use super::{
+    Advice, Finding, Gain, WorkItem,
+    rules::{build_flags, idle_cores},
+};
 use crate::profile::{FunctionId, Report, Subject};
 
 /// A finding, with its place in the plan.
@@ -13,6 +16,7 @@ pub(crate) struct Verdict<'a> {
     pub item: Option<&'a WorkItem>,
     /// Its part of the plan's total.
     counted: Gain,
+    did_not_pay: bool,
 }
 
 impl Verdict<'_> {
@@ -26,9 +30,19 @@ impl Verdict<'_> {
         self.item.is_some() || *self.finding.rule != build_flags::RULE
     }
 
-    /// What the plan lists comes first, then what it counts most for.
+    /// What the plan lists comes first, then what it counts most for. More cores come after less work.
     fn rank(&self, other: &Self) -> Ordering {
-        let standing = |verdict: &Self| (verdict.item.is_some(), verdict.is_telling());
+        let standing = |it: &Self| {
+            let is_counted = it.is_telling() && !it.counted.is_nothing();
+            let does_less_work = *it.finding.rule != idle_cores::RULE;
+            (
+                it.item.is_some() && does_less_work,
+                is_counted && does_less_work,
+                it.item.is_some(),
+                it.is_telling(),
+                !it.did_not_pay,
+            )
+        };
         standing(other).cmp(&standing(self)).then(self.counted.rank(other.counted))
     }
 }
@@ -39,6 +53,7 @@ impl Advice {
             finding: &self.results.findings[index],
             item: self.items_of_findings[index].and_then(|position| self.plan.all_items().nth(position)),
             counted: self.gains.counted[index],
+            did_not_pay: self.did_not_pay(&self.results.findings[index]),
         })
     }
 

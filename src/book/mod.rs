@@ -17,6 +17,7 @@ pub(crate) mod results;
 pub(crate) mod selection;
 pub(crate) mod site_url;
 mod source_root;
+pub(crate) mod trials;
 mod typed;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ use self::line_starts::LineStarts;
 use self::notes::Notes;
 pub(crate) use self::project::{Project, TEMPLATES};
 use self::relations::Relations;
+use self::trials::BookTrials;
 use self::typed::parse_typed;
 use crate::profile::Report;
 use crate::read::{self, Found};
@@ -41,6 +43,7 @@ pub struct Book {
     pub(crate) chapters: Chapters,
     pub(crate) notes: Notes,
     pub(crate) relations: Relations,
+    pub(crate) trials: BookTrials,
     /// It has been through [`public::redact`].
     pub(crate) is_public: bool,
     pub(crate) warnings: Vec<String>,
@@ -52,13 +55,17 @@ impl Book {
         let project = Project::open(path)?;
         let mut found = reports::find(&project)?;
         let relations = Relations::new(&project, &mut found)?;
-        let Found { reports, others, warnings } = found;
+        let Found { reports, others, trials, mut warnings } = found;
         if reports.is_empty() && (!project.is_configured() || others.is_empty()) {
             let mut error = read::nothing_found(&project.src);
             error.cause.extend(warnings.iter().map(|warning| format!("\n  {warning}")));
             return Err(error);
         }
-        let mut book = Self { project, reports, others, relations, warnings, ..Self::default() };
+        let mut trials = trials::attach(&trials, &reports, &mut warnings)?;
+        if !project.config.build.show_commands {
+            trials.values_mut().for_each(|trials| trials.hide_commands());
+        }
+        let mut book = Self { project, reports, others, relations, trials, warnings, ..Self::default() };
         book.read_prose()?;
         book.warnings.extend(book.stray_notes());
         Ok(book)

@@ -5,11 +5,12 @@ use super::notes::Notes;
 use crate::profile::toolchain::without_macro_values;
 use crate::profile::{Remark, Report};
 
-/// Leaves out source text, assembly, the values of macros, the review page, and all of each note but its status,
-/// which stays so that the plans' totals do.
+/// Leaves out source text, assembly, the values of macros, trials' patches, logs and commands, the review page,
+/// and all of each note but its status, which stays so that the plans' totals do.
 pub(crate) fn redact(book: &mut Book) {
     book.is_public = true;
     redact_notes(&mut book.notes);
+    book.trials.values_mut().for_each(|trials| trials.redact());
     book.reports.iter_mut().for_each(redact_report);
 }
 

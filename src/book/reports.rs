@@ -83,6 +83,7 @@ fn locate(project: &Project, found: &mut Found, entry: &ReportEntry) -> Result<V
     let more = read::find(&path, read_options(project))?;
     found.reports.extend(more.reports);
     found.warnings.extend(more.warnings);
+    found.trials.extend(more.trials);
     if found.reports.len() == first {
         return Err(read::nothing_found(&path));
     }

@@ -27,10 +27,13 @@ impl<'a> BookResults<'a> {
             Some(series) => Addresses::with_names(report, &series.page_names),
             None => Addresses::new(report),
         };
-        let (mut advice, addresses): (Vec<_>, _) = rayon::join(
+        let (mut advice, addresses): (Vec<Vec<Advice>>, _) = rayon::join(
             || reports.par_iter().enumerate().map(advise).collect(),
             || reports.par_iter().enumerate().map(address).collect(),
         );
+        for (&(position, run), trials) in &book.trials {
+            advice[position][run].add_trials(&reports[position], &trials.changes);
+        }
         let review = Review::new(notes, reports, &mut advice);
         Self { book, advice, addresses, review }
     }

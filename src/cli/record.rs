@@ -10,15 +10,13 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::console::Console;
 use crate::book::Book;
+use crate::book::export::plan;
 use crate::book::results::BookResults;
 use crate::record::{self, Destination, Options, Rank, Recorder, Recording, Sampler};
 use crate::support::error::{Error, Result};
-use crate::text;
-use crate::text::Text;
 use crate::text::document::{self, Block};
 
 const DEFAULT_FOLDER: &str = "profile";
-const ITEMS_SHOWN: usize = 3;
 /// The command has the number of threads wherever it says this.
 const THREADS_MARK: &str = "{threads}";
 const THREAD_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS"];
@@ -178,12 +176,7 @@ fn sum_up(file: &Path, folder: &Path, recording: Recording, console: Console) {
 /// The summary and the first items of the last run.
 fn top_of_plan(book: &Book) -> Vec<Block> {
     let results = BookResults::new(book);
-    let Some(advice) = results.advice.first().and_then(|runs| runs.last()) else { return Vec::new() };
-    let items = advice.plan.items.iter().take(ITEMS_SHOWN);
-    let items: Vec<Text> =
-        items.map(|item| text!("{}. Estimated gain: {}.", item.title.clone(), item.gain.text())).collect();
-    let summary = Block::Paragraph(Text::join(advice.summary.clone(), " "));
-    [summary].into_iter().chain((!items.is_empty()).then_some(Block::List(items))).collect()
+    book.reports.first().map(|report| plan::top(&results, 0, report.runs.len() - 1)).unwrap_or_default()
 }
 
 /// As a shell needs it.

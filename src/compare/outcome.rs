@@ -90,7 +90,7 @@ fn one_sided<'a>(comparison: &Comparison<'a>, found: [Found; 2]) -> Vec<FindingC
         for (rule, subject, gain) in found.into_iter().filter(|it| !rules[1 - at].contains(it.0.id)) {
             let empty = FindingChange { is_new: at == 1, rule, side, subject, gain: Gain::default() };
             let sum = &mut changed.entry(rule.id).or_insert(empty).gain;
-            *sum = Gain { low_s: sum.low_s + gain.low_s, high_s: sum.high_s + gain.high_s };
+            *sum = *sum + gain;
         }
     }
     let matters = |it: &FindingChange<'_>| it.side.run.wall_s.is_some_and(|s| it.gain.high_s >= LEAST_SHARE * s);

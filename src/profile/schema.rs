@@ -128,6 +128,11 @@ pub(crate) struct RunData {
     pub findings: Vec<FindingData>,
     #[serde(skip_deserializing)]
     pub plan: Vec<ItemData>,
+    /// With `best_trial`: a summary. Trials are read back from their own file alone.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub trials: Vec<TrialData>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub best_trial: Option<TrialData>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -259,6 +264,23 @@ pub(crate) struct ItemData {
     #[serde(flatten)]
     pub finding: FindingData,
     pub fixes: Vec<FixData>,
+    pub effort: &'static str,
+    /// Its position in the run's `trials`, where the gain was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trial: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TrialData {
+    pub title: String,
+    pub fixes: Vec<String>,
+    pub flags: Vec<String>,
+    pub settings: BTreeMap<String, String>,
+    pub has_patch: bool,
+    pub on_top_of: Vec<usize>,
+    pub verdict: serde_json::Value,
+    pub speedup: serde_json::Value,
+    pub is_reliable: bool,
 }
 
 #[derive(Serialize)]

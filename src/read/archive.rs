@@ -13,6 +13,7 @@ use zip::ZipArchive;
 use super::limits;
 use super::readers::{READERS, reader_in_folders};
 use super::start::{START_BYTES, Start};
+use super::trials::TRIALS_FILE;
 use super::unzip::{damaged, open_zip, unreadable};
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
@@ -153,7 +154,7 @@ fn inside(name: &Path) -> Result<PathBuf> {
 }
 
 fn is_read_by_name(name: &Path) -> bool {
-    is_archive(name) || READERS.iter().any(|reader| reader.may_open(name))
+    is_archive(name) || name.ends_with(TRIALS_FILE) || READERS.iter().any(|reader| reader.may_open(name))
 }
 
 fn write(mut entry: impl Read, name: &Path, folder: &Path, is_linked: bool) -> Result<()> {

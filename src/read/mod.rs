@@ -19,6 +19,7 @@ pub(crate) mod remarks;
 pub(crate) mod samples;
 mod snapshot;
 mod start;
+mod trials;
 mod unzip;
 mod walk;
 
@@ -31,9 +32,11 @@ use self::draft::{Draft, passed_over};
 pub(crate) use self::maqao::table_rows;
 use self::readers::{READERS, reader_in_folders, reader_of};
 use self::start::Start;
+pub(crate) use self::trials::{TRIALS_FILE, TrialsFile};
 use self::walk::Candidate;
 use crate::profile::Report;
 use crate::support::error::{Error, InFile, Result};
+use crate::support::files;
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -41,6 +44,7 @@ pub struct Found {
     pub reports: Vec<Report>,
     /// The files that belong to no report, and the Markdown reports that also hold prose. None lies in an archive.
     pub others: Vec<PathBuf>,
+    pub(crate) trials: Vec<TrialsFile>,
     /// Each names a damaged file that no figure depends on.
     pub warnings: Vec<String>,
 }
@@ -49,19 +53,20 @@ pub struct Found {
 struct Gathered {
     drafts: Vec<Draft>,
     others: Vec<PathBuf>,
+    trials: Vec<TrialsFile>,
     warnings: Vec<Error>,
 }
 
 /// Reads every report at or below `path`. Hidden entries and built sites are passed over.
 pub fn find(path: &Path, options: Options) -> Result<Found> {
-    let Gathered { mut drafts, others, warnings } = gather(path, 0)?;
+    let Gathered { mut drafts, others, trials, warnings } = gather(path, 0)?;
     names::qualify(&mut Vec::from_iter(drafts.iter_mut().map(|draft| &mut draft.report)), path);
     let mut reports: Vec<Report> = drafts.into_par_iter().map(|draft| draft.finish(options)).collect();
     names::make_distinct(reports.iter_mut().map(|report| &mut report.name));
     for report in reports.iter_mut().filter(|report| report.title.is_empty()) {
         report.title.clone_from(&report.name);
     }
-    Ok(Found { reports, others, warnings: warnings.iter().map(Error::to_string).collect() })
+    Ok(Found { reports, others, trials, warnings: warnings.iter().map(Error::to_string).collect() })
 }
 
 /// True of a file that starts like a report, and of one that is gone or cannot be read.
@@ -83,9 +88,15 @@ fn gather(path: &Path, archives: usize) -> Result<Gathered> {
     let reader = |file: &Path, start| if file == path { reader_of(&start) } else { reader_in_folders(&start) };
     let read = |candidate: &Candidate| match candidate {
         Candidate::File(file) if archive::is_archive(file) => read_archive(file, archives + 1, file == path),
-        Candidate::File(file) => match reader(file, Start::of(file)?) {
-            Some(reader) => Ok(named_after(file, reader.read_file(file).in_file(file)?)),
-            None => Ok(Gathered::default()),
+        Candidate::File(file) => match Start::of(file)? {
+            start if trials::is_trials(file, &start) => {
+                let found = TrialsFile { path: file.clone(), bytes: files::read_bytes(file)? };
+                Ok(Gathered { trials: vec![found], ..Gathered::default() })
+            }
+            start => match reader(file, start) {
+                Some(reader) => Ok(named_after(file, reader.read_file(file).in_file(file)?)),
+                None => Ok(Gathered::default()),
+            },
         },
         Candidate::Folder(folder, reader) => match reader.read_folder(folder)? {
             drafts if !drafts.is_empty() => Ok(named_after(folder, drafts)),
@@ -99,11 +110,13 @@ fn gather(path: &Path, archives: usize) -> Result<Gathered> {
     for (candidate, found) in candidates.into_iter().zip(read) {
         let found = found?;
         if let Candidate::File(path) = candidate
+            && found.trials.is_empty()
             && found.drafts.iter().all(|draft| draft.has_prose)
         {
             all.others.push(path);
         }
         all.drafts.extend(found.drafts);
+        all.trials.extend(found.trials);
         all.warnings.extend(found.warnings);
     }
     Ok(all)
@@ -118,7 +131,7 @@ fn named_after(path: &Path, mut drafts: Vec<Draft>) -> Gathered {
             draft.report.name = names::of_path(path);
         }
     }
-    Gathered { drafts, warnings, others: Vec::new() }
+    Gathered { drafts, warnings, ..Gathered::default() }
 }
 
 /// An archive that `is_asked_for` was named by the user, and did not merely lie in a folder.
@@ -136,7 +149,8 @@ fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gath
         inside => path.join(inside.unwrap_or(inner)),
     };
     let relocate = |error: Error| Error { file: error.file.as_deref().map(in_archive), ..error };
-    let Gathered { mut drafts, warnings, .. } = gather(folder.path(), archives).map_err(relocate)?;
+    let Gathered { mut drafts, mut trials, warnings, .. } = gather(folder.path(), archives).map_err(relocate)?;
+    trials.iter_mut().for_each(|file| file.path = in_archive(&file.path));
     let is_alone = drafts.len() == 1;
     for draft in &mut drafts {
         (draft.report.origin, draft.has_prose) = (in_archive(&draft.report.origin), false);
@@ -144,5 +158,5 @@ fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gath
             draft.report.name = names::of_path(path);
         }
     }
-    Ok(Gathered { drafts, warnings: warnings.into_iter().map(relocate).collect(), others: Vec::new() })
+    Ok(Gathered { drafts, trials, warnings: warnings.into_iter().map(relocate).collect(), others: Vec::new() })
 }

@@ -78,6 +78,7 @@ fn render(content: &Content<'_>, sink: Sink<'_>) -> Result<()> {
         compare::write,
         kernels::write,
         review::write,
+        parts::trials::write_patches,
         search::write,
         theme::write_assets,
     ];

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::navigation::Entry;
 use super::{Frame, Heading, Link, Site};
-use crate::advice::{Gain, WorkItem};
+use crate::advice::{Priority, WorkItem};
 use crate::book::address;
 use crate::book::notes::{self, Attachment, Layout, Note, Status, Topic};
 use crate::book::results::BookResults;
@@ -78,7 +78,7 @@ struct NoteRow {
     /// How its status reads once it is marked done.
     when_done: &'static str,
     #[serde(skip)]
-    rank: (Status, Gain),
+    rank: (Status, Priority),
 }
 
 #[derive(Serialize)]
@@ -189,8 +189,19 @@ fn row(frame: &Frame<'_>, note: &Note, outcome: &Result<Vec<Attachment>>) -> Res
             .map(|why| [&why.cause].into_iter().chain(&why.help).cloned().collect::<Vec<_>>().join("; ")),
         note: NoteView::new(note, stake.is_some()),
         when_done: Note { status: Status::Done, ..Note::default() }.standing(stake.is_some()),
-        rank: (note.status, stake.map(|stake| stake.gain).unwrap_or_default()),
+        rank: (
+            note.status,
+            attachments.iter().rev().find_map(|it| priority(frame.site.results, it)).unwrap_or_default(),
+        ),
     })
+}
+
+/// A work item stands where its plan puts it, and any other topic by its gain.
+fn priority(results: &BookResults<'_>, attachment: &Attachment) -> Option<Priority> {
+    let stake = attachment.stake?;
+    let mut items = results.advice[attachment.report][stake.run].plan.all_items();
+    let item = items.find(|item| matches!(&attachment.topic, Topic::Item(id) if *id == item.id));
+    Some(item.map_or(Priority { gain: stake.gain, ..Priority::default() }, WorkItem::priority))
 }
 
 fn title(frame: &Frame<'_>, note: &Note, attachment: &Attachment) -> Value {

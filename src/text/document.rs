@@ -19,6 +19,8 @@ pub(crate) enum Block {
     Heading(usize, Text),
     Paragraph(Text),
     List(Vec<Text>),
+    /// The lines of a unified diff.
+    Diff(Vec<String>),
     /// The first row is the header. A terminal gets no table that only repeats the text around it.
     Overview(Vec<Vec<Text>>),
 }
@@ -34,6 +36,11 @@ pub(crate) fn markdown(blocks: &[Block], address: &dyn Fn(Target) -> Option<Stri
         Block::Heading(level, title) => format!("{} {}\n", "#".repeat(*level), line(title)),
         Block::Paragraph(text) => line(text) + "\n",
         Block::List(items) => items.iter().map(|item| format!("- {}\n", line(item))).collect(),
+        Block::Diff(lines) => {
+            let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max();
+            let fence = "`".repeat(longest_run.unwrap_or(0).max(2) + 1);
+            format!("{fence}diff\n{}{fence}\n", lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+        }
         Block::Overview(rows) => {
             let rule = "|---".repeat(rows[0].len()) + "|\n";
             [row(&rows[0]), rule].into_iter().chain(rows[1..].iter().map(row)).collect()
@@ -50,7 +57,7 @@ pub(crate) fn terminal(blocks: &[Block], has_colour: bool) -> String {
             Block::Heading(level, title) => {
                 let style = if *level < 3 { LARGE_HEADING } else { SMALL_HEADING };
                 let style = if has_colour { style } else { Style::new() };
-                let gap = if out.is_empty() { "" } else { "\n" };
+                let gap = if out.is_empty() || out.ends_with("\n\n") { "" } else { "\n" };
                 let title = wrapped(&title.to_string(), "", "   ");
                 out += &format!("{gap}{style}{}{style:#}\n", title.trim_end());
                 if !has_colour && *level < 3 {
@@ -66,10 +73,26 @@ pub(crate) fn terminal(blocks: &[Block], has_colour: bool) -> String {
                 let (first, rest) = (format!("{indent}- "), format!("{indent}  "));
                 out.extend(items.iter().map(|item| wrapped(&item.to_string(), &first, &rest)));
             }
+            Block::Diff(lines) => {
+                let painted = |line: &String| {
+                    let style = match line.bytes().next().filter(|_| has_colour) {
+                        Some(b'+') => AnsiColor::Green.on_default(),
+                        Some(b'-') => AnsiColor::Red.on_default(),
+                        _ => Style::new(),
+                    };
+                    format!("{indent}    {style}{}{style:#}\n", printable(line))
+                };
+                out += &format!("\n{}\n", lines.iter().map(painted).collect::<String>());
+            }
             Block::Overview(_) => {}
         }
     }
     out
+}
+
+/// Source must not be able to steer a terminal.
+fn printable(line: &str) -> String {
+    line.trim_end().replace(|c: char| c.is_control() && c != '\t', " ")
 }
 
 /// Breaks lines between words, but never between a number and its unit.

@@ -27,6 +27,7 @@ pub(super) mod load_imbalance;
 pub(super) mod locked_update;
 pub(super) mod loop_order;
 pub(super) mod math_library;
+pub(super) mod measured_change;
 pub(super) mod mpi_time;
 pub(super) mod narrow_vectors;
 pub(super) mod needless_doubles;
@@ -75,6 +76,7 @@ pub static RULES: &[&Rule] = &[
     &allocator_time::RULE,
     &math_library::RULE,
     &build_flags::RULE,
+    &measured_change::RULE,
     &library_loop::RULE,
     &locked_update::RULE,
     &false_sharing::RULE,

@@ -79,7 +79,7 @@ proptest! {
         let of_findings = advice.results.findings.iter().filter_map(|finding| finding.gain);
         let of_rules = advice.by_rule.iter().filter_map(|entry| entry.gain);
         let of_plan = advice.plan.items.iter().map(|item| item.gain).chain(advice.plan.total());
-        for Gain { low_s, high_s } in of_findings.chain(of_rules).chain(of_plan) {
+        for Gain { low_s, high_s, .. } in of_findings.chain(of_rules).chain(of_plan) {
             prop_assert!(0.0 <= low_s && low_s <= high_s && high_s <= 95.0 + 1e-6, "{} to {}", low_s, high_s);
         }
     }
@@ -89,8 +89,8 @@ proptest! {
         let advice = advice(&report);
         let alone: Gain = advice.results.findings.iter().filter_map(|finding| finding.gain).sum();
         prop_assert!(advice.plan.total().unwrap().high_s <= alone.high_s + 1e-6);
-        let in_code = advice.plan.items.iter().filter(|it| !["build-flags", "idle-cores"].contains(&it.lead.rule.id));
-        prop_assert!(in_code.is_sorted_by(|a, b| a.gain.middle_s() >= b.gain.middle_s()));
+        let in_code = advice.plan.items.iter().filter(|it| !it.uses_more_cores());
+        prop_assert!(in_code.map(|it| it.gain.middle_s() * it.effort.weight()).is_sorted_by(|a, b| a + 1e-9 >= *b));
         prop_assert!(advice.plan.items.iter().rev().skip(1).all(|item| !item.uses_more_cores()));
         for item in advice.plan.items.iter().filter(|item| !item.uses_more_cores()) {
             let members: Gain = item.members.all.iter().map(|member| member.gain).sum();

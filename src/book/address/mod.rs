@@ -187,6 +187,11 @@ impl Addresses {
         numbered(&format!("{}/{kind}/index.html", self.folder), run)
     }
 
+    /// A patch of one of a run's trials.
+    pub(crate) fn patch(&self, run: usize, name: &str) -> String {
+        format!("{}/trials{}/{name}", self.folder, if run > 0 { format!("-{}", run + 1) } else { String::new() })
+    }
+
     /// The source files that hold a loop, in order, each with its page in the first run that has one.
     pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|(file, pages)| (file.as_str(), pages.first.as_str()))

@@ -1,4 +1,4 @@
-//! Writes the JSON export. It leaves out source text, assembly, command lines, the values of macros and
+//! Writes the JSON export. It leaves out source text, assembly, command lines, patches, logs, the values of macros and
 //! the words of remarks.
 
 use std::collections::{HashMap, HashSet};
@@ -14,13 +14,33 @@ use crate::book::results::BookResults;
 use crate::profile::schema::*;
 use crate::profile::toolchain::without_macro_values;
 use crate::profile::{FunctionId, LoopId, Report, Run, Subject};
+use crate::trial::results::Trial;
 
 pub(crate) fn write(results: &BookResults<'_>, out: &mut dyn Write) -> io::Result<()> {
     let reports = results.book.reports.iter().zip(&results.advice).zip(&results.addresses);
     let reports = reports.map(|((report, advice), addresses)| Writer::new(report, addresses).report(advice));
-    let export = Export { format: FORMAT, reports: reports.collect() };
+    let mut export = Export { format: FORMAT, reports: reports.collect() };
+    for (&(position, run), trials) in &results.book.trials {
+        let run = &mut export.reports[position].runs[run];
+        run.trials = trials.stored.trials.iter().map(trial).collect();
+        run.best_trial = trials.stored.best.as_ref().map(trial);
+    }
     export.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, RowPerLine::default()))?;
     writeln!(out)
+}
+
+fn trial(trial: &Trial) -> TrialData {
+    TrialData {
+        title: without_macro_values(&trial.title),
+        fixes: trial.fixes.clone(),
+        flags: trial.flags.iter().map(|flag| without_macro_values(flag)).collect(),
+        settings: trial.settings.clone(),
+        has_patch: trial.patch.is_some(),
+        on_top_of: trial.on_top_of.clone(),
+        verdict: serde_json::json!(trial.verdict),
+        speedup: serde_json::json!(trial.speedup),
+        is_reliable: trial.unreliable.is_none(),
+    }
 }
 
 fn range(gain: Gain) -> [f64; 2] {
@@ -130,6 +150,8 @@ impl<'a> Writer<'a> {
                 .map(|it| self.finding(it.rule, it.subjects.iter().copied(), it.gain, it.confidence))
                 .collect(),
             plan: advice.plan.items.iter().map(|item| self.item(item)).collect(),
+            trials: Vec::new(),
+            best_trial: None,
         }
     }
 
@@ -205,7 +227,7 @@ impl<'a> Writer<'a> {
     }
 
     fn item(&self, item: &WorkItem) -> ItemData {
-        let subjects = item.members.all.iter().map(|member| member.subject);
+        let subjects = item.subjects(self.report).into_iter();
         let finding = self.finding(item.lead.rule, subjects, Some(item.gain), item.confidence);
         let fixes = item.fixes.iter().map(|PlannedFix { fix, finding, gain }| FixData {
             fix: fix.kind.id(),
@@ -214,7 +236,14 @@ impl<'a> Writer<'a> {
             flags: fix.flags.clone(),
             directives: fix.directives.clone(),
         });
-        ItemData { id: item.id.clone(), title: item.title.to_string(), finding, fixes: fixes.collect() }
+        ItemData {
+            id: item.id.clone(),
+            title: item.title.to_string(),
+            finding,
+            fixes: fixes.collect(),
+            effort: item.effort.name(),
+            trial: item.trial.as_ref().map(|&(position, _)| position),
+        }
     }
 
     fn finding(

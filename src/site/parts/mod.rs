@@ -15,6 +15,7 @@ pub(super) mod sampled;
 pub(super) mod tables;
 pub(super) mod timeline;
 pub(super) mod tree;
+pub(super) mod trials;
 
 use serde::Serialize;
 

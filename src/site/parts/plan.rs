@@ -4,8 +4,11 @@ use serde::Serialize;
 use tera::Value;
 
 use super::findings::{Card, mentions};
+use super::trials::{TrialCard, TrialList};
 use crate::advice::{Plan, WorkItem};
+use crate::profile::Subject;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink, Plot, Point, Series, Shape};
+use crate::site::code::diff_of;
 use crate::site::review::NoteView;
 use crate::site::{Frame, Link};
 use crate::text::{Text, number};
@@ -22,7 +25,10 @@ pub(crate) struct PlanView<'a> {
     closed: Vec<Closed<'a>>,
     rest: Option<Value>,
     total: Option<Value>,
+    /// The part of the total that was measured, unless that is all or none of it.
+    measured: Option<Value>,
     has_loops: bool,
+    trials: Option<TrialList>,
 }
 
 /// What every view of a work item shows.
@@ -33,6 +39,9 @@ pub(crate) struct Gist<'a> {
     gain: Value,
     share: Option<Value>,
     confidence: &'static str,
+    effort: &'static str,
+    /// What its trial measured.
+    measured: Option<Value>,
     observation: Value,
     action: Value,
 }
@@ -44,6 +53,10 @@ struct Item<'a> {
     note: Option<NoteView>,
     members: Vec<MemberView>,
     folded: Value,
+    /// The listing that shows all its members.
+    all_members: String,
+    edit: Option<EditView>,
+    trial: Option<TrialCard>,
     /// The members that the review has closed.
     left_out: Value,
     alternatives: Vec<Value>,
@@ -54,10 +67,17 @@ struct Item<'a> {
 }
 
 #[derive(Serialize)]
+struct EditView {
+    words: Value,
+    diff: Value,
+}
+
+#[derive(Serialize)]
 struct MemberView {
     link: Link,
     verdict: &'static str,
-    gain: Value,
+    calls: Value,
+    gain: Option<Value>,
     /// One that is not its item's.
     note: Option<NoteView>,
 }
@@ -78,6 +98,8 @@ impl<'a> Gist<'a> {
             gain: html(&item.gain.text()),
             share: plan.wall_s.map(|wall_s| html(&item.gain.share_of(wall_s))),
             confidence: item.confidence.name(),
+            effort: item.effort.name(),
+            measured: item.trial.as_ref().map(|(_, result)| html(result)),
             observation: html(&item.observation),
             action: html(&item.action),
         }
@@ -100,6 +122,12 @@ impl<'a> PlanView<'a> {
             note: note(item),
             members: members(frame, item),
             folded: frame.html(&item.members.folded()),
+            all_members: all_members(frame, item),
+            edit: frame
+                .advice()
+                .first_edit(frame.report(), item)
+                .map(|(edit, words)| EditView { words: frame.html(&words), diff: diff_of(&edit.file, &edit.diff()) }),
+            trial: item.trial.as_ref().and_then(|&(position, _)| TrialCard::at(frame, position)),
             left_out: left_out(frame, item),
             alternatives: item.alternatives.iter().map(|alternative| frame.html(&alternative.text)).collect(),
             lead: Card::new(frame, &item.lead),
@@ -113,6 +141,10 @@ impl<'a> PlanView<'a> {
             closed: closed.collect(),
             rest: (plan.rest.high_s >= 0.005).then(|| frame.html(&plan.rest.text())),
             total: plan.total().map(|total| frame.html(&total.text())),
+            measured: Some(plan.measured())
+                .filter(|&it| !it.is_nothing() && Some(it) != plan.total())
+                .map(|it| frame.html(&it.text())),
+            trials: page.is_empty().then(|| TrialList::new(frame)).flatten(),
             has_loops: !frame.report().loops.is_empty(),
         }
     }
@@ -130,10 +162,22 @@ fn members(frame: &Frame<'_>, item: &WorkItem) -> Vec<MemberView> {
     let views = item.members.shown().iter().map(|member| {
         let note = review.of_member(frame.position, item, member).filter(|&note| Some(note) != of_item);
         let note = note.map(|note| NoteView::new(note, true));
-        let (link, gain) = (frame.link_to(member.subject), frame.html(&member.gain.text()));
-        MemberView { link, verdict: member.rule.title, gain, note }
+        MemberView {
+            link: frame.link_to(member.subject),
+            verdict: member.rule.title,
+            calls: frame.html(&frame.advice().calling_lines(frame.report(), member)),
+            gain: (!member.gain.is_nothing()).then(|| frame.html(&member.gain.text())),
+            note,
+        }
     });
     views.collect()
+}
+
+/// The listing of functions holds their loops too.
+fn all_members(frame: &Frame<'_>, item: &WorkItem) -> String {
+    let has_function = item.members.all.iter().any(|member| matches!(member.subject, Subject::Function(_)));
+    let listing = frame.addresses().listing(if has_function { "functions" } else { "loops" }, frame.run);
+    frame.href(&format!("{listing}#item={}", item.id))
 }
 
 fn left_out(frame: &Frame<'_>, item: &WorkItem) -> Value {
@@ -152,13 +196,19 @@ pub(crate) fn chart(plan: &Plan, page: &str) -> Option<Chart> {
         value: item.gain.middle_s(),
         low: item.gain.low_s,
         high: item.gain.high_s,
-        figure: item.gain.text().to_string(),
-        ink: Ink::Orange,
+        figure: item.gain.text().to_string() + if item.gain.is_tried { ", measured" } else { "" },
+        ink: if item.gain.is_tried { Ink::Green } else { Ink::Orange },
         hint: hint(item, page, item.gain.text().to_string()),
         ..Bar::default()
     });
-    let description = "The seconds that each work item is estimated to save, in the order of the plan".into();
-    Bars { description, axis_title: "Estimated seconds saved".into(), bars: bars.collect() }.draw()
+    let (description, axis_title) = match plan.measured().is_nothing() {
+        true => (
+            "The seconds that each work item is estimated to save, in the order of the plan",
+            "Estimated seconds saved",
+        ),
+        false => ("The seconds that each work item saves, in the order of the plan", "Seconds saved"),
+    };
+    Bars { description: description.into(), axis_title: axis_title.into(), bars: bars.collect() }.draw()
 }
 
 /// The length of the run as the plan is carried out.

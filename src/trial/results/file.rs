@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Trial, TrialCommands, Trials};
 use crate::profile::privacy::Private;
+use crate::read::TRIALS_FILE;
 use crate::support::error::{Error, InFile, Result};
 use crate::support::files;
 
 const FORMAT: u32 = 1;
-const FILE_NAME: &str = "trials.json";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Versioned<T> {
     format: u32,
     #[serde(flatten)]
@@ -29,7 +29,9 @@ impl Trials {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Nothing {}
+        struct Version {
+            format: u32,
+        }
 
         let text = files::decode(bytes);
         let damaged = |cause: &dyn std::fmt::Display| {
@@ -37,7 +39,7 @@ impl Trials {
                 .help("copy the file again, or make it again with `loopbook try`")
         };
         let unreadable = |error: serde_json::Error| damaged(&error).at_line(error.line());
-        let Versioned::<Nothing> { format, .. } = serde_json::from_str(&text).map_err(unreadable)?;
+        let Version { format } = serde_json::from_str(&text).map_err(unreadable)?;
         if format > FORMAT {
             let cause = format!("these trials are in format {format}; this loopbook reads up to format {FORMAT}");
             return Err(Error::new(cause).help("use a newer loopbook"));
@@ -61,15 +63,17 @@ impl Trials {
     /// Writes the file without private data, and each patch as it is. `project` is the folder that was tried.
     /// It may be called again after each trial. Gives the file.
     pub(crate) fn save(&self, folder: &Path, project: &Path) -> Result<PathBuf> {
-        let numbered = self.trials.iter().enumerate().map(|(position, trial)| (trial.patch_name(position), trial));
-        for (name, trial) in numbered.chain(self.best.iter().map(|best| (Trial::BEST_PATCH.to_owned(), best))) {
-            if let Some(patch) = &trial.patch {
-                replace(&folder.join(name), patch)?;
-            }
-        }
-        let file = folder.join(FILE_NAME);
+        self.patches().try_for_each(|(name, patch)| replace(&folder.join(name), patch))?;
+        let file = folder.join(TRIALS_FILE);
         replace(&file, &self.clone().without_private(project).to_json())?;
         Ok(file)
+    }
+
+    /// Each patch, with the name of its file.
+    pub(crate) fn patches(&self) -> impl Iterator<Item = (String, &str)> {
+        let numbered = self.trials.iter().enumerate().map(|(position, trial)| (trial.patch_name(position), trial));
+        let named = numbered.chain(self.best.iter().map(|best| (Trial::BEST_PATCH.to_owned(), best)));
+        named.filter_map(|(name, trial)| Some((name, trial.patch.as_deref().filter(|patch| !patch.is_empty())?)))
     }
 
     /// By the rules for any report. Paths below `project` become relative.
