@@ -4,6 +4,8 @@
 
 mod baseline;
 mod file;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
