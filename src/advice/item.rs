@@ -7,7 +7,7 @@ use super::overlap::FindingGains;
 use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
 use super::proposal::Proposal;
-use super::{Alternative, Effort, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
+use super::{Alternative, Edit, Effort, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
@@ -147,6 +147,15 @@ impl Planner<'_> {
         let large =
             parts.iter().take(MOST_MEMBERS_SHOWN).take_while(|member| size_s(member) >= self.context.cut_off_s());
         Members { listed: large.count().max(1).min(parts.len()), all, parts }
+    }
+}
+
+impl Edit {
+    /// What the build needs, and what must hold.
+    pub(crate) fn conditions(&self) -> Text {
+        let flags = (!self.flags.is_empty()).then(|| text!("Build it with {}.", text::code(self.flags.join(" "))));
+        let rounding = self.changes_rounding.then(|| "It changes how results are rounded.".into());
+        Text::join([flags.into(), self.assumes.clone(), rounding.into()], " ")
     }
 }
 

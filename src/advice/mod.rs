@@ -78,7 +78,6 @@ pub(crate) use self::verdict::Verdict;
 pub(crate) use self::wording::FutileIdea;
 pub(crate) use crate::profile::library::is_waiting;
 use crate::profile::{Report, Subject};
-use crate::text;
 use crate::text::Text;
 
 /// The advice on one run. Its methods take the report that it was made from.
@@ -166,15 +165,6 @@ impl Advice {
     /// What can be said of any loop or function, with or without findings.
     pub(crate) fn overview(&self, report: &Report, subject: impl Into<Subject>) -> Overview {
         explain::overview(RunContext::new(report, &self.facts), self, subject.into())
-    }
-
-    /// The edit that an item starts with, where it is mechanical and was not yet measured, with what to say of it.
-    pub(crate) fn first_edit(&self, report: &Report, item: &WorkItem) -> Option<(Edit, Text)> {
-        let edit = item.trial.is_none().then(|| self.edits(report, &item.lead, &|_| None).into_iter().next())??;
-        let flags = (!edit.flags.is_empty()).then(|| text!("It needs {}.", text::code(edit.flags.join(" "))));
-        let rounding = edit.changes_rounding.then(|| "It changes rounding.".into());
-        let words = [text!("{}.", edit.title.clone()), flags.into(), edit.assumes.clone(), rounding.into()];
-        Some((edit, Text::join(words, " ")))
     }
 
     /// Puts a finding into words.

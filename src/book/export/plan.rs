@@ -72,7 +72,9 @@ fn change(report: &Report, advice: &Advice, item: &WorkItem, trials: Option<&Run
             (trials::checks(trial, stored), trial.patch.iter().flat_map(|it| it.lines()).map(str::to_owned).collect())
         }
         None => {
-            let Some((edit, words)) = advice.first_edit(report, item) else { return Vec::new() };
+            let edits = if item.trial.is_none() { advice.edits(report, &item.lead, &|_| None) } else { Vec::new() };
+            let Some(edit) = edits.first() else { return Vec::new() };
+            let words = text!("The edit: {}. {}", edit.title.clone(), edit.conditions());
             let line = edit.hunks.first().map_or(1, |hunk| hunk.first);
             let lines = edit.diff().iter().map(ToString::to_string).collect::<Vec<_>>();
             (words, [format!("@@ {}:{line}", edit.file)].into_iter().chain(lines).collect())

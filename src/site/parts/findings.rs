@@ -12,7 +12,7 @@ use crate::profile::metric::Metric;
 use crate::profile::{Language, Subject};
 use crate::site::code::{diff_of, highlight};
 use crate::site::{Frame, Link};
-use crate::text::{self, Text, number, text};
+use crate::text::{self, Text, number};
 
 const MOST_MENTIONS: usize = 5;
 
@@ -54,14 +54,10 @@ pub(crate) struct EditView {
 pub(crate) fn edits(frame: &Frame<'_>, finding: &Finding, shown: &mut Vec<Edit>) -> Vec<EditView> {
     let mut edits = frame.advice().edits(frame.report(), finding, &|_| None);
     edits.retain(|edit| !shown.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)));
-    let view = |edit: &Edit| {
-        let flags = (!edit.flags.is_empty()).then(|| text!("Build it with {}.", text::code(edit.flags.join(" "))));
-        let rounding = edit.changes_rounding.then(|| "It changes how results are rounded.".into());
-        EditView {
-            title: frame.html(&edit.title),
-            diff: diff_of(&edit.file, &edit.diff()),
-            conditions: frame.html(&Text::join([flags.into(), edit.assumes.clone(), rounding.into()], " ")),
-        }
+    let view = |edit: &Edit| EditView {
+        title: frame.html(&edit.title),
+        diff: diff_of(&edit.file, &edit.diff()),
+        conditions: frame.html(&edit.conditions()),
     };
     let views = edits.iter().map(view).collect();
     shown.extend(edits);

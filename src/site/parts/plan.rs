@@ -3,12 +3,11 @@
 use serde::Serialize;
 use tera::Value;
 
-use super::findings::{Card, mentions};
+use super::findings::{Card, EditView, edits, mentions};
 use super::trials::{TrialCard, TrialList};
 use crate::advice::{Plan, WorkItem};
 use crate::profile::Subject;
 use crate::site::chart::{Bar, Bars, Chart, Hint, Ink, Plot, Point, Series, Shape};
-use crate::site::code::diff_of;
 use crate::site::review::NoteView;
 use crate::site::{Frame, Link};
 use crate::text::{Text, number};
@@ -55,7 +54,7 @@ struct Item<'a> {
     folded: Value,
     /// The listing that shows all its members.
     all_members: String,
-    edit: Option<EditView>,
+    edits: Vec<EditView>,
     trial: Option<TrialCard>,
     /// The members that the review has closed.
     left_out: Value,
@@ -64,12 +63,6 @@ struct Item<'a> {
     /// What the lead finding is about.
     lead_subject: Option<Link>,
     reconciliation: Value,
-}
-
-#[derive(Serialize)]
-struct EditView {
-    words: Value,
-    diff: Value,
 }
 
 #[derive(Serialize)]
@@ -123,10 +116,7 @@ impl<'a> PlanView<'a> {
             members: members(frame, item),
             folded: frame.html(&item.members.folded()),
             all_members: all_members(frame, item),
-            edit: frame
-                .advice()
-                .first_edit(frame.report(), item)
-                .map(|(edit, words)| EditView { words: frame.html(&words), diff: diff_of(&edit.file, &edit.diff()) }),
+            edits: if item.trial.is_none() { edits(frame, &item.lead, &mut Vec::new()) } else { Vec::new() },
             trial: item.trial.as_ref().and_then(|&(position, _)| TrialCard::at(frame, position)),
             left_out: left_out(frame, item),
             alternatives: item.alternatives.iter().map(|alternative| frame.html(&alternative.text)).collect(),
