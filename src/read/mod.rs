@@ -22,6 +22,7 @@ mod start;
 mod trials;
 mod unzip;
 mod walk;
+mod zipped;
 
 use std::path::{Path, PathBuf};
 
@@ -137,19 +138,23 @@ fn named_after(path: &Path, mut drafts: Vec<Draft>) -> Gathered {
 /// An archive that `is_asked_for` was named by the user, and did not merely lie in a folder.
 fn read_archive(path: &Path, archives: usize, is_asked_for: bool) -> Result<Gathered> {
     limits::check_archive_nesting(archives).in_file(path)?;
-    let folder = match archive::unpack(path) {
+    match gather_in_archive(path, archives).in_file(path) {
         Err(error) if !is_asked_for && unzip::is_damage(&error) && !archive::shows_report(path) => {
             let warning = if unzip::is_unsupported(&error) { error } else { passed_over(error) };
-            return Ok(Gathered { warnings: vec![warning], ..Gathered::default() });
+            Ok(Gathered { warnings: vec![warning], ..Gathered::default() })
         }
-        unpacked => unpacked?,
-    };
-    let in_archive = |inner: &Path| match inner.strip_prefix(folder.path()) {
+        found => found,
+    }
+}
+
+fn gather_in_archive(path: &Path, archives: usize) -> Result<Gathered> {
+    let open = archive::open(path)?;
+    let in_archive = |inner: &Path| match inner.strip_prefix(&open.folder) {
         Ok(inner) if inner.as_os_str().is_empty() => path.to_owned(),
         inside => path.join(inside.unwrap_or(inner)),
     };
     let relocate = |error: Error| Error { file: error.file.as_deref().map(in_archive), ..error };
-    let Gathered { mut drafts, mut trials, warnings, .. } = gather(folder.path(), archives).map_err(relocate)?;
+    let Gathered { mut drafts, mut trials, warnings, .. } = gather(&open.folder, archives).map_err(relocate)?;
     trials.iter_mut().for_each(|file| file.path = in_archive(&file.path));
     let is_alone = drafts.len() == 1;
     for draft in &mut drafts {

@@ -9,7 +9,7 @@ use crate::support::files;
 /// A folder's name, or a file's without its endings.
 pub(crate) fn of_path(path: &Path) -> String {
     let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
-    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    let name = if files::is_folder(&path) { path.file_name() } else { path.file_stem() };
     name.map_or("report".into(), |name| files::name(name).trim_end_matches(".tar").to_owned())
 }
 

@@ -1,10 +1,9 @@
 //! The first bytes of a file, by which readers tell whether it is theirs.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use crate::support::error::{InFile, Result};
+use crate::support::error::Result;
+use crate::support::files;
 
 /// All that is read of a file that holds no report.
 pub(crate) const START_BYTES: u64 = 64 << 10;
@@ -17,9 +16,7 @@ pub(crate) struct Start {
 
 impl Start {
     pub(crate) fn of(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes)).in_file(path)?;
-        Ok(Self::new(bytes))
+        files::read_start(path, START_BYTES).map(Self::new)
     }
 
     pub(crate) fn new(bytes: Vec<u8>) -> Self {

@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::reader::Reader;
 use super::readers::READERS;
 
-use crate::support::error::{Error, InFile, Result};
+use crate::support::error::Result;
 use crate::support::files;
 
 pub(crate) enum Candidate {
@@ -17,37 +15,31 @@ pub(crate) enum Candidate {
 }
 
 pub(crate) fn candidates(root: &Path) -> Result<Vec<Candidate>> {
-    let real_root = root.canonicalize().in_file(root)?;
+    let real_root = files::real(root)?;
     // A report's first page stands for the report.
     if let Some(folder) = real_root.parent().filter(|_| root.ends_with("index.html")).and_then(claimed) {
         return Ok(vec![folder]);
     }
-    let mut found = Vec::new();
-    let mut visited = HashSet::new();
-    let mut entries =
-        WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(files::is_visible);
-    while let Some(entry) = entries.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A link that leads nowhere, or in a circle.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
-            Err(error) => return Err(Error::new(error)),
-        };
-        let path = entry.path();
-        let needs_naming = || READERS.iter().any(|reader| reader.needs_naming(path));
-        if entry.file_type().is_file() && (entry.depth() == 0 || !needs_naming()) {
-            found.push(Candidate::File(path.to_owned()));
-        } else if entry.file_type().is_dir() {
-            let real = path.canonicalize().in_file(path)?;
-            let is_output = path.ends_with("__MACOSX") || files::is_generated(path);
-            if (entry.depth() > 0 && (is_output || real_root.starts_with(&real))) || !visited.insert(real) {
-                entries.skip_current_dir();
+    let (mut found, mut visited) = (Vec::new(), HashSet::new());
+    let mut waiting = vec![root.to_owned()];
+    while let Some(path) = waiting.pop() {
+        let is_below = path != root;
+        if files::is_file(&path) {
+            let needs_naming = is_below && READERS.iter().any(|reader| reader.needs_naming(&path));
+            found.extend((!needs_naming).then_some(Candidate::File(path)));
+        } else if files::is_folder(&path) {
+            let real = files::real(&path)?;
+            let is_output = path.ends_with("__MACOSX") || files::is_generated(&path);
+            if (is_below && (is_output || real_root.starts_with(&real))) || !visited.insert(real) {
                 continue;
             }
-            if let Some(folder) = claimed(path) {
-                found.push(folder);
-                entries.skip_current_dir();
+            match claimed(&path) {
+                Some(folder) => found.push(folder),
+                None => waiting.extend(files::list(&path)?.into_iter().rev().filter(|it| !files::is_hidden(it))),
             }
+        } else if !path.is_symlink() {
+            // A pipe or a link that leads nowhere is passed over, but not a file that we may not look at.
+            files::real(&path)?;
         }
     }
     Ok(found)

@@ -3,6 +3,7 @@
 pub(crate) mod error;
 pub mod files;
 mod median;
+pub(crate) mod packed;
 #[cfg(test)]
 pub(crate) mod testing;
 

@@ -58,7 +58,8 @@ fn first_match(
     matches: impl Fn(&[u8]) -> bool,
 ) -> Option<(PathBuf, Vec<u8>)> {
     // Reading a pipe or a device might never end.
-    let regular = paths.into_iter().filter(|path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() > 0));
+    let regular =
+        paths.into_iter().filter(|path| files::is_file(path) && !fs::metadata(path).is_ok_and(|it| it.len() == 0));
     regular
         .filter_map(|path| files::read_bytes(&path).ok().map(|bytes| (path, bytes)))
         .find(|(_, bytes)| matches(bytes))

@@ -13,6 +13,7 @@ use crate::profile::{FunctionId, LoopId, Report};
 use crate::read::limits::MAX_NESTING;
 use crate::read::start::Start;
 use crate::support::error::{Error, Result};
+use crate::support::files;
 
 /// Gives our reading to each loop that has a listing, or that was sampled and is found in its binary. `binaries` are by
 /// module. Returns the faults of damaged ones.
@@ -73,7 +74,7 @@ fn by_function(report: &Report, is_wanted: impl Fn(LoopId) -> bool) -> BTreeMap<
 
 /// `None` for a script, or for the pointer that Git LFS leaves in place of a file.
 fn open(path: &Path) -> Result<Option<Elf>> {
-    (path.is_file() && Start::of(path)?.bytes.starts_with(Elf::MAGIC)).then(|| Elf::open(path)).transpose()
+    (files::is_file(path) && Start::of(path)?.bytes.starts_with(Elf::MAGIC)).then(|| Elf::open(path)).transpose()
 }
 
 /// Code that a loop can be read in. The more surrounds the loop, the more is known of its addresses.

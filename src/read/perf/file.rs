@@ -3,7 +3,6 @@
 //! Every size in the file is checked before it is used, which is why no crate reads this part.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Take};
 use std::path::Path;
 
@@ -12,6 +11,7 @@ use linux_perf_event_reader::{PerfEventAttr, RecordType};
 
 use crate::read::samples::Record;
 use crate::support::error::{Error, Result};
+use crate::support::files::{self, Stream};
 
 pub(crate) const MAGIC: &[u8] = b"PERFILE2";
 const HEADER_BYTES: u64 = 104;
@@ -30,14 +30,14 @@ pub(crate) struct PerfFile {
     /// Each with the ids that its records carry.
     pub events: Vec<(PerfEventAttr, Vec<u64>)>,
     features: HashMap<u32, Vec<u8>>,
-    records: Take<BufReader<File>>,
+    records: Take<BufReader<Box<dyn Stream>>>,
     /// `perf` was killed, or the file was not copied whole.
     pub is_cut: bool,
 }
 
 impl PerfFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut file = BufReader::with_capacity(1 << 16, files::open(path)?);
         let mut header = [0; 13];
         file.read_u64_into::<LE>(&mut header).map_err(|_| damaged())?;
         let [_, size, event_size, events_at, events_size, records_at, records_size, _, _, features, ..] = header;
@@ -45,7 +45,7 @@ impl PerfFile {
             let help = "give `perf record` a file with -o, or convert this one with `perf inject -i FILE -o perf.data`";
             return Err(Error::new("this perf.data was written to a pipe").help(help));
         }
-        let length = file.get_ref().metadata()?.len();
+        let length = file.seek(SeekFrom::End(0))?;
         let mut section = |at: u64, size: u64| {
             let mut bytes = Vec::new();
             file.seek(SeekFrom::Start(at))

@@ -45,7 +45,7 @@ pub(crate) fn rank_of(file: &Path) -> Option<Rank> {
 
 /// The files of the recording in `folder`, in order of rank.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = files::list(folder).into_iter().flatten();
     let mut files: Vec<PathBuf> =
         paths.filter(|path| rank_of(path).is_some() || path.ends_with(file_name(None))).collect();
     files.sort_by_cached_key(|file| (rank_of(file).map(|rank| rank.index), file.clone()));
@@ -73,9 +73,8 @@ impl Reader for Recordings {
 
     /// The files of ranks belong together wherever they lie. A single file leaves the rest of its folder to others.
     fn claims_folder(&self, folder: &Path) -> bool {
-        let names = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let names: Vec<_> = names.filter(|name| !name.as_encoded_bytes().starts_with(b".")).collect();
-        names == [file_name(None).as_str()] || names.iter().any(|name| rank_of(name.as_ref()).is_some())
+        let paths: Vec<_> = files::list(folder).into_iter().flatten().filter(|it| !files::is_hidden(it)).collect();
+        paths == [folder.join(file_name(None))] || paths.iter().any(|path| rank_of(path).is_some())
     }
 
     fn read_folder(&self, folder: &Path) -> Result<Vec<Draft>> {

@@ -1,11 +1,11 @@
 //! Recognizes MAQAO's folders by the files in them, and knows where each generation of MAQAO puts what.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::read::maqao::html;
 use crate::read::start::Start;
+use crate::support::files;
 
 /// Where ONE View copies the program, and the libraries that it was asked to analyse.
 const BINARY_FOLDERS: [&str; 2] = ["binaries", "libs"];
@@ -27,7 +27,7 @@ impl Layout {
         let bare = Self { root: Some(folder.to_owned()), pages: None };
         let has_profile = bare.run_numbers().into_iter().any(|run| bare.profile(run).is_some());
         // Users have folders named RESULTS too.
-        if !has_profile && !["shared", "static_data", "OTTER"].iter().any(|name| folder.join(name).is_dir()) {
+        if !has_profile && !["shared", "static_data", "OTTER"].iter().any(|name| files::is_folder(&folder.join(name))) {
             return Vec::new();
         }
         let pages = list(&folder.join("RESULTS")).into_values().filter(|path| holds_pages(path));
@@ -37,7 +37,7 @@ impl Layout {
 
     /// For a `folder` that is no report: whether ONE View began an experiment there, and wrote no table of a whole run.
     pub(crate) fn is_unfinished(folder: &Path) -> bool {
-        let has = |path: &str| folder.join(path).exists();
+        let has = |path: &str| files::exists(&folder.join(path));
         (has("shared/lprof_npsu_run_0") || has("tools/lprof_npsu_run_0") || has("shared/lprof"))
             && !has("shared/run_0/expert_loops.csv")
             && list(&folder.join("RESULTS")).is_empty()
@@ -100,7 +100,7 @@ pub(crate) struct Profile {
 }
 
 fn holds_pages(folder: &Path) -> bool {
-    let has = |name: &str| folder.join(name).exists();
+    let has = |name: &str| files::exists(&folder.join(name));
     let is_maqaos = |name: &str| Start::of(&folder.join(name)).is_ok_and(|start| html::is_page(&start.text));
     let has_table = has("loops_index.html") || has("fcts_and_loops.html");
     // Doxygen writes `index.html` and `functions.html` too.
@@ -109,11 +109,11 @@ fn holds_pages(folder: &Path) -> bool {
 }
 
 fn existing(path: PathBuf) -> Option<PathBuf> {
-    path.exists().then_some(path)
+    files::exists(&path).then_some(path)
 }
 
 /// A folder's entries by name; none if it cannot be read.
 pub(crate) fn list(folder: &Path) -> BTreeMap<String, PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| (crate::support::files::name(&entry.file_name()).into_owned(), entry.path())).collect()
+    let paths = files::list(folder).into_iter().flatten();
+    paths.map(|path| (files::name(path.file_name().unwrap_or_default()).into_owned(), path)).collect()
 }
