@@ -13,6 +13,8 @@ mod export;
 mod init;
 mod record;
 mod serve;
+mod try_fixes;
+mod try_report;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,6 +28,7 @@ use crate::support::error::Result;
 const EXAMPLES: &str = "\
 Examples:
   loopbook record -o profile -- ./app input.dat   a recording of your program, and the top of its plan
+  loopbook try --build make --run ./app           the flags and the patch that make it faster, measured
   loopbook build maqao_2026-03-02_10-15/ --open   a site from one report, with no configuration
   loopbook advise loops.txt                       the plan for a pasted table, in the terminal
   loopbook init study --ci github                 a book, with a workflow that publishes it
@@ -47,6 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Record(record::Record),
+    Try(try_fixes::Try),
     Init(init::Init),
     Build(build::Build),
     Serve(serve::Serve),
@@ -103,6 +107,7 @@ pub fn main() -> ExitCode {
     let console = Console { quiet: cli.quiet };
     let outcome = match cli.command {
         Command::Record(command) => command.run(console),
+        Command::Try(command) => command.run(console),
         Command::Build(command) => command.run(console),
         Command::Check(command) => command.run(console),
         Command::Advise(command) => command.run(console),

@@ -12,14 +12,13 @@ use super::console::Console;
 use crate::book::Book;
 use crate::book::export::plan;
 use crate::book::results::BookResults;
-use crate::record::{self, Destination, Options, Rank, Recorder, Recording, Sampler};
+use crate::record::{self, Destination, Options, Rank, Recorder, Recording, Sampler, THREAD_VARIABLES};
 use crate::support::error::{Error, Result};
 use crate::text::document::{self, Block};
 
 const DEFAULT_FOLDER: &str = "profile";
 /// The command has the number of threads wherever it says this.
 const THREADS_MARK: &str = "{threads}";
-const THREAD_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS"];
 
 /// Run a program, sample it, and save a recording that every other command reads
 #[derive(Args)]
@@ -56,7 +55,9 @@ impl Record {
         self.threads.dedup();
         let rank = record::own_rank();
         self.check(rank)?;
-        let folder = self.output.clone().unwrap_or_else(|| free_folder(rank));
+        // Ranks could not agree on any but the first.
+        let default = || if rank.is_some() { DEFAULT_FOLDER.into() } else { free_folder(DEFAULT_FOLDER) };
+        let folder = self.output.clone().unwrap_or_else(default);
         let is_new = !folder.exists();
         let destination = Destination::prepare(&folder, rank)?;
         let (recording, status) = match self.record(console, rank) {
@@ -135,11 +136,10 @@ impl Record {
     }
 }
 
-/// Ranks could not agree on any but the first.
-fn free_folder(rank: Option<Rank>) -> PathBuf {
-    let mut names =
-        [DEFAULT_FOLDER.into()].into_iter().chain((2..).map(|number| format!("{DEFAULT_FOLDER}-{number}").into()));
-    names.find(|name: &PathBuf| rank.is_some() || !name.exists()).expect("the names never end")
+/// `name`, or else `name-2`, and so on.
+pub(super) fn free_folder(name: &str) -> PathBuf {
+    let mut names = [name.into()].into_iter().chain((2..).map(|number| format!("{name}-{number}").into()));
+    names.find(|name: &PathBuf| !name.exists()).expect("the names never end")
 }
 
 /// Standard input and its position, if it is a file, so that every run can read the same.
@@ -180,7 +180,7 @@ fn top_of_plan(book: &Book) -> Vec<Block> {
 }
 
 /// As a shell needs it.
-fn quoted(path: &Path) -> String {
+pub(super) fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./+".contains(c));
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }

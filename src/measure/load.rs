@@ -31,9 +31,9 @@ impl Load {
     }
 
     fn parse(system: &str, process: &str, allowed: &BTreeSet<usize>) -> Self {
-        // User and system time are the 12th and 13th fields after the program's name.
+        // User and system time are the 12th and 13th fields after the program's name, and those of its children follow.
         let after_name = process.rsplit(')').next().unwrap_or_default();
-        let own = after_name.split_whitespace().skip(11).take(2).filter_map(|ticks| ticks.parse::<f64>().ok()).sum();
+        let own = after_name.split_whitespace().skip(11).take(4).filter_map(|ticks| ticks.parse::<f64>().ok()).sum();
 
         let mut load = Self { own, ..Self::default() };
         for (cpu, ticks) in system.lines().filter_map(cpu_line) {

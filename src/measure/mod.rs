@@ -9,7 +9,7 @@ mod cgroup;
 pub(crate) mod host;
 pub(crate) mod import;
 pub(crate) mod link;
-mod load;
+pub(crate) mod load;
 pub(crate) mod machine;
 mod plan;
 pub(crate) mod run;
@@ -26,6 +26,7 @@ pub use link::Links;
 pub(crate) use link::share_of;
 pub(crate) use run::{Event, Request, run};
 pub(crate) use settings::{Measurement, Settings, checked_budget};
+pub(crate) use timer::LEAST_SAMPLES;
 
 /// Unoptimized code would give ratios that mean nothing.
 pub(crate) const DEBUG_BUILD: &str = "a debug build cannot time kernels; build loopbook with `--release`";

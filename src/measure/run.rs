@@ -215,8 +215,7 @@ fn time_ends(workload: &mut Workload, limit_s: f64) -> Option<Vec<VariantTiming>
 }
 
 fn doubt(was_busy: bool, variants: &[VariantTiming]) -> Option<Doubt> {
-    let is_unsteady = variants.iter().filter_map(VariantTiming::interval).any(|time| time.high > 2.0 * time.low);
-    was_busy.then_some(Doubt::Busy).or(is_unsteady.then_some(Doubt::Unsteady))
+    Doubt::of(was_busy, variants.iter().filter_map(VariantTiming::interval))
 }
 
 #[cfg(test)]

@@ -52,6 +52,11 @@ pub(crate) enum Doubt {
 }
 
 impl Doubt {
+    pub(crate) fn of(was_busy: bool, times: impl IntoIterator<Item = Median>) -> Option<Self> {
+        let is_unsteady = times.into_iter().any(|time| time.high > 2.0 * time.low);
+        was_busy.then_some(Self::Busy).or(is_unsteady.then_some(Self::Unsteady))
+    }
+
     pub(crate) fn sentence(self) -> &'static str {
         match self {
             Self::Busy => "Unreliable: other programs kept the machine busy.",

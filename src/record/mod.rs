@@ -13,6 +13,7 @@ mod elsewhere;
 mod linux;
 mod rank;
 
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 pub(crate) use destination::Destination;
@@ -20,7 +21,7 @@ pub(crate) use destination::Destination;
 use elsewhere as system;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 use linux as system;
-pub(crate) use system::exit_like;
+pub(crate) use system::{Supervisor, exit_like};
 
 use crate::measure::host;
 use crate::measure::machine::Caches;
@@ -31,6 +32,9 @@ pub use crate::read::recording::Recording;
 pub(crate) use crate::read::recording::{Sampler, warnings};
 use crate::read::samples::{Counts, Describer, microarchitecture};
 use crate::support::error::Result;
+
+/// These set a program's number of threads.
+pub(crate) const THREAD_VARIABLES: [&str; 2] = ["OMP_NUM_THREADS", "RAYON_NUM_THREADS"];
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Options {
@@ -131,6 +135,11 @@ impl Recorder {
         };
         self.describer.add(run, counts, 1.0);
         Ok(outcome)
+    }
+
+    /// The programs and libraries that have run so far.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.describer.binaries.paths()
     }
 
     pub(crate) fn finish(self) -> Recording {

@@ -90,6 +90,10 @@ impl Binaries {
         &self.list[id.0]
     }
 
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.list.iter().map(|binary| &*binary.source.path)
+    }
+
     pub(super) fn locate(&mut self, space: &AddressSpace, address: u64, is_caller: bool) -> Frame {
         let (id, offset) = space.find(address).unwrap_or((UNMAPPED, 0));
         let Binary { source, stamp, opened } = &mut self.list[id.0];

@@ -6,12 +6,14 @@ mod procfs;
 mod ptrace;
 mod ring;
 mod signals;
+mod supervisor;
 mod tracee;
 
 use std::process::Command;
 
 use signals::Signals;
 pub(crate) use signals::exit_like;
+pub(crate) use supervisor::Supervisor;
 
 use super::{Options, Sampled, Sampler};
 use crate::binary::elf::Architecture;

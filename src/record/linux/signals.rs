@@ -14,7 +14,7 @@ use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 use super::procfs;
 
 /// These ask for an end, so no further run starts after one.
-const ENDING: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+pub(super) const ENDING: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 const OTHERS: [i32; 4] = [SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU];
 
 pub(crate) struct Signals {
@@ -60,7 +60,7 @@ fn is_for_us_alone(signal: &libc::siginfo_t, child: i32) -> bool {
     !std::iter::successors(Some(sender), |&process| procfs::parent(process)).any(|process| process == child)
 }
 
-fn is_ignored(signal: i32) -> bool {
+pub(super) fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros are a valid `sigaction`, which the call only fills.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();

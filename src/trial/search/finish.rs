@@ -1,0 +1,134 @@
+//! Drops what adds nothing to the best combination, and measures the rest as a whole.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::heat::on_top;
+use super::{Leader, Search, TURNS};
+use crate::record::Destination;
+use crate::support::error::Result;
+use crate::trial::recipe::Recipe;
+use crate::trial::results::{BEST_FOLDER, OutputCheck, Trial, TrialVerdict};
+use crate::trial::turns::LEAST_GAIN;
+
+impl Search<'_> {
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.prune()?;
+        while self.leaders.len() > 1 && self.trials.best.is_none() {
+            self.trials.best = self.measure_whole()?;
+        }
+        if let Some(best) = &self.trials.best {
+            if best.output == OutputCheck::Unchecked {
+                let note = "The program prints nothing that can be compared, so no result was checked; give --check.";
+                self.trials.notes.push(note.into());
+            }
+            if self.leader().recording.is_none() && self.left_s() > self.leader_s() {
+                let variant = self.leader().variant.clone();
+                self.leaders.last_mut().expect("the baseline stays").recording = self.referee.record(&variant)?;
+            }
+            if let Some(recording) = &self.leader().recording {
+                Destination::prepare(&self.request.output.join(BEST_FOLDER), None)?.save(recording)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps what has been found, where there is no time to measure it as a whole.
+    pub(super) fn note_early_end(&mut self) {
+        let mut note = "The trials were cut short.".to_owned();
+        if self.trials.best.is_none() && self.leaders.len() > 1 {
+            self.trials.best = Some(self.leader_as_trial());
+            if !self.is_measured_whole() {
+                note += " The best speedup is the product of its parts' speedups, and was not measured as a whole.";
+            }
+        }
+        self.trials.notes.push(note);
+    }
+
+    /// A later change may do an earlier one's work too, and changes that were tried together may not all be needed.
+    fn prune(&mut self) -> Result<()> {
+        for position in (0..self.leader().variant.recipe.0.len()).rev() {
+            let holder = self.leader().variant.clone();
+            let mut rest = holder.recipe.0.clone();
+            let dropped = rest.remove(position);
+            let is_needed =
+                self.leaders.iter().any(|it| it.variant.recipe.identity() == Recipe(rest.clone()).identity())
+                    || rest[position..].iter().any(|later| later.clashes_with(&dropped));
+            if is_needed || self.left_s() < self.reserve_s() + holder.built.seconds {
+                continue;
+            }
+            let step = format!("Building without the change to {}", dropped.title);
+            let Ok(without) = self.referee.build(Recipe(rest), &step)? else { continue };
+            let Leader { mut speedup, trial, threads, .. } = *self.leader();
+            let mut recording = self.leader().recording.clone();
+            if !without.is_same_as(&holder) {
+                if self.left_s() < self.reserve_s() + 2.0 * TURNS * self.leader_s() {
+                    continue;
+                }
+                let deadline = self.deadline - Duration::from_secs_f64(self.reserve_s());
+                match self.referee.race(&holder, &[&without], deadline)?.map(|mut scores| scores.remove(0)) {
+                    Ok(Ok(score)) if score.speedup.ratio.median * LEAST_GAIN > 1.0 => {
+                        (speedup, recording) = (on_top(speedup, score.speedup.ratio), None);
+                    }
+                    Ok(_) => continue,
+                    Err(out) => return Ok(self.unseat_leader(out)),
+                }
+            }
+            self.trials
+                .notes
+                .push(format!("The change to {} adds nothing to the others, and is left out.", dropped.title));
+            *self.leaders.last_mut().expect("the baseline stays") =
+                Leader { variant: Rc::new(without), speedup, trial, recording, threads };
+        }
+        Ok(())
+    }
+
+    /// Whether the leader's own trial was of all its changes, against the baseline.
+    fn is_measured_whole(&self) -> bool {
+        let Leader { variant, trial, .. } = self.leader();
+        let trial = trial.map(|position| &self.trials.trials[position]);
+        trial.is_some_and(|trial| trial.on_top_of.is_empty() && trial.title == variant.recipe.title())
+    }
+
+    fn leader_as_trial(&self) -> Trial {
+        let Leader { variant, speedup, trial, .. } = self.leader();
+        let last = trial.map(|position| self.trials.trials[position].clone()).unwrap_or_default();
+        Trial {
+            patch: variant.patch.clone(),
+            verdict: TrialVerdict::Faster,
+            speedup: Some(*speedup),
+            unreliable: last.unreliable,
+            output: last.output,
+            threads_checked: last.threads_checked,
+            ..variant.recipe.trial_on(&Recipe::default())
+        }
+    }
+
+    /// `None`, with one leader less, if the leader does not hold up.
+    fn measure_whole(&mut self) -> Result<Option<Trial>> {
+        let (variant, baseline) = (self.leader().variant.clone(), self.referee.baseline.clone());
+        let mut best = self.leader_as_trial();
+        if self.is_measured_whole() {
+            return Ok(Some(best));
+        }
+        let mut score = self.referee.race(&baseline, &[&variant], self.deadline)?.and_then(|mut it| it.remove(0));
+        if score.is_ok() && best.threads_checked.is_empty() {
+            match self.check_threads(&variant, &variant.recipe)? {
+                Ok(counts) => best.threads_checked = counts,
+                Err(out) => score = Err(out),
+            }
+        }
+        match score {
+            Ok(score) if score.speedup.verdict() == TrialVerdict::Faster => {
+                let (speedup, unreliable, output) = (Some(score.speedup.ratio), score.unreliable, score.output);
+                return Ok(Some(Trial { speedup, unreliable, output, ..best }));
+            }
+            Ok(_) => {
+                self.trials.notes.push(format!("As a whole, this was not measurably faster: {}.", best.title));
+                self.leaders.pop();
+            }
+            Err(out) => self.unseat_leader(out),
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,157 @@
+//! One heat: a few candidates, each on top of the leader and timed against it.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Leader, Search};
+use crate::measure::stats::Median;
+use crate::support::error::Result;
+use crate::trial::candidates::Candidate;
+use crate::trial::flags::FAST_MATH;
+use crate::trial::recipe::{Recipe, Tweak};
+use crate::trial::referee::{Contender, Disqualification, Score};
+use crate::trial::results::{Trial, TrialVerdict};
+
+/// `-ffast-math` risks so much that it must gain this much more than a narrower change.
+const PRICE_OF_FAST_MATH: f64 = 1.1;
+
+struct Entrant {
+    candidate: Candidate,
+    variant: Contender,
+    trial: Trial,
+}
+
+impl Search<'_> {
+    /// Takes candidates from `queue` until `size` of them make new code. If that gives a new leader, it returns the
+    /// other candidates that paid.
+    pub(super) fn heat(&mut self, queue: &mut Vec<Candidate>, size: usize) -> Result<Option<Vec<Candidate>>> {
+        let (mut entrants, mut twins) = (Vec::new(), Vec::new());
+        let is_own = |candidate: &Candidate| candidate.recipe.0[0].user_patch.is_some();
+        while entrants.len() < size && !queue.is_empty() && self.affordable() > entrants.len() {
+            // Nothing comes between the user's patches and their verdicts.
+            if self.leaders.len() == 1
+                && entrants.iter().any(|it: &Entrant| is_own(&it.candidate))
+                && !is_own(&queue[0])
+            {
+                break;
+            }
+            let Some(entrant) = self.enter(queue.remove(0))? else { continue };
+            match entrants.iter().any(|it: &Entrant| it.variant.is_same_as(&entrant.variant)) {
+                true => twins.push(entrant),
+                false => entrants.push(entrant),
+            }
+        }
+        if entrants.is_empty() {
+            return Ok(None);
+        }
+        let holder = self.leader().variant.clone();
+        let rivals: Vec<&Contender> = entrants.iter().map(|entrant| &entrant.variant).collect();
+        let scores =
+            match self.referee.race(&holder, &rivals, self.deadline - Duration::from_secs_f64(self.reserve_s()))? {
+                Ok(scores) => scores,
+                Err(out) => {
+                    self.unseat_leader(out);
+                    return Ok(Some(entrants.into_iter().map(|entrant| entrant.candidate).collect()));
+                }
+            };
+        let mut winners = Vec::new();
+        for (entrant, score) in entrants.into_iter().zip(scores) {
+            winners.extend(self.conclude(entrant, score)?);
+        }
+        twins.into_iter().try_for_each(|twin| self.conclude_unless_new(twin).map(drop))?;
+
+        let merit = |(_, leader): &(Candidate, Leader)| {
+            let is_risky = leader.variant.recipe.flags().iter().any(|flag| flag == FAST_MATH);
+            leader.speedup.median / if is_risky { PRICE_OF_FAST_MATH } else { 1.0 }
+        };
+        winners.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let mut winners = winners.into_iter();
+        let Some((_, leader)) = winners.next() else { return Ok(None) };
+        self.leaders.push(leader);
+        self.tried_code.clear();
+        Ok(Some(winners.map(|(candidate, _)| candidate).collect()))
+    }
+
+    /// Builds it. `None` if that was enough for a verdict.
+    fn enter(&mut self, candidate: Candidate) -> Result<Option<Entrant>> {
+        let below = self.leader().variant.clone();
+        let (own, whole) = (&candidate.recipe, below.recipe.then(&candidate.recipe));
+        let patch = self.referee.sources(&whole).ok().and_then(|(_, patch)| patch);
+        let trial = Trial { patch, ..own.trial_on(&below.recipe) };
+        match self.referee.build(whole, &format!("Building: {}", trial.title))? {
+            Ok(variant) => self.conclude_unless_new(Entrant { candidate, variant, trial }),
+            Err(Disqualification(verdict, log)) => {
+                self.add(Trial { verdict, log: Some(log), ..trial }, own).map(|_| None)
+            }
+        }
+    }
+
+    /// No code is timed twice.
+    fn conclude_unless_new(&mut self, entrant: Entrant) -> Result<Option<Entrant>> {
+        let is_unset = entrant.variant.recipe.settings() == self.leader().variant.recipe.settings();
+        let trial = match self.tried_code.get(&entrant.variant.built.fingerprint).filter(|_| is_unset) {
+            _ if entrant.variant.is_same_as(&self.leader().variant) => {
+                Trial { verdict: TrialVerdict::ChangesNothing, ..entrant.trial }
+            }
+            Some(&twin) => {
+                let Trial { verdict, speedup, speedup_on_top, unreliable, output, threads_checked, .. } =
+                    self.trials.trials[twin].clone();
+                let log = Some(format!("It makes the same code as trial {}.", twin + 1));
+                Trial { verdict, speedup, speedup_on_top, unreliable, output, threads_checked, log, ..entrant.trial }
+            }
+            None => return Ok(Some(entrant)),
+        };
+        self.add(trial, &entrant.candidate.recipe).map(|_| None)
+    }
+
+    /// Stores its trial. If it pays, gives the leader that it would be.
+    fn conclude(
+        &mut self,
+        entrant: Entrant,
+        mut score: Result<Score, Disqualification>,
+    ) -> Result<Option<(Candidate, Leader)>> {
+        let Entrant { candidate, mut variant, mut trial } = entrant;
+        let (below, threads) = (self.leader().speedup, self.leader().threads);
+        if score.as_ref().is_ok_and(|it| it.speedup.verdict() == TrialVerdict::Faster) {
+            match self.check_threads(&variant, &candidate.recipe)? {
+                Ok(counts) => trial.threads_checked = counts,
+                Err(out) => score = Err(out),
+            }
+        }
+        let speedup = score.as_ref().ok().map(|score| on_top(below, score.speedup.ratio));
+        let trial = match score.clone() {
+            Ok(Score { speedup: own, unreliable, output }) => {
+                let speedup_on_top = (self.leaders.len() > 1).then_some(own.ratio);
+                Trial { verdict: own.verdict(), speedup, speedup_on_top, unreliable, output, ..trial }
+            }
+            Err(Disqualification(verdict, log)) => Trial { verdict, log: Some(log), ..trial },
+        };
+        let position = self.add(trial, &candidate.recipe)?;
+        if variant.recipe.settings() == self.leader().variant.recipe.settings() {
+            self.tried_code.insert(variant.built.fingerprint, position);
+        }
+        variant.recipe.0.iter_mut().for_each(|tweak| _ = tweak.trial.get_or_insert(position));
+        let leader =
+            |speedup| Leader { variant: Rc::new(variant), speedup, trial: Some(position), recording: None, threads };
+        Ok(speedup
+            .filter(|_| score.is_ok_and(|score| score.speedup.pays()))
+            .map(|speedup| (candidate, leader(speedup))))
+    }
+
+    /// Runs `variant` on other numbers of threads if `change` bears on them, and gives all that it ran on.
+    pub(super) fn check_threads(
+        &mut self,
+        variant: &Contender,
+        change: &Recipe,
+    ) -> Result<Result<Vec<u32>, Disqualification>> {
+        if !change.0.iter().any(Tweak::is_threaded) {
+            return Ok(Ok(Vec::new()));
+        }
+        self.referee.check_threads(variant, self.leader().threads)
+    }
+}
+
+/// The interval is the widest that both allow.
+pub(super) fn on_top(below: Median, own: Median) -> Median {
+    Median { median: below.median * own.median, low: below.low * own.low, high: below.high * own.high }
+}
