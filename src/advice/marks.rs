@@ -43,9 +43,16 @@ static CULPRITS: &[(&[&Rule], Culprits)] = &[
         it.facts.divisions.iter().filter(|it| !it.unchanged_in.is_empty()).map(|it| it.instruction).collect()
     }),
     (&[&rules::needless_doubles::RULE], |it| it.facts.conversions.clone()),
-    (&[&rules::errno_check::RULE, &rules::call_in_loop::RULE, &rules::small_callee::RULE], |it| {
-        it.facts.calls.iter().map(|call| call.instruction).collect()
-    }),
+    (
+        &[
+            &rules::errno_check::RULE,
+            &rules::call_in_loop::RULE,
+            &rules::small_callee::RULE,
+            &rules::math_library::RULE,
+            &rules::allocator_time::RULE,
+        ],
+        |it| it.facts.calls.iter().map(|call| call.instruction).collect(),
+    ),
     (&[&rules::unpredictable_branch::RULE], |it| {
         let on_data = it.facts.branches.iter().filter(|it| it.depends_on == Dependence::Data && !it.exits);
         on_data.map(|it| it.instruction).collect()

@@ -64,5 +64,9 @@
   if (assembly?.querySelector("i > a")) {
     assembly.previousElementSibling?.append(" Point at a line, or use the arrow keys and Enter, to see its other side.");
   }
+  source.addEventListener("click", (event) => {
+    const finding = event.target instanceof Element && event.target.closest('.finding a[href^="#"]');
+    if (finding) document.getElementById(finding.getAttribute("href")?.slice(1) ?? "")?.parentElement?.setAttribute("open", "");
+  });
   if (!location.hash) reveal(source, source.querySelector(".flagged") ?? source.querySelector(".marked"));
 })();

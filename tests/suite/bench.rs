@@ -6,6 +6,7 @@ use loopbook::profile::Subject;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, project_file, sandbox};
+use crate::site::texts;
 
 const HYPERFINE: &str = r#"{"results": [
     {"command": "/home/ada/old/amg <in", "median": 4, "times": [3.9, 4.0, 4.1]},
@@ -119,6 +120,22 @@ fn a_book_shows_only_the_kernels_that_it_cites() {
     let book = book("");
     assert_holds(&loop_page(&book, 220), &["kernels/l1_jacobi.html", "did not time it"]);
     assert!(book.path("book/kernels/amg_solve.html").exists() && !book.path("book/kernels/pdv.html").exists());
+}
+
+#[test]
+fn a_port_is_said_to_time_the_advice_only_where_it_does() {
+    let book = book("timings = [\"timings/*.json\"]");
+    book.write("timings/a.json", timing_file("Alpha", "l1_jacobi", &[1.0, 0.5, 0.25], json!({})));
+    let page = loop_page(&book, 220);
+    for part in [".card[open] > p", ".example figure + figure", ".terms dd"] {
+        assert!(texts(&page, part).iter().any(|text| text.contains("diagonal")), "{part}");
+    }
+    assert_holds(&page, &["makes the change that “Sparse gather” advises"]);
+    assert_eq!(texts(&page, ".on-port"), ["Measured on a port2.00× faster"]);
+
+    let outer = loop_page(&book, 218);
+    assert_holds(&outer, &["makes another change than this page advises"]);
+    assert!(texts(&outer, ".on-port").is_empty());
 }
 
 #[test]

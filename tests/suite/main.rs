@@ -10,6 +10,7 @@ mod docs;
 mod gate;
 mod inputs;
 mod layers;
+mod loop_page;
 mod notes;
 #[cfg(target_os = "linux")]
 mod record;

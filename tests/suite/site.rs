@@ -6,11 +6,11 @@ use crate::sandbox::{Sandbox, loops_table, project_file, sandbox};
 
 const BUILD: [&str; 2] = ["build", "--no-kernels"];
 
-fn texts(html: &str, selector: &str) -> Vec<String> {
+pub(crate) fn texts(html: &str, selector: &str) -> Vec<String> {
     Html::parse_document(html).select(&Selector::parse(selector).unwrap()).map(|found| found.text().collect()).collect()
 }
 
-fn first_page(book: &Sandbox, kind: &str) -> String {
+pub(crate) fn first_page(book: &Sandbox, kind: &str) -> String {
     book.read(&format!("book/{}", book.export(".")["reports"][0]["runs"][0][kind][0]["page"].as_str().unwrap()))
 }
 
@@ -103,7 +103,7 @@ fn source_comes_from_the_source_root_unless_the_site_is_public() {
     book.write("content/t.tsv", loops_table(["1\tm - a.c:2-3\tf\t90\t9\t0"]));
     assert!(book.run(&BUILD).stderr.contains("with source text"));
     let page = first_page(&book, "loops");
-    assert_eq!(texts(&page, ".line.marked"), ["2while (secret < n)\n", "3  n--;\n"]);
+    assert_eq!(texts(&page, ".line.marked > span"), ["while (secret < n)\n", "  n--;\n"]);
     assert!(page.contains("https://example.org/my%20lib/a.c#L2"));
 
     book.succeeds(&["build", "--no-kernels", "--public"]);

@@ -40,6 +40,7 @@ pub(crate) struct LineNote {
 
 /// What stands beside the lines.
 pub(crate) struct Margins<'a> {
+    /// The lines of the page's own loop.
     pub place: Option<&'a Place>,
     pub times: Option<Times<'a>>,
     /// Without `times`, the percent of all samples in the loops that start on a line.
@@ -100,6 +101,16 @@ impl<'a> ShownSource<'a> {
         Some(ShownLine { file, number })
     }
 
+    /// The line of the `for` or `do` that a loop starts at or just after: compilers may give it no instruction.
+    pub(crate) fn loop_head(&self, first: ShownLine) -> ShownLine {
+        let is_keyword = |word: &str| ["for", "do", "while", "loop"].iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_head = |text: &str| {
+            text.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty()).is_some_and(is_keyword)
+        };
+        let mut near = self.0[first.file].lines.range(first.number.saturating_sub(1)..=first.number).rev();
+        near.find(|(_, text)| is_head(text)).map_or(first, |(&number, _)| ShownLine { number, ..first })
+    }
+
     pub(crate) fn excerpts(&self, margins: &Margins<'_>) -> Vec<Excerpt<'a>> {
         let lines = |(file, shown): (usize, &ShownFile<'_>)| -> Vec<ShownLine> {
             shown.lines.keys().map(|&number| ShownLine { file, number }).collect()
@@ -142,9 +153,11 @@ impl<'a> ShownSource<'a> {
             cell(&mut html, self.percent(line, margins), hottest);
             push_wrapping(&mut html, &mut highlighter, text.get(indent..).unwrap_or_default());
             html.push_str("</span>");
-            for note in margins.notes.iter().filter(|note| note.stands_below() == Some(line)) {
-                let flagged = if note.is_leading { " flagged" } else { "" };
-                html.extend(["<span class=\"line finding", flagged, "\"><span>", &note.html, "\n</span></span>"]);
+            let below = margins.notes.iter().filter(|note| note.stands_below() == Some(line));
+            let (leading, lesser): (Vec<_>, Vec<_>) = below.partition(|note| note.is_leading);
+            for (notes, class) in [(leading, " flagged"), (lesser, "")].iter().filter(|(notes, _)| !notes.is_empty()) {
+                let notes: Vec<&str> = notes.iter().map(|note| note.html.as_str()).collect();
+                html.extend(["<span class=\"line finding", class, "\"><span>", &notes.join(" · "), "\n</span></span>"]);
             }
         }
         Excerpt { file: name, is_newer, html: Value::safe_string(&html), more: rest.len() }

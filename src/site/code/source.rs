@@ -32,19 +32,11 @@ impl Lines {
         }
     }
 
-    /// Appends a line whose anchor is `prefix` and its number. `time` is HTML.
-    pub(crate) fn push(
-        &mut self,
-        html: &mut String,
-        prefix: &str,
-        (number, text): (u32, &str),
-        is_marked: bool,
-        time: &str,
-    ) {
+    /// Appends a line, whose anchor is `L` and its number.
+    pub(crate) fn push(&mut self, html: &mut String, number: u32, text: &str, is_marked: bool) {
         self.leave_gap(html, number);
         let class = if is_marked { "line marked" } else { "line" };
-        write!(html, "<span class=\"{class}\" id=\"{prefix}{number}\"><i>{number}</i>{time}")
-            .expect("a string takes any text");
+        write!(html, "<span class=\"{class}\" id=\"L{number}\"><i>{number}</i>").expect("a string takes any text");
         push_code(html, &mut self.highlighter, text);
         html.push_str("</span>");
     }

@@ -151,7 +151,7 @@ fn annotate(frame: &Frame<'_>, file: &File<'_>) -> Vec<String> {
             marked_until = marked_until.max(place.last);
             note(html, frame, row);
         }
-        lines.push(html, "L", (number, text), number <= marked_until, "");
+        lines.push(html, number, text, number <= marked_until);
     }
     parts
 }

@@ -19,6 +19,7 @@ use crate::site::parts::own_code::{OwnCode, listing};
 use crate::site::parts::sampled::SampledView;
 use crate::site::parts::tables::{Layout, across_runs, hottest_first};
 use crate::site::parts::tree::{Node, tree};
+use crate::site::parts::worth::Worth;
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare, kernels, review};
 use crate::support::error::Result;
@@ -42,8 +43,7 @@ struct View<'a, Own> {
     file: Option<Link>,
     source_url: Option<String>,
     findings: Vec<Card>,
-    /// What the verdict's change is estimated to save.
-    estimate: Option<Value>,
+    worth: Worth,
     measured: MeasuredView,
     code: OwnCode<'a>,
     figures: Figures,
@@ -164,7 +164,6 @@ impl<'a> Pages<'a> {
             Subject::Function(id) => advice.verdicts_within(report, id),
             Subject::Loop(_) => verdicts,
         };
-        let gain = advised.first().and_then(Verdict::gain).filter(|gain| gain.high_s >= 0.005);
         let view = View {
             headline: frame.html(&overview.headline),
             standing: frame.html(&overview.standing),
@@ -175,7 +174,7 @@ impl<'a> Pages<'a> {
             module: report[report.function_of(subject)].module.as_deref(),
             file: frame.link_to_source(subject),
             source_url: place.and_then(|place| source_url(report, &place.file, place.first)),
-            estimate: gain.map(|gain| frame.html(&gain.text())),
+            worth: Worth::new(frame, subject, advised.first()),
             measured: kernels::measured(frame, subject, &Vec::from_iter(advised.iter().map(|it| it.finding)))?,
             figures: self.labels.figures(row, findings.first().map_or(&[], |card| card.metrics)),
             findings,

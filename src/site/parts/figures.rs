@@ -60,8 +60,10 @@ impl Labels {
         Ok(Self([labels(&metric::PROFILED)?, labels(&metric::ANALYSED)?]))
     }
 
-    /// `columns` are those behind its verdict.
+    /// `columns` are those behind its verdict, if it has one.
     pub(crate) fn figures(&self, row: &Row<'_>, columns: &[&Metric]) -> Figures {
+        let usual = [&metric::COVERAGE, &metric::THREADS, &metric::VECTORIZATION];
+        let columns = if columns.is_empty() { &usual } else { columns };
         let mut telling = String::with_capacity(1024);
         let [profiled, analysed] = self.0.each_ref().map(|labels| {
             let mut rest = String::with_capacity(4096);

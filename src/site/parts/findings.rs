@@ -51,7 +51,11 @@ pub(crate) struct EditView {
 }
 
 /// The changes to the user's lines that carry a finding out, without those that the page has `shown` already.
+/// A finding that was tried has none, since its trial shows the patch.
 pub(crate) fn edits(frame: &Frame<'_>, finding: &Finding, shown: &mut Vec<Edit>) -> Vec<EditView> {
+    if frame.advice().tried(finding).is_some() {
+        return Vec::new();
+    }
     let mut edits = frame.advice().edits(frame.report(), finding, &|_| None);
     edits.retain(|edit| !shown.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)));
     let view = |edit: &Edit| EditView {

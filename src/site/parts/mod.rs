@@ -16,6 +16,7 @@ pub(super) mod tables;
 pub(super) mod timeline;
 pub(super) mod tree;
 pub(super) mod trials;
+pub(super) mod worth;
 
 use serde::Serialize;
 

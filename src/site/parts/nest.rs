@@ -8,7 +8,7 @@ use crate::profile::{LoopId, Row};
 use crate::site::{Frame, Link};
 use crate::text::number;
 
-const MOST_VERSIONS: usize = 4;
+const MOST_VERSIONS: usize = 3;
 const MOST_INNER_LOOPS: usize = 6;
 
 #[derive(Serialize)]
@@ -49,7 +49,17 @@ impl<'a> NestView<'a> {
         let link = |row: Row<'_>| {
             let Link { label, href } = frame.link_to(row.subject);
             Link {
-                label: file.as_ref().map_or(label.clone(), |file| label.replacen(&format!(" at {file}"), ", line ", 1)),
+                label: file.as_ref().map_or(label.clone(), |file| {
+                    label.replacen(
+                        &format!(" at {file}"),
+                        if row.report.place(row.subject).is_some_and(|it| it.last > it.first) {
+                            ", lines "
+                        } else {
+                            ", line "
+                        },
+                        1,
+                    )
+                }),
                 href,
             }
         };
@@ -67,7 +77,7 @@ impl<'a> NestView<'a> {
         };
         let outer = rows.iter().zip(0..).map(|(&row, depth)| view(row, depth, None));
         let inner = hottest(inside).map(|node| view(node.row, depth + node.depth, None));
-        let versions = versions.iter().take(MOST_VERSIONS).map(|&row| view(row, depth, Some("another version")));
+        let versions = versions.iter().take(MOST_VERSIONS).map(|&row| view(row, depth, Some("other version")));
         Some(Self { rows: outer.chain(inner).chain(versions).collect(), more })
     }
 }

@@ -18,6 +18,8 @@ use crate::text::{Text, code, escape_html};
 const LONGEST_OUTER_LOOP: u32 = 80;
 const DEEPEST_NEST: usize = 12;
 const MOST_NOTES: usize = 8;
+/// Another loop's verdict that the plan does not list is noted if it may save this part of the page's time.
+const NOTABLE_PART: f64 = 0.1;
 
 #[derive(Serialize)]
 pub(crate) struct OwnCode<'a> {
@@ -45,7 +47,7 @@ impl<'a> OwnCode<'a> {
             return Self { source: Vec::new(), missing, times: times.map(|_| "line"), assembly, shown };
         }
         let margins = Margins {
-            place: row.report.place(row.subject),
+            place: row.subject.as_loop().and_then(|id| row.report[id].place.as_ref()),
             times,
             loop_times: loop_times(inside, &shown),
             notes: notes(frame, inside, verdicts, &shown),
@@ -130,7 +132,7 @@ fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine
     for row in rows.filter(|row| row.subject.as_loop().is_some()) {
         let line = row.report.place(row.subject).and_then(|place| shown.line(Some(&place.file), place.first));
         if let Some((line, percent)) = line.zip(row.coverage()) {
-            *times.entry(line).or_default() += percent;
+            *times.entry(shown.loop_head(line)).or_default() += percent;
         }
     }
     times
@@ -142,23 +144,28 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
     let others = inside[1..].iter().map(|node| node.row).chain(around(row));
     let mut others: Vec<_> = others.filter_map(|row| advice.verdict(row.subject)).collect();
     let high_s = |verdict: &Verdict<'_>| verdict.gain().map_or(0.0, |gain| gain.high_s);
-    others.retain(|verdict| verdict.item.is_some());
-    others.sort_by(|a, b| high_s(b).total_cmp(&high_s(a)));
+    others.retain(|verdict| verdict.item.is_some() || high_s(verdict) > NOTABLE_PART * inside[0].seconds);
+    others.sort_by(|a, b| b.item.is_some().cmp(&a.item.is_some()).then(high_s(b).total_cmp(&high_s(a))));
 
     let (mut seen, mut is_first) = (HashSet::new(), true);
     let note = |verdict: &Verdict<'_>| {
         let (subject, rule) = (verdict.finding.subject?, verdict.finding.rule);
-        let (file, numbers) = (&row.report.place(subject)?.file, advice.mark(row.report, verdict.finding).lines);
-        let lines: Vec<_> = numbers.into_iter().filter_map(|number| shown.line(Some(file), number)).collect();
+        let (file, mark) = (&row.report.place(subject)?.file, advice.mark(row.report, verdict.finding));
+        let is_about_loop = mark.instructions.is_empty() && subject.as_loop().is_some();
+        let lines = mark.lines.iter().filter_map(|&number| shown.line(Some(file), number));
+        let lines: Vec<_> = lines.map(|line| if is_about_loop { shown.loop_head(line) } else { line }).collect();
         seen.insert((*lines.first()?, rule.id)).then_some(())?;
+        let is_leading = verdict.gain().is_none_or(|gain| !gain.is_nothing()) && std::mem::take(&mut is_first);
         let page = if subject == row.subject { String::new() } else { frame.link_to(subject).href };
         let mut html = format!("<a href=\"{page}#finding-{}\">", rule.id);
         escape_html(&mut html, rule.title);
-        let gain = verdict.gain().filter(|gain| gain.high_s >= 0.005).map(|gain| text!(" · {}", gain.text()));
-        let is_leading = verdict.gain().is_none_or(|gain| !gain.is_nothing()) && std::mem::take(&mut is_first);
-        Some(LineNote { lines, html: format!("{html}</a>{}", frame.html(&gain.into())), is_leading })
+        let gain = verdict.gain().filter(|gain| is_leading && gain.high_s >= 0.005);
+        let gain = Text::from(gain.map(|gain| text!(" · {}", gain.text())));
+        Some(LineNote { lines, html: format!("{html}</a>{}", frame.html(&gain)), is_leading })
     };
-    own.iter().chain(&others).filter_map(note).take(MOST_NOTES).collect()
+    // A lesser finding is worth a row among the user's lines only if the plan lists it.
+    let own = own.iter().enumerate().filter(|(position, verdict)| *position == 0 || verdict.item.is_some());
+    own.map(|(_, verdict)| verdict).chain(&others).filter_map(note).take(MOST_NOTES).collect()
 }
 
 fn why_missing(frame: &Frame<'_>, row: &Row<'_>) -> Text {

@@ -5,7 +5,6 @@ use tera::Value;
 
 use super::{Fact, facts};
 use crate::book::trials::{self, RunTrials};
-use crate::profile::Subject;
 use crate::site::code::diff;
 use crate::site::{Frame, Link, Site};
 use crate::support::error::Result;
@@ -36,11 +35,6 @@ pub(crate) struct TrialList {
 
 fn of_run<'a>(frame: &Frame<'a>) -> Option<&'a RunTrials> {
     frame.site.results.book.trials.get(&(frame.position, frame.run))
-}
-
-/// The trials that aim at a loop or a function, the best first.
-pub(crate) fn on_subject(frame: &Frame<'_>, subject: Subject) -> Vec<TrialCard> {
-    frame.advice().trials_on(subject).into_iter().filter_map(|position| TrialCard::at(frame, position)).collect()
 }
 
 impl TrialCard {
