@@ -1,6 +1,7 @@
 //! A loop whose machine code loopbook has read, as the rules on causes see it.
 
 mod names;
+mod naming;
 mod nest;
 mod source;
 mod walk;

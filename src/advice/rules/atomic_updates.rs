@@ -1,5 +1,7 @@
 //! Atomic and critical sections go through calls to the OpenMP runtime.
 
+use std::collections::BTreeSet;
+
 use super::prelude::*;
 use crate::advice::usage::Usage;
 const FROM_COVERAGE: f64 = 3.0;
@@ -36,8 +38,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         action: propose(
             &[PrivateCopies],
             text!(
-                "Replace `atomic` and `critical` in {} with a `reduction` clause, or with a buffer for each thread.",
-                usage.leading_caller().unwrap_or("the callers".into())
+                "Replace `atomic` and `critical` {} with a `reduction` clause, or with a buffer for each thread.",
+                place(context, &usage)
             ),
         ),
         ..Wording::default()
@@ -45,6 +47,21 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let (low, high, what) = (0.5, 0.9, "spent in atomic updates");
     let parts = usage.parts_by_caller((low, high), what, |_, of_s| Estimate::Part { of_s, low, high, what });
     Some(Diagnosis { wording, confidence: Confidence::High, parts })
+}
+
+/// The lines and the loop that the samples show; or else the callers that the report lists.
+fn place(context: RunContext, usage: &Usage) -> Text {
+    if let Some(caller) = usage.leading_caller() {
+        let lines = BTreeSet::from_iter(usage.leading_calls().filter_map(|call| call.line));
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        let lines =
+            (!lines.is_empty()).then(|| text!("on {} {} ", noun, Text::list(lines.into_iter().map(Text::from))));
+        return text!("{}in {}", lines, caller);
+    }
+    let listings = usage.rows.iter().map(|(row, _)| &context.report[context.report.function_of(row.subject)].listing);
+    let chains = listings.flat_map(|listing| &listing.call_chains);
+    let caller = chains.flat_map(|chain| &chain.callers).find_map(|it| Some((&it.name, it.place.as_ref()?)));
+    caller.map_or("in the callers".into(), |(name, place)| text!("in {} ({})", code(name), place.to_string()))
 }
 
 const EXAMPLES: &[Example] = &[
@@ -102,6 +119,14 @@ mod tests {
             on(8).function("__kmpc_atomic_float8_add", "libiomp5.so", lasting(20.0)).gain(&RULE),
             "10.0 to 18.0 s"
         );
+    }
+
+    #[test]
+    fn names_the_line_and_the_loop_that_the_samples_show() {
+        let call = crate::profile::CallTime { function: FunctionId(0), line: Some(11), seconds: 160.0 };
+        let fixture = on(8).function("GOMP_critical_start", "libgomp.so.1", lasting(20.0)).unlisted("tally");
+        let words = fixture.with(read([]).sampled(|it| it.calls = vec![call])).words(&RULE);
+        assert_says(&words, &["critical on line 11 in loop 0 (solver.c:10-15) in tally with"]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! An outer loop spends much time of its own, outside the loops that it holds.
 
 use super::prelude::*;
+use crate::profile::facts::StreamKind;
 
 const SPEEDUP: (f64, f64) = (1.1, 1.6);
 const HOT_COVERAGE: f64 = 5.0;
@@ -45,9 +46,97 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     (coverage >= HOT_COVERAGE || is_costly).then_some(Estimate::speedup(SPEEDUP))
 }
 
+/// From this many iterations on, entering and leaving a loop weighs little.
+const LONG_FROM_TRIPS: f64 = 100.0;
+const BODY_RISK: &str =
+    "A value may be moved out only if nothing in the loop changes it. A split loop passes over its data twice.";
+const LENGTH_RISK: &str = "A length that is fixed in the code must be checked against the input.";
+
+/// Names the inner loop, if it takes the time and is not known to be long.
+fn word_on_inner_loop(it: ReadLoop) -> Option<Wording> {
+    let (input, context) = (it.input, it.input.context);
+    let id = input.loop_id().filter(|&id| Some(context.inner_coverage(id) / 0.9) >= input.row.coverage())?;
+    let children = ranked(it.code.children.iter().map(|&id| context.row(id)), |row| context.cost_s(row));
+    let inner = RuleInput::new(context, children.first()?.0.subject);
+    let inner = ReadLoop::of(&inner).filter(|inner| inner.trips().is_none_or(|trips| trips < LONG_FROM_TRIPS))?;
+    let length = match inner.trips() {
+        Some(trips) => text!("runs only about {} iterations each time", amount(trips)),
+        None => "is probably short".into(),
+    };
+    let varies = inner.observed().and_then(|it| it.trips).is_some_and(|trips| trips.most > trips.typical);
+    let together = text!("several iterations of {} at once", it.loop_at(0));
+    let action = match varies {
+        true => text!("The length of {} varies, so handle {}.", inner.loop_at(0), together),
+        false => text!("Give {} a length that the compiler knows, or handle {}.", inner.loop_at(0), together),
+    };
+    Some(Wording {
+        observation: text!(
+            "{} spends {} of its own around inner loops with {} of the samples. Of those, {} {}, so that entering and \
+             leaving it weighs.",
+            input.it(),
+            own_time(input),
+            percent(context.inner_coverage(id)),
+            inner.loop_at(0),
+            length
+        ),
+        action: propose(&[Unroll], action),
+        next: in_order([hoist(it), input.toolchain.propose("For a few iterations, try {}.", Action::Unroll)]),
+        risk: Some(LENGTH_RISK),
+        ..Wording::default()
+    })
+}
+
+/// What the machine code shows to be the same in every iteration.
+fn hoist(it: ReadLoop) -> Proposal {
+    let divisions = it.facts.divisions.iter().filter(|division| division.float && division.unchanged_in.contains(&0));
+    let loads = it.facts.streams.iter().filter(|stream| stream.kind == StreamKind::Invariant && !stream.stores);
+    let known = |lines: Text| Some(lines).filter(|lines| !lines.is_empty());
+    let invert = |lines| {
+        propose(&[Reciprocal], text!("The divisor{} does not change, so invert it before {}.", lines, it.loop_at(0)))
+    };
+    let keep = |lines| {
+        let words = text!("Copy what it loads from a fixed address{} into local variables before the loop.", lines);
+        propose(&[Hoist], words)
+    };
+    in_order([
+        known(it.on_lines(divisions.map(|division| division.instruction))).map(invert).into(),
+        known(it.on_lines(loads.map(|stream| stream.instruction))).map(keep).into(),
+    ])
+}
+
+/// Names the lines of its body that the samples fall on.
+fn word_on_body(it: ReadLoop) -> Option<Wording> {
+    let lines = it.hottest_lines()?;
+    let calls = (!it.facts.calls.is_empty()).then(|| text!(" It calls {}.", it.calls_by_line()));
+    let split = text!(
+        "Compilers seldom vectorize a loop that holds another, so move the work on those lines out of {} into a loop \
+         of its own.",
+        it.loop_at(0)
+    );
+    Some(Wording {
+        observation: text!(
+            "{} spends {} in its own body, most on {}.{}",
+            it.input.it(),
+            own_time(it.input),
+            lines,
+            calls
+        ),
+        action: in_order([hoist(it), propose(&[Split], split)]),
+        risk: Some(BODY_RISK),
+        ..Wording::default()
+    })
+}
+
+fn own_time(input: &RuleInput) -> Option<Text> {
+    input.row.elapsed_s().map(seconds).or(input.row.coverage().map(percent))
+}
+
 fn word(input: &RuleInput) -> Wording {
+    if let Some(wording) = ReadLoop::of(input).and_then(|it| word_on_inner_loop(it).or_else(|| word_on_body(it))) {
+        return wording;
+    }
     let inner = input.loop_id().map_or(0.0, |id| input.context.inner_coverage(id));
-    let own = input.row.elapsed_s().map(seconds).or(input.row.coverage().map(percent));
+    let own = own_time(input);
     let inner_s = input.row.elapsed_s().zip(input.row.coverage()).map(|(own_s, own)| own_s * inner / own);
     if input.row.coverage().is_some_and(|coverage| inner >= 0.9 * coverage) {
         return Wording {
@@ -62,7 +151,7 @@ fn word(input: &RuleInput) -> Wording {
                 &[Unroll],
                 "Give the inner loop a length that the compiler knows, or handle several outer iterations at once.",
             ),
-            risk: Some("A length that is fixed in the code must be checked against the input."),
+            risk: Some(LENGTH_RISK),
             next: in_order([
                 propose(
                     &[Hoist, Reciprocal],
@@ -89,9 +178,7 @@ fn word(input: &RuleInput) -> Wording {
             "Compilers seldom vectorize a loop that holds another, so unroll tiny inner loops completely.",
         ),
         examples: Some(HOISTING),
-        risk: Some(
-            "A value may be moved out only if nothing in the loop changes it. A split loop passes over its data twice.",
-        ),
+        risk: Some(BODY_RISK),
         ..Wording::default()
     }
 }
@@ -196,6 +283,21 @@ mod tests {
         assert_says(&nest(8.0, 30.0).words(&RULE), &["8.00 s of its own", "30.0 s", "probably short"]);
         assert_says(&nest(8.0, 2.0).words(&RULE), &["in its own body"]);
         assert_eq!(nest(8.0, 30.0).gain(&RULE), "0.73 to 3.0 s");
+    }
+
+    #[test]
+    fn names_a_short_inner_loop_or_else_the_hot_lines_of_the_body() {
+        use crate::profile::{Level, LineTime, LoopId, Observed, Trips};
+        let words = |trips| {
+            let line = LineTime { file: "solver.c".into(), line: 18, seconds: 40.0, called_s: 0.0 };
+            let outer = read([stream(0, 0)]).level(Level::Outermost).lines(5, 20).sampled(|it| it.lines = vec![line]);
+            let seen = Observed { trips: Some(Trips { typical: trips, most: trips }), ..Observed::default() };
+            let mut inner = read([stream(8, 0)]).sampled(|it| it.observed = Some(seen));
+            inner.code.parent = Some(LoopId(0));
+            on(1).with(outer).with(inner).words(&RULE)
+        };
+        assert_says(&words(3), &["the loop on line 10 runs only about 3 iterations", "Give the loop on line 10 a"]);
+        assert_says(&words(3000), &["most on line 18 (40.0 s)", "fixed address on line 11", "of the loop on line 5"]);
     }
 
     #[test]
