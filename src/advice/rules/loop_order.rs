@@ -6,6 +6,7 @@ use super::{
     repeated_divisor, runtime_stride, serial_sum, struct_gather,
 };
 use crate::advice::machine::{LINE_BYTES, Subscript, Walk, traffic};
+use crate::profile::facts::Call;
 
 pub(crate) static RULE: Rule = Rule {
     id: "loop-order",
@@ -42,7 +43,7 @@ pub(crate) static RULE: Rule = Rule {
         },
         confidence: Confidence::Medium,
         columns: &[&STRIDE_FIXED, &STRIDE_UNKNOWN, &CYCLES],
-        sweeping: false,
+        sweeping: true,
         test,
         word,
     }),
@@ -52,6 +53,12 @@ pub(crate) static RULE: Rule = Rule {
 const ALONG_A_ROW_BYTES: f64 = 4.0 * LINE_BYTES;
 /// Lines that lie a multiple of this apart compete for one set of the L1 cache.
 const SET_BYTES: f64 = 4096.0;
+/// What it takes to fetch a line from the L2 cache, with the lookup of its page.
+const FROM_L2_CYCLES: f64 = 4.0;
+/// What an addition must wait for the one before.
+const SUM_CYCLES: f64 = 2.0;
+/// Calls that a compiler makes for a statement or an operator of the source.
+const IN_LINE: [&str; 3] = ["memset", "memcpy", "sqrt"];
 
 /// The outer loop to bring inside.
 struct Swap<'a> {
@@ -82,12 +89,46 @@ impl<'a> Swap<'a> {
         self.walks.iter().any(is_spoilt)
     }
 
-    /// The lines of one pass are still in the L1 cache when the next pass needs them.
-    fn keeps_its_lines(&self, it: ReadLoop) -> bool {
-        let (mended, l1_bytes) = (self.mended(), it.caches().and_then(|caches| caches.l1_bytes));
-        let fits = |(trips, l1_bytes): (f64, u64)| trips * LINE_BYTES * mended.len() as f64 <= l1_bytes as f64 / 2.0;
-        it.trips().zip(l1_bytes).is_some_and(fits)
-            && mended.iter().all(|walk| walk.step.is_some_and(|step| step % SET_BYTES > 0.0))
+    /// The outer loop makes calls between the passes, or each pass fills the same buffer. A swap would break that.
+    fn is_barred(&self, it: ReadLoop) -> bool {
+        let context = it.input.context;
+        let mut outer = it.code.parent.into_iter().flat_map(|id| context.outwards(id)).take(self.outer + 1);
+        let is_refilled = |walk: &Walk| {
+            walk.stream.stores
+                && !walk.stream.loads
+                && walk.step > Some(0.0)
+                && walk.outer_steps[self.outer] == Some(0.0)
+        };
+        let is_work =
+            |call: &Call| call.name.as_deref().is_none_or(|name| !IN_LINE.iter().any(|it| name.starts_with(it)));
+        self.walks.iter().any(is_refilled)
+            || outer.any(|id| context.report[id].facts.iter().flat_map(|facts| &facts.calls).any(is_work))
+    }
+
+    /// After the swap, each iteration adds to the same element.
+    fn leaves_a_sum(&self) -> bool {
+        let is_summed =
+            |walk: &Walk| walk.stream.stores && walk.stream.loads && walk.outer_steps[self.outer] == Some(0.0);
+        self.walks.iter().any(is_summed)
+    }
+
+    /// The cycles that the crossing accesses take, if the lines of one pass are still in a core's own caches when the
+    /// next pass needs them.
+    fn cycles_from_kept_lines(&self, it: ReadLoop) -> Option<f64> {
+        let (caches, trips) = (it.caches()?, it.trips()?);
+        let room = |walk: &Walk| {
+            walk.outer_steps[0].filter(|&step| step < LINE_BYTES)?;
+            let step = walk.step.filter(|step| step % SET_BYTES > 0.0)?;
+            // Lines that lie a multiple of a power of two apart use only a part of the cache's sets.
+            Some(trips * LINE_BYTES.max(f64::from(1 << (step as u64).trailing_zeros())))
+        };
+        let crossing = self.walks.iter().filter(|walk| walk.step >= Some(LINE_BYTES));
+        let bytes = crossing.clone().map(room).sum::<Option<f64>>()?;
+        let fits = |cache_bytes: u64| bytes <= cache_bytes as f64;
+        match caches.l1_bytes.is_some_and(fits) {
+            true => Some(0.0),
+            false => fits(caches.l2_bytes).then_some(FROM_L2_CYCLES * crossing.count() as f64),
+        }
     }
 }
 
@@ -101,14 +142,15 @@ pub(super) fn is_mended(walk: &Walk, outer: usize) -> bool {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::innermost(input)?;
     let swap = Swap::best(it)?;
-    let outer = |walk: &Walk| walk.outer_steps[swap.outer];
-    let (now, best) =
-        (it.cost(), traffic(&swap.walks, |walk| if is_mended(walk, swap.outer) { outer(walk) } else { walk.step }));
-    let after = match swap.needs_tiles() {
-        true => Cost { cycles: now.cycles, ..best },
-        false => Cost { cycles: it.vectorized().cycles, ..traffic(&swap.walks, outer) },
+    // What a swap sets in motion is used again in each pass, and so comes from a near cache.
+    let shorter = |walk: &Walk| walk.step.zip(walk.outer_steps[swap.outer]).map(|(inner, outer)| inner.min(outer));
+    let (now, best) = (it.cost(), traffic(&swap.walks, |walk| shorter(walk).or(walk.step)));
+    let after = match (swap.needs_tiles() || swap.is_barred(it), swap.leaves_a_sum()) {
+        (true, _) => Cost { cycles: now.cycles, ..best },
+        (_, true) => Cost { cycles: now.cycles.max(SUM_CYCLES), ..best },
+        _ => Cost { cycles: it.vectorized().cycles, ..best },
     };
-    let before = if swap.keeps_its_lines(it) { Cost { cycles: now.cycles, ..best } } else { now };
+    let before = swap.cycles_from_kept_lines(it).map_or(now, |cycles| Cost { cycles: now.cycles.max(cycles), ..best });
     Estimate::of_change(it.change(before, after))
 }
 
@@ -141,6 +183,20 @@ fn word(input: &RuleInput) -> Wording {
             ..Wording::default()
         };
     }
+    if swap.is_barred(it) {
+        let rows = amount((2.0 * LINE_BYTES / mended[0].used_bytes()).ceil());
+        let words =
+            text!("Handle {} iterations of {} in each pass of {}, with a buffer that is as wide.", rows, outer, inner);
+        return Wording {
+            observation: sentences([
+                observation,
+                "The outer loop does other work between the passes, so they cannot be swapped.".into(),
+            ]),
+            action: propose(&[Tile], words),
+            ..Wording::default()
+        };
+    }
+    let sum = "The inner loop then adds to one element, so keep that in a variable with partial sums.";
     let sums = "What it sums for each pass then needs an array, unless all goes into one total.";
     Wording {
         observation,
@@ -148,7 +204,7 @@ fn word(input: &RuleInput) -> Wording {
             propose(&[Interchange], text!("Swap {} with {}.", inner, outer)),
             (!it.facts.reductions.is_empty()).then(|| sums.into()).into(),
         ]),
-        next: it.turn_vectorizer_on(),
+        next: in_order([swap.leaves_a_sum().then(|| sum.into()).into(), it.turn_vectorizer_on()]),
         ..Wording::default()
     }
 }
@@ -157,6 +213,8 @@ fn word(input: &RuleInput) -> Wording {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+    use crate::profile::facts::Stream;
+    use crate::profile::{CacheSizes, Observed, Sampling, Trips};
 
     #[test]
     fn names_the_arrays_the_steps_and_the_loops_to_swap() {
@@ -178,6 +236,33 @@ mod tests {
         assert_says(&on(1).with(read([stream(4096, 8), stream(8, 4096)])).words(&RULE), &["tiles of 16 by 16"]);
         assert!(!on(1).with(read([stream(8, 4096)])).fires(&RULE));
         assert!(!on(1).with(read([stream(4096, 0)])).fires(&RULE));
+    }
+
+    #[test]
+    fn a_column_that_is_copied_to_a_buffer_gets_a_wider_buffer_and_no_swap() {
+        let buffer = Stream { loads: false, stores: true, ..stream(8, 0) };
+        let words = on(1).with(read([stream(4096, 8), buffer])).words(&RULE);
+        assert_says(&words, &["cannot be swapped", "Handle 16 iterations of the loop around it"]);
+    }
+
+    #[test]
+    fn promises_less_if_the_swap_leaves_a_sum_or_the_lines_stay_in_the_cache() {
+        let high_s = |outer_step, trips| {
+            let seen = Observed { trips: Some(Trips { typical: trips, most: trips }), ..Observed::default() };
+            let spec = read([stream(9_600, 8), Stream { stores: true, ..stream(8, outer_step) }]);
+            let spec = spec.figures(|it| it.cycles = 2.0).sampled(|it| it.observed = Some(seen));
+            let caches = Some(CacheSizes { l1_bytes: Some(32 << 10), l2_bytes: 1 << 20, last_bytes: 32 << 20 });
+            let fixture = on(1).changed(|run| run.sampling = Some(Sampling { caches, ..Sampling::default() }.into()));
+            fixture.with(spec).advice().plan.items[0].gain.high_s
+        };
+        assert!(high_s(0, 1_000) < high_s(8, 1_000) && high_s(0, 1_000) < high_s(0, 100_000));
+    }
+
+    #[test]
+    fn the_same_fault_in_many_functions_is_one_item() {
+        let add = |fixture: Fixture, name| fixture.unlisted(name).with(read([stream(4096, 8)]));
+        let items = ["advect", "expand", "reset"].into_iter().fold(on(1), add).advice().plan.items;
+        assert_says(&items[0].title.to_string(), &["Reorder the loops in advect and 2 other functions"]);
     }
 
     #[test]
