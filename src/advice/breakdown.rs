@@ -48,7 +48,7 @@ impl Spent {
             Self::ParallelLoops => "loops that most threads run, for the average thread",
             Self::SerialCode => "code on one thread or a few, while the others stand idle",
             Self::OutsideLoops => "the program's functions, apart from any loops that the report lists",
-            Self::Libraries => "MPI, math, memory allocation, copies, interpreters and other system code",
+            Self::Libraries => "MPI, math, memory allocation, copies, interpreters, the kernel and other system code",
             Self::Waiting => "threads that spin or sleep, beyond what serial code explains",
             Self::NotRunning => "time in which even the busiest thread was not sampled",
             Self::Unexplained => "time that no row of the report accounts for",
@@ -101,6 +101,15 @@ impl Tally {
     }
 }
 
+impl RunContext<'_> {
+    /// What the average thread spends in the kernel, as far as the samples leave that out.
+    pub(super) fn unsampled_kernel_s(self) -> f64 {
+        let kernel_s = self.run.sampling.as_ref().and_then(|it| it.kernel_s).unwrap_or(0.0);
+        let unsampled_s = self.wall_s().zip(self.profiled_s()).map_or(0.0, |(wall_s, profiled_s)| wall_s - profiled_s);
+        (kernel_s / f64::from(self.run.threads.unwrap_or(1).max(1))).min(unsampled_s)
+    }
+}
+
 /// The slices of a run, the largest first.
 pub(super) fn of(context: RunContext) -> Vec<Slice> {
     let Some((wall_s, profiled_s)) = context.wall_s().zip(context.profiled_s()) else {
@@ -120,7 +129,9 @@ pub(super) fn of(context: RunContext) -> Vec<Slice> {
     // Rows on different threads can run at the same time, and then add up to more than the run.
     let known_s: f64 = parts.iter().map(|(_, seconds)| seconds).sum();
     parts.iter_mut().for_each(|(_, seconds)| *seconds *= (profiled_s / known_s).min(1.0));
-    parts.extend([(Spent::Unexplained, profiled_s - known_s), (Spent::NotRunning, wall_s - profiled_s)]);
+    let kernel_s = context.unsampled_kernel_s();
+    parts.iter_mut().filter(|(spent, _)| *spent == Spent::Libraries).for_each(|(_, seconds)| *seconds += kernel_s);
+    parts.extend([(Spent::Unexplained, profiled_s - known_s), (Spent::NotRunning, wall_s - profiled_s - kernel_s)]);
     parts.retain(|&(_, seconds)| seconds >= SMALLEST_SLICE * wall_s);
     parts.sort_by(|a, b| b.1.total_cmp(&a.1));
 

@@ -4,7 +4,7 @@ use super::cost::Cpu;
 use super::elf::{Architecture, Elf, Function};
 use super::instruction::{Instruction, Operation};
 use super::listing::analyse_listing;
-use super::{aarch64, x86};
+use super::{aarch64, repeats, x86};
 use crate::profile::facts::LoopFacts;
 
 impl Elf {
@@ -33,11 +33,20 @@ impl Elf {
 
 /// The loops in the assembly text of a report. `None` for other architectures.
 pub(crate) fn analyse_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<Vec<LoopFacts>> {
+    lower_text(lines, processor).map(|(code, cpu)| analyse_listing(lines, &code, cpu))
+}
+
+/// How many accesses in such text are repeated only because pointers might overlap.
+pub(crate) fn repeated_accesses(lines: &[(u64, &str)]) -> Option<usize> {
+    lower_text(lines, None).map(|(code, _)| repeats::count(&code))
+}
+
+fn lower_text(lines: &[(u64, &str)], processor: Option<&str>) -> Option<(Vec<Instruction>, &'static Cpu)> {
     // AT&T's syntax marks every register.
     let is_x86 = lines.iter().any(|(_, text)| text.contains('%'));
     let cpu = Cpu::nearest(if is_x86 { Architecture::X86_64 } else { Architecture::Aarch64 }, processor);
     let code =
         if is_x86 { x86::lower_text(lines)? } else { aarch64::lower_text(lines.iter().copied(), cpu.vector_bytes) };
     let unknown = code.iter().filter(|instruction| instruction.operation == Operation::Other).count();
-    (2 * unknown < code.len()).then(|| analyse_listing(lines, &code, cpu))
+    (2 * unknown < code.len()).then_some((code, cpu))
 }

@@ -15,11 +15,12 @@ mod known_strides;
 mod listing;
 mod loops;
 pub(crate) mod register;
+mod repeats;
 mod values;
 pub(crate) mod x86;
 
 pub use cost::Cpu;
-pub(crate) use front_end::analyse_text;
+pub(crate) use front_end::{analyse_text, repeated_accesses};
 pub use loops::analyse;
 
 #[cfg(test)]

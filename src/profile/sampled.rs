@@ -12,6 +12,8 @@ pub struct Sampling {
     pub samples: u64,
     /// No function or loop includes it.
     pub kernel_s: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paging: Option<Paging>,
     /// Elapsed time in which no thread ran or was ready to; the mean over ranks.
     pub asleep_s: Option<f64>,
     pub caches: Option<CacheSizes>,
@@ -21,6 +23,15 @@ pub struct Sampling {
     /// One for each thread, in order of rank.
     #[serde(skip)]
     pub timelines: Vec<Timeline>,
+}
+
+/// The system's account of the memory that a program touched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paging {
+    /// Those that needed no disk, over all processes.
+    pub faults: u64,
+    /// The most that one process held at a time.
+    pub peak_pages: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

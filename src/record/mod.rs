@@ -25,7 +25,7 @@ pub(crate) use system::{Supervisor, exit_like};
 
 use crate::measure::host;
 use crate::measure::machine::Caches;
-use crate::profile::{ArgumentsHash, CacheSizes, Machine, Producer};
+use crate::profile::{ArgumentsHash, CacheSizes, Machine, Paging, Producer};
 pub use crate::read::recording::Rank;
 use crate::read::recording::RecordedRun;
 pub use crate::read::recording::Recording;
@@ -75,6 +75,7 @@ struct Exit {
     wall_s: f64,
     user_s: f64,
     kernel_s: f64,
+    paging: Paging,
 }
 
 /// This process's place in a parallel job.
@@ -129,6 +130,7 @@ impl Recorder {
             wall_s: exit.wall_s,
             user_s: Some(exit.user_s),
             kernel_s: Some(exit.kernel_s),
+            paging: Some(exit.paging),
             asleep_s: Some(counts.tracks.asleep_ns as f64 / 1e9),
             failure: (!is_whole).then_some(failure),
             ..RecordedRun::default()

@@ -32,6 +32,8 @@ pub(super) mod mpi_time;
 pub(super) mod narrow_vectors;
 pub(super) mod needless_doubles;
 pub(super) mod no_static_data;
+pub(super) mod overlapping_arguments;
+pub(super) mod page_faults;
 pub(super) mod partly_vectorized;
 pub(super) mod poor_scaling;
 pub(super) mod possible_overlap;
@@ -74,7 +76,9 @@ pub static RULES: &[&Rule] = &[
     &mpi_time::RULE,
     &waiting_threads::RULE,
     &allocator_time::RULE,
+    &page_faults::RULE,
     &math_library::RULE,
+    &overlapping_arguments::RULE,
     &build_flags::RULE,
     &measured_change::RULE,
     &library_loop::RULE,

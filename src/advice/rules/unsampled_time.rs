@@ -25,6 +25,20 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let idle = seconds(wall_s - profiled_s);
     let urgent =
         text!("Find out first why no thread is sampled for {}: no work on loops can win that back.", idle.clone());
+    let kernel_s = context.unsampled_kernel_s();
+    if kernel_s >= (wall_s - profiled_s) / 2.0 {
+        return Diagnosis::notice(Wording {
+            headline: "Time in the kernel".into(),
+            observation: text!(
+                "The run takes {}, of which the average thread spends {} in the kernel. No row of the report shows \
+                 that time.",
+                seconds(wall_s),
+                seconds(kernel_s)
+            ),
+            action: "Look at page faults, input and output, and other system calls.".into(),
+            ..Wording::default()
+        });
+    }
     Diagnosis::notice(Wording {
         observation: text!(
             "The run takes {}, but its busiest thread is active for {}. No row of the report accounts for the \
@@ -44,6 +58,15 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn time_in_the_kernel_is_not_time_in_which_nothing_ran() {
+        let sampling = crate::profile::Sampling { kernel_s: Some(120.0), ..Default::default() };
+        let fixture =
+            || on(4).changed(|run| (run.profiled_s, run.sampling) = (Some(60.0), Some(sampling.clone().into())));
+        assert_says(&fixture().words(&RULE), &["30.0 s in the kernel"]);
+        assert_says(&fixture().advice().summary[0].to_string(), &["30 % in libraries", "10 % not running"]);
+    }
 
     #[test]
     fn fires_when_the_busiest_thread_is_often_idle() {

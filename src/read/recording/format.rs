@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::profile::{ArgumentsHash, CacheSizes, Function, Loop, Machine, Observed, Producer, Remark};
+use crate::profile::{ArgumentsHash, CacheSizes, Function, Loop, Machine, Observed, Paging, Producer, Remark};
 use crate::read::limits;
 use crate::support::error::{Error, Result};
 
@@ -84,6 +84,7 @@ pub struct RecordedRun {
     /// The system's own account of the time outside the kernel.
     pub(crate) user_s: Option<f64>,
     pub(crate) kernel_s: Option<f64>,
+    pub(crate) paging: Option<Paging>,
     pub(crate) asleep_s: Option<f64>,
     pub(crate) samples: u64,
     pub(crate) lost: u64,

@@ -58,7 +58,15 @@ pub(crate) fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tall
         threads: Some(working).filter(|&threads| threads > 0),
         processes: Some(processes as u32).filter(|&processes| processes > 0),
         categories: shares(&categories),
-        sampling: Some(Box::new(Sampling { samples, kernel_s, asleep_s, caches: None, call_tree, timelines })),
+        sampling: Some(Box::new(Sampling {
+            samples,
+            kernel_s,
+            paging: totals.run.paging,
+            asleep_s,
+            caches: None,
+            call_tree,
+            timelines,
+        })),
         ..run
     }
 }

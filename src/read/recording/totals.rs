@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::code::{Code, Positions};
 use super::format::{RecordedRun, RecordedThread};
-use crate::profile::{Activity, CategoryKind, LoopId, Observed, Subject, Timeline};
+use crate::profile::{Activity, CategoryKind, LoopId, Observed, Paging, Subject, Timeline};
 
 /// Seconds by category.
 pub(crate) type Categories = BTreeMap<CategoryKind, f64>;
@@ -52,6 +52,10 @@ impl Totals {
         let sum = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
         all.wall_s = all.wall_s.max(run.wall_s);
         (all.user_s, all.kernel_s) = (sum(all.user_s, run.user_s), sum(all.kernel_s, run.kernel_s));
+        all.paging = all.paging.zip(run.paging).map(|(all, next)| Paging {
+            faults: all.faults.saturating_add(next.faults),
+            peak_pages: all.peak_pages.max(next.peak_pages),
+        });
         all.asleep_s = all.asleep_s.zip(run.asleep_s).map(|(mean, next)| mean + (next - mean) / files);
         (all.samples, all.lost) = (all.samples.saturating_add(run.samples), all.lost.saturating_add(run.lost));
         all.failure = all.failure.take().or(run.failure);

@@ -5,6 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 
 use super::{checked, now};
+use crate::profile::Paging;
 use crate::record::Exit;
 use crate::support::error::{Error, Result};
 
@@ -29,11 +30,17 @@ impl Child {
     /// How it ended, if `change` is its end.
     pub(crate) fn exit(&self, change: &Change) -> Option<Exit> {
         let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+        // SAFETY: it takes no pointer.
+        let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
         (change.thread == self.id && change.is_end()).then(|| Exit {
             status: ExitStatus::from_raw(change.status),
             wall_s: (now() - self.started) as f64 / 1e9,
             user_s: seconds(change.usage.ru_utime),
             kernel_s: seconds(change.usage.ru_stime),
+            paging: Paging {
+                faults: change.usage.ru_minflt as u64,
+                peak_pages: change.usage.ru_maxrss as u64 * 1024 / page_bytes,
+            },
         })
     }
 }
