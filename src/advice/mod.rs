@@ -102,7 +102,7 @@ pub(crate) struct Advice {
     /// The same for each finding.
     items_of_findings: Vec<Option<usize>>,
     trials: Vec<PlacedTrial>,
-    /// What the best combination measured, where it has several parts.
+    /// What the best combination measured, where it is more than one trial.
     best_trials: Option<Text>,
 }
 

@@ -25,7 +25,7 @@ struct Run<'a> {
     items: Vec<Item<'a>>,
     /// How many work items the brief leaves out.
     more: Option<String>,
-    /// What the best combination of trials measured, and how to take it over.
+    /// What the best combination of trials measured, and how to make it.
     best: Option<[Value; 2]>,
     not_worth_doing: Vec<[Value; 2]>,
 }

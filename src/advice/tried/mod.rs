@@ -23,6 +23,8 @@ pub(crate) struct TriedChanges {
     pub all: Vec<Tried>,
     /// The best combination: the part of the run that it saves, and that in words.
     pub best: Option<(f64, Text)>,
+    /// The best combination is more than one trial by itself.
+    pub is_best_new: bool,
 }
 
 /// One change that was built and run.
@@ -33,7 +35,7 @@ pub(crate) struct Tried {
     pub title: Text,
     /// `3.9× faster (3.7 to 4.0×)`, or `does not build`.
     pub result: Text,
-    /// How to take it over.
+    /// How to make the change.
     pub action: Text,
     pub payoff: Payoff,
     pub kinds: Vec<FixKind>,
@@ -140,8 +142,7 @@ impl Advice {
         counting::share_out(context, &mut trials, changes.best.as_ref().map(|(part, _)| part * wall_s));
         self.gains = counting::recount(context, &mut self.results, &trials);
         self.trials = trials;
-        let parts = changes.all.iter().filter(|tried| tried.is_in_best).count();
-        self.best_trials = changes.best.clone().filter(|_| parts > 1).map(|(_, result)| result);
+        self.best_trials = changes.best.clone().filter(|_| changes.is_best_new).map(|(_, result)| result);
         self.make_plan(report);
     }
 

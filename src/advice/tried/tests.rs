@@ -30,7 +30,10 @@ fn in_best(tried: Tried) -> Tried {
 fn advised(all: Vec<Tried>, best: Option<f64>) -> Advice {
     let mut fixture = two_loops();
     let mut advice = fixture.advice();
-    advice.add_trials(&fixture.report, &TriedChanges { all, best: best.map(|part| (part, "fast".into())) });
+    advice.add_trials(
+        &fixture.report,
+        &TriedChanges { all, best: best.map(|part| (part, "fast".into())), is_best_new: false },
+    );
     advice
 }
 

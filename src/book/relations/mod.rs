@@ -10,6 +10,7 @@ use toml::Spanned;
 pub(crate) use self::series::{Series, read_timings};
 use super::Project;
 use super::config::{CompareEntry, SameEntry};
+use crate::book::trials;
 use crate::profile::matching::{Matching, Tracks};
 use crate::profile::{Kind, Lookup, Report, Subject};
 use crate::read::Found;
@@ -34,7 +35,7 @@ pub(crate) struct Lineup {
     pub title: String,
     /// The positions of a report and of its run. The others are compared with the first.
     pub runs: Vec<(usize, usize)>,
-    /// It comes from book.toml, so its first run is the one before a change.
+    /// It comes from book.toml or from trials, so its first run is the one before a change.
     pub is_declared: bool,
 }
 
@@ -44,6 +45,9 @@ impl Relations {
         let series = series::read_all(project, found)?;
         let resolver = NameResolver { project, reports: &found.reports };
         let mut relations = Self { series, comparisons: resolver.lineups()?, ..Self::default() };
+        for couple in trials::before_and_after(&found.trials, &found.reports) {
+            relations.add_lineup_of_trials(couple, &found.reports);
+        }
         for entry in &project.config.same {
             relations.declared.extend(resolver.declared(entry)?);
         }
@@ -52,6 +56,16 @@ impl Relations {
         let reports: Vec<&Report> = found.reports.iter().collect();
         let tracks = Tracks::new(&reports, &couples, |couple, matching| relations.amend(couple, matching));
         Ok(Self { lenders: borrow::lend(&mut found.reports, &tracks), tracks, ..relations })
+    }
+
+    /// Unless book.toml compares the two already.
+    fn add_lineup_of_trials(&mut self, couple: [usize; 2], reports: &[Report]) {
+        let ([before, after], runs) = (couple.map(|at| &reports[at]), couple.map(|at| (at, 0)).to_vec());
+        let name = format!("{}-vs-{}", before.name, after.name);
+        if self.comparisons.iter().all(|lineup| lineup.runs != runs && lineup.name != name) {
+            let title = format!("{} vs {}", before.title, after.title);
+            self.comparisons.push(Lineup { name, title, runs, is_declared: true });
+        }
     }
 
     /// The series whose latest report is at this position.

@@ -13,6 +13,7 @@ use crate::profile::Report;
 use crate::profile::toolchain::without_macro_values;
 use crate::read::TrialsFile;
 use crate::support::error::{Error, InFile, Result};
+use crate::text::Text;
 use crate::trial::results::{BASELINE_FOLDER, BEST_FOLDER, Trial, TrialCommands, TrialVerdict, Trials};
 
 /// By the positions of a report and of its run.
@@ -28,10 +29,7 @@ pub(crate) struct RunTrials {
 pub(super) fn attach(files: &[TrialsFile], reports: &[Report], warnings: &mut Vec<String>) -> Result<BookTrials> {
     let read = |file: &TrialsFile| Trials::from_bytes(&file.bytes).in_file(&file.path);
     let all: Vec<Trials> = files.iter().map(read).collect::<Result<_>>()?;
-    let lies_beside = |at: usize, folder: &str, report: &Report| {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        real(&report.origin).starts_with(real(&files[at].path.with_file_name(folder)))
-    };
+    let lies_beside = |at: usize, folder, report| lies_beside(&files[at], folder, report);
     let (mut attached, mut fits, mut is_taken) = (BookTrials::new(), vec![false; all.len()], vec![false; all.len()]);
     for (position, report) in reports.iter().enumerate() {
         for run in 0..report.runs.len() {
@@ -59,6 +57,18 @@ pub(super) fn attach(files: &[TrialsFile], reports: &[Report], warnings: &mut Ve
     Ok(attached)
 }
 
+/// Whether a report is the recording that was saved with the file, in `folder`.
+fn lies_beside(file: &TrialsFile, folder: &str, report: &Report) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    real(&report.origin).starts_with(real(&file.path.with_file_name(folder)))
+}
+
+/// For each file that was saved with both, the positions of the recordings of the baseline and of the best variant.
+pub(super) fn before_and_after<'a>(files: &'a [TrialsFile], reports: &'a [Report]) -> impl Iterator<Item = [usize; 2]> {
+    let position = |file, folder| reports.iter().position(|report| lies_beside(file, folder, report));
+    files.iter().filter_map(move |file| Some([position(file, BASELINE_FOLDER)?, position(file, BEST_FOLDER)?]))
+}
+
 impl RunTrials {
     fn new(stored: Trials, report: &Report) -> Self {
         let all = stored.trials.iter().enumerate().map(|(position, trial)| {
@@ -78,7 +88,10 @@ impl RunTrials {
                 ..Tried::default()
             }
         });
-        let mut trials = Self { changes: TriedChanges { all: all.collect(), best: None }, stored };
+        let is_alone =
+            |best: &Trial| stored.trials.iter().any(|it| it.on_top_of.is_empty() && is_same_variant(it, best));
+        let is_best_new = stored.best.as_ref().is_some_and(|best| !is_alone(best));
+        let mut trials = Self { changes: TriedChanges { all: all.collect(), best: None, is_best_new }, stored };
         trials.put_into_words();
         trials
     }
@@ -95,10 +108,9 @@ impl RunTrials {
         self.changes.best = best.map(|(speedup, best)| (part_saved(speedup), words::speedup(speedup, best.unreliable)));
     }
 
-    /// How to take the best combination over; `None` unless it is more than one of the trials.
-    pub(crate) fn combination(&self) -> Option<(&Trial, crate::text::Text)> {
-        let parts = self.changes.all.iter().filter(|tried| tried.is_in_best).count();
-        let best = self.stored.best.as_ref().filter(|_| parts != 1)?;
+    /// The best combination, and how to make it; `None` where it is just one of the trials.
+    pub(crate) fn combination(&self) -> Option<(&Trial, Text)> {
+        let best = self.stored.best.as_ref().filter(|_| self.changes.is_best_new)?;
         Some((best, words::action(best, Trial::BEST_PATCH)))
     }
 
@@ -121,10 +133,12 @@ impl RunTrials {
     }
 }
 
+fn is_same_variant(a: &Trial, b: &Trial) -> bool {
+    (&a.flags, &a.settings, &a.patch) == (&b.flags, &b.settings, &b.patch)
+}
+
 fn is_part(trial: &Trial, position: usize, best: &Trial) -> bool {
-    let is_all_of_it = (&trial.flags, &trial.settings, &trial.patch) == (&best.flags, &best.settings, &best.patch);
-    best.on_top_of.contains(&position)
-        || (is_all_of_it && trial.verdict == TrialVerdict::Faster && best.on_top_of.is_empty())
+    best.on_top_of.contains(&position) || (best.on_top_of.is_empty() && is_same_variant(trial, best))
 }
 
 fn part_saved(speedup: Median) -> f64 {

@@ -50,16 +50,14 @@ pub(super) fn result(trial: &Trial) -> Text {
 /// How to turn the user's program into this variant.
 pub(super) fn action(trial: &Trial, patch_name: &str) -> Text {
     let patch = trial.patch.as_ref().map(|patch| match patch.is_empty() {
-        true => "apply the patch, which a public page leaves out".into(),
-        false => text!("apply {} with `patch -p1`", code(patch_name)),
+        true => "Apply the patch, which a public page leaves out.".into(),
+        false => text!("Apply {} with `patch -p1`.", code(patch_name)),
     });
-    let flags = (!trial.flags.is_empty()).then(|| text!("build with {}", code(trial.flags.join(" "))));
+    let flags = (!trial.flags.is_empty()).then(|| text!("Build with {}.", code(trial.flags.join(" "))));
     let settings: Vec<String> = trial.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let settings = (!settings.is_empty()).then(|| text!("run with {}", code(settings.join(" "))));
-    let steps = Text::list([patch, flags, settings].into_iter().flatten());
-    let includes = (!trial.on_top_of.is_empty() && trial.speedup_on_top.is_some())
-        .then(|| " That includes the changes that it was built on top of.".into());
-    if steps.is_empty() { steps } else { text!("To take it over, {}.{}", steps, includes) }
+    let settings = (!settings.is_empty()).then(|| text!("Set {} for the run.", code(settings.join(" "))));
+    let includes = trial.speedup_on_top.map(|_| "That includes the changes that it was built on top of.".into());
+    Text::join([patch, flags, settings, includes].into_iter().flatten(), " ")
 }
 
 /// What was checked of a variant that ran, and what was not.

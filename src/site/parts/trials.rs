@@ -42,7 +42,9 @@ impl TrialCard {
         let all = of_run(frame)?;
         let (trial, tried) = (&all.stored.trials[position], &all.changes.all[position]);
         let action = Text::from(tried.has_paid().then(|| tried.action.clone()));
-        Some(Self::new(frame, all, trial, &trial.patch_name(position), [&tried.title, &tried.result, &action]))
+        let card = Self::new(frame, all, trial, &trial.patch_name(position), [&tried.title, &tried.result, &action]);
+        // The patch of a flag's trial is that of the trials below it.
+        Some(Self { diff: card.diff.filter(|_| tried.is_edit), ..card })
     }
 
     fn new(frame: &Frame<'_>, all: &RunTrials, trial: &Trial, patch_name: &str, words: [&Text; 3]) -> Self {
