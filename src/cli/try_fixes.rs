@@ -1,5 +1,6 @@
 //! `loopbook try`.
 
+use std::io::{self, IsTerminal};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, ExitStatus};
@@ -32,6 +33,9 @@ pub(super) struct Try {
     /// A unified diff of your own to try as well; may be given many times
     #[arg(long, value_name = "FILE")]
     patch: Vec<PathBuf>,
+    /// Try your own patches and nothing else
+    #[arg(long, requires = "patch")]
+    only_patches: bool,
     /// The relative difference up to which two printed numbers count as equal [default: 0]
     #[arg(long, value_name = "REL", value_parser = tolerance, allow_negative_numbers = true)]
     tolerance: Option<f64>,
@@ -71,11 +75,19 @@ impl Try {
         let request = self.request()?;
         let is_new = claim(&request.output)?;
         let bar = progress_line(console, request.budget_seconds);
+        // A terminal gets each verdict once, as it comes.
+        let shows_verdicts = !bar.is_hidden() && io::stdout().is_terminal();
         let tell = |event: TrialEvent| match event {
-            TrialEvent::Step(step) if bar.is_hidden() => console.say(format_args!("      {step}")),
+            TrialEvent::Step(step) if bar.is_hidden() => console.say(format_args!("     {step}")),
             TrialEvent::Step(step) => bar.set_message(step.to_owned()),
+            TrialEvent::Turn { programs, turn: 1 } if bar.is_hidden() => {
+                console.say(format_args!("     Timing {programs} programs in turns"));
+            }
+            TrialEvent::Turn { programs, turn } => bar.set_message(format!("Timing {programs} programs, turn {turn}")),
             TrialEvent::Milestone(sentence) => bar.suspend(|| console.say(sentence)),
-            TrialEvent::Tried(position, trial) => bar.suspend(|| console.say(try_report::line(position, trial))),
+            TrialEvent::Tried(position, trial) => {
+                bar.suspend(|| console.say(try_report::verdict(position, trial).trim_end()));
+            }
         };
         let outcome = search::run(&request, &tell);
         bar.finish_and_clear();
@@ -85,7 +97,11 @@ impl Try {
         console.output(|out| match format {
             Format::Json => out.write_all(trials.to_json().as_bytes()),
             Format::Text if is_gone => Ok(()),
-            Format::Text => out.write_all(try_report::summary(&trials, &request.output).as_bytes()),
+            Format::Text => {
+                let mut verdicts = trials.trials.iter().enumerate().filter(|_| !shows_verdicts);
+                verdicts.try_for_each(|(position, trial)| write!(out, "{}", try_report::verdict(position, trial)))?;
+                write!(out, "\n{}", try_report::summary(&trials, &request.output))
+            }
         })?;
         match (interruption, error) {
             (Some(signal), _) => record::exit_like(ExitStatus::from_raw(signal)),
@@ -112,6 +128,7 @@ impl Try {
             tolerance: self.tolerance.or(config.trial.tolerance).unwrap_or(0.0),
             budget_seconds: measure::checked_budget(budget_seconds).map_err(Error::new)?,
             patches: self.patch.iter().map(|file| UserPatch::read(file)).collect::<Result<_>>()?,
+            only_patches: self.only_patches,
             linked: self.link,
             advice: config.advice,
         })

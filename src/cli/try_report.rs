@@ -1,6 +1,5 @@
 //! What `loopbook try` prints as text.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use super::record::quoted;
@@ -15,8 +14,8 @@ const MOST_PATCH_LINES: usize = 60;
 const MOST_LOG_LINES: usize = 5;
 const MOST_LINES_LEFT_OUT: usize = 5;
 
-/// ` 2. 3.91× faster: swap the loops on lines 8 and 9 of mix.c`.
-pub(super) fn line(position: usize, trial: &Trial) -> String {
+/// A line such as ` 2. 3.91× faster: apply mine.patch`, and a few of its log.
+pub(super) fn verdict(position: usize, trial: &Trial) -> String {
     let result = match (trial.verdict, trial.speedup_on_top.or(trial.speedup)) {
         (TrialVerdict::Faster, Some(it)) => format!("{}× faster", words::figure(it.median)),
         (TrialVerdict::Slower, Some(it)) => format!("{}× slower", words::figure(it.median.recip())),
@@ -25,15 +24,12 @@ pub(super) fn line(position: usize, trial: &Trial) -> String {
     let below = Text::list(trial.on_top_of.iter().map(|below| (below + 1).into()));
     let below = if trial.on_top_of.is_empty() { String::new() } else { format!(", on top of {below}") };
     let doubt = if trial.unreliable.is_some() { " (unreliable)" } else { "" };
-    format!("{:>3}. {result}{doubt}{below}: {}", position + 1, trial.title)
+    let log = indented(excerpt(trial.log.as_deref().unwrap_or_default()), "       ");
+    format!("{:>3}. {result}{doubt}{below}: {}\n{log}", position + 1, trial.title)
 }
 
 pub(super) fn summary(trials: &Trials, folder: &Path) -> String {
-    let mut parts = vec![String::new()];
-    for (position, trial) in trials.trials.iter().enumerate() {
-        _ = writeln!(parts[0], "{}", line(position, trial));
-        parts[0] += &indented(excerpt(trial.log.as_deref().unwrap_or_default()), "       ");
-    }
+    let mut parts = Vec::new();
     if !trials.lines_left_out.is_empty() {
         let lines = trials.lines_left_out.iter().take(MOST_LINES_LEFT_OUT);
         let more = if trials.lines_left_out.len() > MOST_LINES_LEFT_OUT { "  ...\n" } else { "" };
@@ -52,8 +48,7 @@ pub(super) fn summary(trials: &Trials, folder: &Path) -> String {
         None => parts.push(paragraph("Nothing that was tried made the program measurably faster.")),
     }
     parts.push(format!("For the plan, with these results in it:\n\n  loopbook build {} --open\n", quoted(folder)));
-    parts.retain(|part| !part.is_empty());
-    format!("\n{}", parts.join("\n"))
+    parts.join("\n")
 }
 
 /// The first line of a log, and those that say most.
@@ -97,7 +92,10 @@ fn answer(best: &Trial, trials: &Trials, folder: &Path) -> Vec<String> {
     let assumptions: Vec<&str> = best.assumes.iter().map(String::as_str).chain(rounding).collect();
     if !assumptions.is_empty() {
         let items = assumptions.iter().map(|it| format!("{}\n", wrapped(it, "  - ", "    ").trim_end()));
-        parts.push(format!("One input proves no change right for all. It assumes:\n\n{}", String::from_iter(items)));
+        parts.push(format!(
+            "The same output on one input does not prove a change right. Before you keep it:\n\n{}",
+            String::from_iter(items)
+        ));
     }
     parts
 }

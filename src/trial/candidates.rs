@@ -33,6 +33,13 @@ pub(super) struct Candidate {
     most_s: f64,
 }
 
+impl Candidate {
+    /// The user or a finding asks for just this change, so it is worth a verdict even if that is dull.
+    pub(super) fn is_asked_for(&self) -> bool {
+        matches!(&self.recipe.0[..], [only] if only.user_patch.is_some() || !only.aims.is_empty())
+    }
+}
+
 impl From<Tweak> for Candidate {
     fn from(tweak: Tweak) -> Self {
         Self { recipe: Recipe(vec![tweak]), goes_alone: false, promise_s: 0.0, most_s: 0.0 }
@@ -62,7 +69,7 @@ pub(super) fn of(
             promise_s *= DECAY;
         }
     }
-    let combined = [same_edits(&offers, &ways), together(&offers, &ways, &advice)];
+    let combined = [same_edits(&offers, &ways), together(&offers, &ways)];
     combined.into_iter().flatten().for_each(|candidate| add(&mut ranked, candidate));
     ranked.retain(|candidate| candidate.most_s >= LEAST_SHARE_ALONE * wall_s);
     let target = flags::target(advice.toolchain()).map(|tweak| tweak.identity());
@@ -72,7 +79,7 @@ pub(super) fn of(
     let general = GENERAL_FIXES.into_iter().flat_map(|kind| flags::for_fix(kind, advice.toolchain()));
     for tweak in general {
         if !ranked.iter().any(|known| known.recipe.identity() == tweak.identity()) {
-            ranked.push(tweak.into());
+            ranked.push(Tweak { fixes: vec![FixKind::Flags], ..tweak }.into());
         }
     }
     // They do not travel with the program, so they get only what no change to it can save.
@@ -127,7 +134,7 @@ fn may_use_threads() -> bool {
 }
 
 fn of_edit(path: PathBuf, edit: Edit) -> Tweak {
-    let mut title = format!("{} of {}", edit.title, path.display());
+    let mut title = format!("{} at {}:{}", edit.title, path.display(), edit.hunks[0].first);
     title.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
     Tweak {
         title,
@@ -180,7 +187,7 @@ fn same_edits(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
 }
 
 /// For each loop, the first way to each of its findings at once, since one fix may only unlock another.
-fn together(offers: &[Offer], ways: &[Vec<Tweak>], advice: &Advice) -> Vec<Candidate> {
+fn together(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
     let of_subject = |subject| {
         let is_there = |offer: &Offer| offer.finding.subject == subject;
         let (edits, ..) = joined(first_edits(offers, ways).filter(|(offer, _)| is_there(offer)));
@@ -188,7 +195,7 @@ fn together(offers: &[Offer], ways: &[Vec<Tweak>], advice: &Advice) -> Vec<Candi
         let flags = own().filter_map(|(_, ways)| ways.first().filter(|way| way.edits.is_empty()).cloned());
         let edit_count = edits.edits.len();
         let mut parts = Vec::from_iter((edit_count > 0).then_some(edits));
-        for tweak in flags.chain(flags::target(advice.toolchain())) {
+        for tweak in flags {
             if !parts.iter().any(|part| part.identity() == tweak.identity()) {
                 parts.push(tweak);
             }

@@ -1,12 +1,10 @@
 //! The flags and settings that may carry out each kind of fix.
 
-use super::recipe::{Tweak, distinct};
+use super::recipe::{FAST_MATH, Tweak, distinct};
 use crate::advice::FixKind;
 use crate::advice::flags::Action;
 use crate::profile::Language;
 use crate::profile::toolchain::{Compiler, Toolchain};
-
-pub(super) const FAST_MATH: &str = "-ffast-math";
 
 /// For this compiler, and beyond what the build has. The narrowest change comes first.
 pub(super) fn for_fix(kind: FixKind, toolchain: Toolchain) -> Vec<Tweak> {
@@ -42,8 +40,9 @@ pub(super) fn for_fix(kind: FixKind, toolchain: Toolchain) -> Vec<Tweak> {
 
 /// Those that the user has not set already. `has_threads` is true of one process with several threads.
 pub(super) fn settings_for_fix(kind: FixKind, has_threads: bool) -> Vec<Tweak> {
-    let keep_memory = [("MALLOC_MMAP_THRESHOLD_", "33554432"), ("MALLOC_TRIM_THRESHOLD_", "1073741824")];
-    let keeps = "The process keeps up to 1 GiB that it has freed.";
+    let keep_memory =
+        [("GLIBC_TUNABLES", "glibc.malloc.trim_threshold=4000000000:glibc.malloc.mmap_threshold=4000000000")];
+    let keeps = "The process keeps up to 4 GB that it has freed.";
     let choices: Vec<(&[(&str, &str)], &str)> = match kind {
         FixKind::PinThreads if has_threads => {
             vec![(&[("OMP_PROC_BIND", "spread"), ("OMP_PLACES", "cores")], "No other job may use the same cores.")]
@@ -59,7 +58,7 @@ pub(super) fn settings_for_fix(kind: FixKind, has_threads: bool) -> Vec<Tweak> {
     };
     let unset = choices.into_iter().filter(|(all, _)| all.iter().all(|(name, _)| std::env::var_os(name).is_none()));
     let tweak = |(variables, assumes): (&[(&str, &str)], &str)| Tweak {
-        title: variables.iter().fold("set".into(), |title, (name, value)| format!("{title} {name}={value}")),
+        title: format!("set `{}`", Vec::from_iter(variables.iter().map(|(name, it)| format!("{name}={it}"))).join(" ")),
         fixes: vec![kind],
         settings: variables.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         assumes: vec![assumes.into()],
@@ -87,7 +86,7 @@ fn advised(action: Action, toolchain: Toolchain) -> Option<Tweak> {
 }
 
 const NO_TRAPS: &str = "The program must not test or trap floating-point exceptions.";
-const FAST_MATH_ASSUMES: &str = "With -ffast-math, no value may be NaN or infinite, tiny values become 0, and \
+const FAST_MATH_ASSUMES: &str = "With `-ffast-math`, no value may be NaN or infinite, tiny values become 0, and \
     arithmetic is reordered in the whole program, which defeats compensated sums.";
 
 fn fast_math() -> Tweak {
@@ -102,7 +101,7 @@ fn reassociation() -> Tweak {
 fn adding(flags: impl IntoIterator<Item = impl Into<String>>, assumes: &str, changes_rounding: bool) -> Tweak {
     let flags = distinct(flags.into_iter().map(Into::<String>::into));
     let assumes = Vec::from_iter((!assumes.is_empty()).then(|| assumes.into()));
-    Tweak { title: format!("add {}", flags.join(" ")), flags, assumes, changes_rounding, ..Tweak::default() }
+    Tweak { title: format!("add `{}`", flags.join(" ")), flags, assumes, changes_rounding, ..Tweak::default() }
 }
 
 #[cfg(test)]
@@ -115,7 +114,7 @@ mod tests {
         let enabled = Enabled::of(flags, cpu);
         let toolchain =
             Toolchain { compiler: Some(compiler), language: Some(language), cpu, enabled, architecture: None };
-        for_fix(kind, toolchain).into_iter().map(|tweak| tweak.title).collect()
+        for_fix(kind, toolchain).into_iter().map(|tweak| tweak.title.replace('`', "")).collect()
     }
 
     #[test]

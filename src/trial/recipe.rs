@@ -7,6 +7,8 @@ use super::results::{Aim, Trial};
 use super::workshop::Variables;
 use crate::advice::{Edit, FixKind};
 
+pub(super) const FAST_MATH: &str = "-ffast-math";
+
 /// The least that can be made or left out by itself.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Tweak {
@@ -32,12 +34,10 @@ pub(super) struct Recipe(pub Vec<Tweak>);
 impl Tweak {
     /// The same for the same change, also after the lines around it have moved.
     pub(super) fn identity(&self) -> String {
-        let hunks = |edit: &Edit| Vec::from_iter(edit.hunks.iter().map(|hunk| (hunk.old.clone(), hunk.new.clone())));
-        let edits = self.edits.iter().map(|(path, edit)| (path, hunks(edit)));
-        // A directive reads the same wherever it is added.
-        let functions = self.aims.iter().map(|aim| &aim.function).take(self.edits.len().min(1));
+        let lines = |edit: &Edit| Vec::from_iter(edit.diff().iter().map(ToString::to_string));
+        let edits = Vec::from_iter(self.edits.iter().map(|(path, edit)| (path, lines(edit))));
         let flags = if self.edits.is_empty() { &self.flags[..] } else { &[] };
-        format!("{:?}", (flags, &self.settings, Vec::from_iter(edits), Vec::from_iter(functions), &self.user_patch))
+        format!("{:?}", (flags, &self.settings, edits, &self.user_patch))
     }
 
     pub(super) fn is_threaded(&self) -> bool {
@@ -80,7 +80,16 @@ impl Recipe {
     }
 
     pub(super) fn settings(&self) -> Variables {
-        self.0.iter().flat_map(|tweak| tweak.settings.clone()).collect()
+        let mut settings = Variables::new();
+        for (name, value) in self.0.iter().flat_map(|tweak| &tweak.settings) {
+            // The C library's tunables share one variable.
+            settings.entry(name.clone()).and_modify(|all| *all += &format!(":{value}")).or_insert(value.clone());
+        }
+        settings
+    }
+
+    pub(super) fn has_fast_math(&self) -> bool {
+        self.flags().iter().any(|flag| flag == FAST_MATH)
     }
 
     /// The positions of the trials that its parts come from.

@@ -124,7 +124,7 @@ impl<'a> Referee<'a> {
         let mut outputs = vec![Ok(OutputCheck::Unchecked); all.len()];
         let mut order: Vec<usize> = (0..all.len()).collect();
         while order.len() > 1 {
-            (self.tell)(TrialEvent::Step(&format!("Timing {} programs, turn {}", order.len(), seconds[0].len() + 1)));
+            (self.tell)(TrialEvent::Turn { programs: order.len(), turn: seconds[0].len() + 1 });
             for &lane in &order {
                 let outcome = self.run(all[lane], &Variables::new(), lane > 0 && seconds[lane].is_empty())?;
                 seconds[lane].extend(outcome.iter().map(|&(time, _)| time));

@@ -17,6 +17,8 @@ pub(crate) struct TrialRequest {
     pub tolerance: f64,
     pub budget_seconds: f64,
     pub patches: Vec<UserPatch>,
+    /// Try nothing but `patches`.
+    pub only_patches: bool,
     /// Used where they lie, and not copied.
     pub linked: Vec<PathBuf>,
     pub advice: advice::Settings,
@@ -26,6 +28,8 @@ pub(crate) struct TrialRequest {
 pub(crate) enum TrialEvent<'a> {
     /// A step begins. It is a few words, such as `Building: add -O3`.
     Step(&'a str),
+    /// So many programs are timed in turns, and this turn begins. The first is 1.
+    Turn { programs: usize, turn: usize },
     /// What stays worth knowing, as a sentence.
     Milestone(&'a str),
     /// The trial at this position has its verdict.

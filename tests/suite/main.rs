@@ -22,4 +22,6 @@ mod site;
 mod snapshots;
 mod stored;
 mod themes;
+#[cfg(target_os = "linux")]
+mod trial;
 mod workflow;

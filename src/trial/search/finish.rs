@@ -1,7 +1,7 @@
 //! Drops what adds nothing to the best combination, and measures the rest as a whole.
 
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::heat::on_top;
 use super::{Leader, Search, TURNS};
@@ -22,10 +22,7 @@ impl Search<'_> {
                 let note = "The program prints nothing that can be compared, so no result was checked; give --check.";
                 self.trials.notes.push(note.into());
             }
-            if self.leader().recording.is_none() && self.left_s() > self.leader_s() {
-                let variant = self.leader().variant.clone();
-                self.leaders.last_mut().expect("the baseline stays").recording = self.referee.record(&variant)?;
-            }
+            self.record_leader(0.0)?;
             if let Some(recording) = &self.leader().recording {
                 Destination::prepare(&self.request.output.join(BEST_FOLDER), None)?.save(recording)?;
             }
@@ -57,7 +54,7 @@ impl Search<'_> {
             if is_needed || self.left_s() < self.reserve_s() + holder.built.seconds {
                 continue;
             }
-            let step = format!("Building without the change to {}", dropped.title);
+            let step = format!("Building without this: {}", dropped.title);
             let Ok(without) = self.referee.build(Recipe(rest), &step)? else { continue };
             let Leader { mut speedup, trial, threads, .. } = *self.leader();
             let mut recording = self.leader().recording.clone();
@@ -71,12 +68,15 @@ impl Search<'_> {
                         (speedup, recording) = (on_top(speedup, score.speedup.ratio), None);
                     }
                     Ok(_) => continue,
-                    Err(out) => return Ok(self.unseat_leader(out)),
+                    Err(out) => {
+                        self.unseat_leader(out);
+                        break;
+                    }
                 }
             }
             self.trials
                 .notes
-                .push(format!("The change to {} adds nothing to the others, and is left out.", dropped.title));
+                .push(format!("This adds nothing to the other changes, and is left out: {}.", dropped.title));
             *self.leaders.last_mut().expect("the baseline stays") =
                 Leader { variant: Rc::new(without), speedup, trial, recording, threads };
         }
@@ -111,7 +111,9 @@ impl Search<'_> {
         if self.is_measured_whole() {
             return Ok(Some(best));
         }
-        let mut score = self.referee.race(&baseline, &[&variant], self.deadline)?.and_then(|mut it| it.remove(0));
+        // A variant that hung may have used up the time, and too few turns would lose all that was found.
+        let deadline = self.deadline.max(Instant::now() + Duration::from_secs_f64(1.2 * self.reserve_s()));
+        let mut score = self.referee.race(&baseline, &[&variant], deadline)?.and_then(|mut it| it.remove(0));
         if score.is_ok() && best.threads_checked.is_empty() {
             match self.check_threads(&variant, &variant.recipe)? {
                 Ok(counts) => best.threads_checked = counts,

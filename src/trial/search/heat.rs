@@ -7,7 +7,7 @@ use super::{Leader, Search};
 use crate::measure::stats::Median;
 use crate::support::error::Result;
 use crate::trial::candidates::Candidate;
-use crate::trial::flags::FAST_MATH;
+
 use crate::trial::recipe::{Recipe, Tweak};
 use crate::trial::referee::{Contender, Disqualification, Score};
 use crate::trial::results::{Trial, TrialVerdict};
@@ -25,20 +25,17 @@ impl Search<'_> {
     /// Takes candidates from `queue` until `size` of them make new code. If that gives a new leader, it returns the
     /// other candidates that paid.
     pub(super) fn heat(&mut self, queue: &mut Vec<Candidate>, size: usize) -> Result<Option<Vec<Candidate>>> {
-        let (mut entrants, mut twins) = (Vec::new(), Vec::new());
-        let is_own = |candidate: &Candidate| candidate.recipe.0[0].user_patch.is_some();
+        let (mut entrants, mut twins): (Vec<Entrant>, _) = (Vec::new(), Vec::new());
         while entrants.len() < size && !queue.is_empty() && self.affordable() > entrants.len() {
-            // Nothing comes between the user's patches and their verdicts.
-            if self.leaders.len() == 1
-                && entrants.iter().any(|it: &Entrant| is_own(&it.candidate))
-                && !is_own(&queue[0])
-            {
-                break;
-            }
-            let Some(entrant) = self.enter(queue.remove(0))? else { continue };
-            match entrants.iter().any(|it: &Entrant| it.variant.is_same_as(&entrant.variant)) {
-                true => twins.push(entrant),
-                false => entrants.push(entrant),
+            let Some(mut entrant) = self.enter(queue.remove(0))? else { continue };
+            match entrants.iter_mut().find(|it| it.variant.is_same_as(&entrant.variant)) {
+                Some(twin) => {
+                    if twin.variant.recipe.has_fast_math() && !entrant.variant.recipe.has_fast_math() {
+                        std::mem::swap(twin, &mut entrant);
+                    }
+                    twins.push(entrant);
+                }
+                None => entrants.push(entrant),
             }
         }
         if entrants.is_empty() {
@@ -61,8 +58,7 @@ impl Search<'_> {
         twins.into_iter().try_for_each(|twin| self.conclude_unless_new(twin).map(drop))?;
 
         let merit = |(_, leader): &(Candidate, Leader)| {
-            let is_risky = leader.variant.recipe.flags().iter().any(|flag| flag == FAST_MATH);
-            leader.speedup.median / if is_risky { PRICE_OF_FAST_MATH } else { 1.0 }
+            leader.speedup.median / if leader.variant.recipe.has_fast_math() { PRICE_OF_FAST_MATH } else { 1.0 }
         };
         winners.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let mut winners = winners.into_iter();
@@ -99,9 +95,13 @@ impl Search<'_> {
                 let log = Some(format!("It makes the same code as trial {}.", twin + 1));
                 Trial { verdict, speedup, speedup_on_top, unreliable, output, threads_checked, log, ..entrant.trial }
             }
+            // It undoes what has paid.
+            None if self.leaders.iter().any(|it| it.variant.is_same_as(&entrant.variant)) => return Ok(None),
             None => return Ok(Some(entrant)),
         };
-        self.add(trial, &entrant.candidate.recipe).map(|_| None)
+        let own = &entrant.candidate.recipe;
+        let is_news = trial.user_patch.is_some() || !self.retry_from.contains_key(&own.identity());
+        if entrant.candidate.is_asked_for() && is_news { self.add(trial, own).map(|_| None) } else { Ok(None) }
     }
 
     /// Stores its trial. If it pays, gives the leader that it would be.

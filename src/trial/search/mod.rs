@@ -139,7 +139,7 @@ impl Search<'_> {
             queue = own_patches
                 .chain(runners_up.into_iter().filter(|it| it.recipe.0.iter().all(|it| it.edits.is_empty())))
                 .collect();
-            self.record_leader()?;
+            self.record_leader(self.reserve_s())?;
             queue.extend(self.fresh_candidates());
         }
     }
@@ -149,13 +149,15 @@ impl Search<'_> {
     }
 
     fn fresh_candidates(&mut self) -> Vec<Candidate> {
-        let Some(report) = self.leader().recording.as_ref().map(report_of) else { return Vec::new() };
+        let recording = self.leader().recording.as_ref().filter(|_| !self.request.only_patches);
+        let Some(report) = recording.map(report_of) else { return Vec::new() };
         let variant = self.leader().variant.clone();
         candidates::of(&report, &self.request.advice, &variant.texts, &mut self.referee.workshop)
     }
 
-    fn record_leader(&mut self) -> Result<()> {
-        if self.leader().recording.is_none() && self.left_s() > self.reserve_s() + 2.0 * self.leader_s() {
+    /// Unless that would leave less than `reserve_s`.
+    fn record_leader(&mut self, reserve_s: f64) -> Result<()> {
+        if self.leader().recording.is_none() && self.left_s() > reserve_s + self.leader_s() {
             let variant = self.leader().variant.clone();
             let recording = self.referee.record(&variant)?;
             self.leaders.last_mut().expect("the baseline stays").recording = recording;
