@@ -2,25 +2,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define N 1024
-
-static double grid[N][N], source[N][N];
-
-__attribute__((noinline)) void relax(double weight)
+void relax(int n, double *grid, const double *source)
 {
-    for (int j = 0; j < N; j++)
-        for (int i = 0; i < N; i++)
-            grid[i][j] += weight * (source[i][j] - grid[i][j]);
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < n; i++)
+            grid[i * n + j] += 0.0625 * (source[i * n + j] - grid[i * n + j]);
 }
 
 int main(int count, char **words)
 {
-    int steps = count > 1 ? atoi(words[1]) : 100;
-    for (int i = 0; i < N; i++)
-        for (int j = 0; j < N; j++)
-            source[i][j] = (i + 3 * j) % 16;
+    int n = count > 1 ? atoi(words[1]) : 1024, steps = count > 2 ? atoi(words[2]) : 100;
+    double *grid = calloc(n * n, sizeof *grid), *source = calloc(n * n, sizeof *source);
+    for (int cell = 0; cell < n * n; cell++)
+        source[cell] = cell % 13;
     for (int step = 0; step < steps; step++)
-        relax(0.0625);
-    printf("%.10f\n", grid[N / 2][N / 3]);
+        relax(n, grid, source);
+    printf("%.10f\n", grid[n * n / 2]);
     return 0;
 }

@@ -24,19 +24,19 @@ fn assert_optimized(best: &Value) {
 /// Its loops in the right order, so that flags are all that it needs.
 fn rows() -> Scene {
     let scene = columns();
-    scene.shell("sed -i 's/grid\\[i\\]\\[j\\]/grid[j][i]/g; s/(source\\[i\\]\\[j\\]/(source[j][i]/' src/columns.c");
+    scene.0.write("project/src/columns.c", scene.0.read("project/src/columns.c").replace("i * n + j", "j * n + i"));
     scene
 }
 
 #[test]
 #[ignore = "times programs"]
 fn a_bare_compiler_gets_a_patch_that_applies_and_shows_in_the_plan() {
-    let (scene, build) = (columns(), "cc -O2 src/columns.c -o app");
-    let best = best_of(&scene, build, "./app 15");
+    let (scene, build) = (columns(), "cc -O3 -march=native src/columns.c -o app");
+    let best = best_of(&scene, build, "./app 1024 15");
     assert!(best["fixes"].as_array().unwrap().contains(&"interchange".into()), "{best:#}");
     assert!(scene.0.succeeds(&["advise", "results/"]).to_lowercase().contains("measured on your program"));
     assert_eq!(best["patch"], scene.0.read("results/best.patch"));
-    let line = format!("{build} && ./app 3");
+    let line = format!("{build} && ./app 64 3");
     assert_eq!(scene.shell(&line), scene.shell(&format!("patch -s -p1 < ../results/best.patch && {line}")));
 }
 
@@ -46,7 +46,7 @@ fn plain_make_gets_flags_though_all_is_built_already() {
     let scene = rows();
     scene.0.write("project/Makefile", "app: src/columns.o\n\t$(CC) -s $^ -o $@\n");
     scene.shell("make");
-    assert_optimized(&best_of(&scene, "make", "./app 40"));
+    assert_optimized(&best_of(&scene, "make", "./app 256 800"));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_configured_cmake_folder_builds_in_the_copy() {
     let list = "cmake_minimum_required(VERSION 3.10)\nproject(app C)\nadd_executable(app src/columns.c)\n";
     scene.0.write("project/CMakeLists.txt", list);
     scene.shell("cmake -B build && cmake --build build");
-    assert_optimized(&best_of(&scene, "cmake --build build", "build/app 40"));
+    assert_optimized(&best_of(&scene, "cmake --build build", "build/app 256 800"));
 }
 
 #[test]
