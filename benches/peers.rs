@@ -7,6 +7,7 @@ mod peers {
     pub(crate) mod library;
     pub(crate) mod mkl;
     pub(crate) mod race;
+    pub(crate) mod ranks;
 }
 
 use std::process::ExitCode;
@@ -24,16 +25,19 @@ use loopbook::kernels::simd;
 use peers::hypre::{self, Hypre};
 use peers::mkl::Mkl;
 use peers::race::{Race, timed};
+use peers::ranks;
 
 type Job = fn(&Field) -> Result<(), String>;
 
-const JOBS: [(&str, Job); 4] = [("spmv", product), ("l1_jacobi", sweep), ("amg_setup", setup), ("amg_solve", solution)];
+const JOBS: [(&str, Job); 5] =
+    [("spmv", product), ("l1_jacobi", sweep), ("amg_setup", setup), ("amg_solve", solution), ("ranks", beside_ranks)];
 
 /// Calls in one sample of a product or a sweep.
 const CALLS: u32 = 5;
 
 /// The matrix, and the peers that are installed.
 struct Field<'a> {
+    edge: usize,
     a: Arc<Csr>,
     hypre: Option<hypre::Matrix<'a>>,
     mkl: Option<Mkl>,
@@ -42,6 +46,11 @@ struct Field<'a> {
 fn main() -> ExitCode {
     // `cargo bench` adds this flag, and `cargo test` does not.
     let (flags, arguments): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument == "--bench");
+    if let [first, edge] = &arguments[..]
+        && first == ranks::AS_RANK
+    {
+        return finish(ranks::run_as_rank(edge.parse().expect("the edge is a number")));
+    }
     if flags.is_empty() {
         return ExitCode::SUCCESS;
     }
@@ -52,7 +61,11 @@ fn main() -> ExitCode {
         std::env::set_var("OMPI_MCA_ess_singleton_isolated", "1");
         std::env::set_var("OMPI_MCA_btl", "self");
     }
-    run(&arguments).inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    finish(run(&arguments))
+}
+
+fn finish(outcome: Result<(), String>) -> ExitCode {
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn run(arguments: &[String]) -> Result<(), String> {
@@ -69,11 +82,13 @@ fn run(arguments: &[String]) -> Result<(), String> {
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| error.to_string())?;
     pool.install(|| {
-        println!("{edge}^3 points, {threads} thread(s), {}; hypre always has one", simd::name(simd::best()));
+        println!("{edge}^3 points, {threads} thread(s), {}", simd::name(simd::best()));
         let a = Arc::new(assemble::in_place(edge));
-        let hypre = Hypre::load().inspect_err(|error| println!("without hypre: {error}")).ok();
+        // It has no threads, so on more cores it runs as ranks, in the job of that name.
+        let hypre = (threads == 1).then(Hypre::load);
+        let hypre = hypre.and_then(|hypre| hypre.inspect_err(|error| println!("without hypre: {error}")).ok());
         let mkl = Mkl::load(threads).inspect_err(|error| println!("without MKL: {error}")).ok();
-        let field = Field { hypre: hypre.as_ref().map(|hypre| hypre.matrix(&a)), a, mkl };
+        let field = Field { edge, hypre: hypre.as_ref().map(|hypre| hypre.matrix(&a, 0..a.height())), a, mkl };
         let mut jobs = JOBS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
         jobs.try_for_each(|(name, job)| {
             println!("\n{name}");
@@ -83,7 +98,7 @@ fn run(arguments: &[String]) -> Result<(), String> {
 }
 
 /// y = Ax
-fn product(Field { a, hypre, mkl }: &Field) -> Result<(), String> {
+fn product(Field { a, hypre, mkl, .. }: &Field) -> Result<(), String> {
     let x = &Random::new(1).vector(a.height(), -1.0, 1.0);
     let mut race = Race::default();
     if let Some(hypre) = hypre {
@@ -143,14 +158,17 @@ fn setup(Field { a, hypre, .. }: &Field) -> Result<(), String> {
     race.run(5, 0.0)
 }
 
+type Convert = fn(&[Grid]) -> Box<dyn Passes + '_>;
+
+const SOLVERS: [(&str, Convert); 4] = [
+    ("as-profiled", |grids| Box::new(Separate::as_profiled(simd::best(), grids))),
+    ("fused-runs", |grids| Box::new(Fused::new(simd::best(), grids, Coefficients::PerRow))),
+    ("single-symmetric", |grids| Box::new(Fused::symmetric(simd::best(), grids))),
+    ("constant-runs", |grids| Box::new(Fused::new(simd::best(), grids, Coefficients::Shared))),
+];
+
 /// To convergence, with the conversion of the matrix. The result is x, then the number of iterations.
 fn solution(Field { a, hypre, .. }: &Field) -> Result<(), String> {
-    type Convert = fn(&[Grid]) -> Box<dyn Passes + '_>;
-    let variants: [(_, Convert); 3] = [
-        ("as-profiled", |grids| Box::new(Separate::as_profiled(simd::best(), grids))),
-        ("fused-runs", |grids| Box::new(Fused::new(simd::best(), grids, Coefficients::PerRow))),
-        ("constant-runs", |grids| Box::new(Fused::new(simd::best(), grids, Coefficients::Shared))),
-    ];
     let grids = &Setup::TUNED.hierarchy(simd::best(), Arc::clone(a));
     let b = &vec![1.0; a.height()];
 
@@ -158,13 +176,43 @@ fn solution(Field { a, hypre, .. }: &Field) -> Result<(), String> {
     if let Some(solver) = hypre.as_ref().map(|hypre| hypre.set_up()) {
         race.peer("hypre", move || solver.solve());
     }
-    for (name, convert) in variants {
+    for (name, convert) in SOLVERS {
         race.ours(name, move || {
             let (seconds, solution) = timed(1, || solve(&*convert(grids), b));
             (seconds, [solution.x, vec![solution.iterations as f64]].concat())
         });
     }
     race.run(5, 1e-9)
+}
+
+/// The set-up and then the solve, beside hypre on one rank for each of our threads. The result is the sum of x.
+fn beside_ranks(&Field { edge, ref a, .. }: &Field) -> Result<(), String> {
+    let count = rayon::current_num_threads();
+    if count == 1 {
+        println!("  It needs more than one thread.");
+        return Ok(());
+    }
+    let theirs = |phase: fn(&ranks::Sample) -> f64| {
+        let sample = ranks::sample(edge, count).unwrap_or_else(|error| panic!("hypre did not run: {error}"));
+        (phase(&sample), vec![sample.sum])
+    };
+    let set_up = || Setup::TUNED.hierarchy(simd::best(), Arc::clone(a));
+    let sum_by = |convert: Convert, grids: &[Grid]| solve(&*convert(grids), &vec![1.0; a.height()]).x.iter().sum();
+
+    let mut race = Race::default();
+    race.peer("hypre's set-up", || theirs(|it| it.setup_s));
+    race.ours("tuned", || {
+        let (seconds, grids) = timed(1, set_up);
+        (seconds, vec![sum_by(SOLVERS[3].1, &grids)])
+    });
+    race.run(5, 1e-7)?;
+
+    let (grids, mut race) = (&set_up(), Race::default());
+    race.peer("hypre's solve", || theirs(|it| it.solve_s));
+    for (name, convert) in SOLVERS {
+        race.ours(name, move || timed(1, || vec![sum_by(convert, grids)]));
+    }
+    race.run(5, 1e-7)
 }
 
 /// Times calls on a vector that begins as a copy of `start`.

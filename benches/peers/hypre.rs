@@ -3,6 +3,7 @@
 //! Every `unsafe` block calls functions with the signatures of hypre's headers, on live handles
 //! and on arrays with an element for each row.
 
+use std::ops::Range;
 use std::ptr::{null, null_mut};
 
 use libloading::Library;
@@ -23,7 +24,7 @@ pub(crate) struct Hypre {
     world: Handle,
 }
 
-/// A copy of a square matrix in hypre's memory, with three vectors that fit it.
+/// A copy of this rank's rows of a square matrix in hypre's memory, with three vectors that fit it.
 pub(crate) struct Matrix<'a> {
     hypre: &'a Hypre,
     rows: usize,
@@ -56,20 +57,25 @@ impl Hypre {
         }
     }
 
-    pub(crate) fn matrix(&self, a: &Csr) -> Matrix<'_> {
-        let (_, columns, values) = a.arrays();
-        let lengths: Vec<i32> = (0..a.height()).map(|row| a.columns(row).len() as i32).collect();
-        let (height, last) = (a.height() as i32, a.height() as i32 - 1);
-        let rows: Vec<i32> = (0..height).collect();
+    pub(crate) fn matrix(&self, a: &Csr, own: Range<usize>) -> Matrix<'_> {
+        let (offsets, columns, values) = a.arrays();
+        let (columns, values) = (&columns[offsets[own.start] as usize..], &values[offsets[own.start] as usize..]);
+        let count = |is_counted: &dyn Fn(usize) -> bool| -> Vec<i32> {
+            own.clone().map(|row| a.columns(row).iter().filter(|&&it| is_counted(it as usize)).count() as i32).collect()
+        };
+        let [lengths, inside, outside] =
+            [count(&|_| true), count(&|it| own.contains(&it)), count(&|it| !own.contains(&it))];
+        let (first, last, height) = (own.start as i32, own.end as i32 - 1, own.len() as i32);
+        let rows: Vec<i32> = (first..=last).collect();
         let (mut ij, mut object) = (null_mut(), null_mut());
         // SAFETY: see the top of the file.
         unsafe {
             call!(self.library, HYPRE_IJMatrixCreate(
-                self.world => Handle, 0 => i32, last => i32, 0 => i32, last => i32, &mut ij => *mut Handle,
+                self.world => Handle, first => i32, last => i32, first => i32, last => i32, &mut ij => *mut Handle,
             ));
             call!(self.library, HYPRE_IJMatrixSetObjectType(ij => Handle, PARCSR => i32));
             call!(self.library, HYPRE_IJMatrixSetDiagOffdSizes(
-                ij => Handle, lengths.as_ptr() => *const i32, vec![0; a.height()].as_ptr() => *const i32,
+                ij => Handle, inside.as_ptr() => *const i32, outside.as_ptr() => *const i32,
             ));
             call!(self.library, HYPRE_IJMatrixInitialize(ij => Handle));
             call!(self.library, HYPRE_IJMatrixSetValues(
@@ -79,14 +85,21 @@ impl Hypre {
             call!(self.library, HYPRE_IJMatrixAssemble(ij => Handle));
             call!(self.library, HYPRE_IJMatrixGetObject(ij => Handle, &mut object => *mut Handle));
         }
-        Matrix { hypre: self, rows: a.height(), a: object, vectors: [(); 3].map(|()| self.vector(last)) }
+        Matrix { hypre: self, rows: own.len(), a: object, vectors: [(); 3].map(|()| self.vector(first, last)) }
     }
 
-    fn vector(&self, last: i32) -> Vector {
+    pub(crate) fn wait_for_all_ranks(&self) {
+        // SAFETY: see the top of the file.
+        unsafe { call!(self.library, MPI_Barrier(self.world => Handle)) }
+    }
+
+    fn vector(&self, first: i32, last: i32) -> Vector {
         let (mut ij, mut object) = (null_mut(), null_mut());
         // SAFETY: see the top of the file.
         unsafe {
-            call!(self.library, HYPRE_IJVectorCreate(self.world => Handle, 0 => i32, last => i32, &mut ij => *mut Handle));
+            call!(self.library, HYPRE_IJVectorCreate(
+                self.world => Handle, first => i32, last => i32, &mut ij => *mut Handle,
+            ));
             call!(self.library, HYPRE_IJVectorSetObjectType(ij => Handle, PARCSR => i32));
             call!(self.library, HYPRE_IJVectorInitialize(ij => Handle));
             call!(self.library, HYPRE_IJVectorAssemble(ij => Handle));

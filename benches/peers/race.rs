@@ -37,7 +37,7 @@ impl<'a> Race<'a> {
         }
 
         for (entrant, (name, _)) in self.entrants.iter().enumerate() {
-            print!("  {name:<15}{:>10.3} ms", 1e3 * spread(seconds[entrant].clone())[1]);
+            print!("  {name:<18}{:>10.3} ms", 1e3 * spread(seconds[entrant].clone())[1]);
             for (peer, (peer_name, _)) in self.entrants[..self.peers].iter().enumerate() {
                 let ratios = seconds[peer].iter().zip(&seconds[entrant]).map(|(peer, own)| peer / own);
                 let [least, median, most] = spread(ratios.collect());

@@ -29,6 +29,7 @@ pub mod spmv;
 pub(crate) mod spmv_t;
 pub(crate) mod strength;
 pub(crate) mod strength2;
+pub(crate) mod symmetric;
 pub(crate) mod transpose;
 
 #[cfg(test)]

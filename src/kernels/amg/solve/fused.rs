@@ -7,31 +7,48 @@ use crate::kernels::amg::l1_jacobi::{self, System};
 use crate::kernels::amg::runs::{Coefficients, Runs};
 use crate::kernels::amg::setup::{Grid, Transfer};
 use crate::kernels::amg::spmv::{self, Form, Operator};
+use crate::kernels::amg::symmetric::Symmetric;
 use crate::kernels::amg::{parts, spmv_t};
 use crate::kernels::simd::Level;
 
-/// Diagonal runs on the finest grid, and as few passes over the vectors as the algorithm allows.
+/// A compact matrix on the finest grid, and as few passes over the vectors as the algorithm allows.
 pub struct Fused<'a> {
     level: Level,
     grids: &'a [Grid],
-    runs: Runs,
+    finest: Box<dyn Operator>,
+    /// Stands for `finest` in the preconditioner, whose errors the next iteration corrects.
+    rounded: Option<Symmetric<f32>>,
     interpolations: Vec<Flat<'a>>,
 }
 
 impl<'a> Fused<'a> {
-    /// Converts the finest matrix. The coarse ones are irregular, and stay in CSR.
+    /// Converts the finest matrix to diagonal runs. The coarse ones are irregular, and stay in CSR.
     pub fn new(level: Level, grids: &'a [Grid], coefficients: Coefficients) -> Self {
-        let interpolations = grids.iter().flat_map(|grid| &grid.transfer).map(|transfer| Flat::new(&transfer.p));
-        Self {
-            level,
-            grids,
-            runs: Runs::new(level, &grids[0].a, coefficients),
-            interpolations: interpolations.collect(),
-        }
+        Self::with(level, grids, Box::new(Runs::new(level, &grids[0].a, coefficients)), None)
     }
 
+    /// Keeps half of the finest matrix, which conjugate gradients needs to be symmetric anyway, and gives the
+    /// preconditioner a copy in single precision. A matrix with too many diagonals for that gets runs.
+    pub fn symmetric(level: Level, grids: &'a [Grid]) -> Self {
+        let Some(half) = Symmetric::new(level, &grids[0].a) else {
+            return Self::new(level, grids, Coefficients::PerRow);
+        };
+        let rounded = half.rounded();
+        Self::with(level, grids, Box::new(half), Some(rounded))
+    }
+
+    fn with(level: Level, grids: &'a [Grid], finest: Box<dyn Operator>, rounded: Option<Symmetric<f32>>) -> Self {
+        let interpolations = grids.iter().flat_map(|grid| &grid.transfer).map(|transfer| Flat::new(&transfer.p));
+        Self { level, grids, finest, rounded, interpolations: interpolations.collect() }
+    }
+
+    /// As the preconditioner sees it.
     fn matrix(&self, depth: usize) -> &dyn Operator {
-        if depth == 0 { &self.runs } else { &*self.grids[depth].a }
+        match (depth, &self.rounded) {
+            (0, Some(rounded)) => rounded,
+            (0, None) => &*self.finest,
+            _ => &*self.grids[depth].a,
+        }
     }
 
     fn system<'b>(&'b self, depth: usize, f: &'b [f64]) -> System<'b> {
@@ -55,8 +72,8 @@ impl Passes for Fused<'_> {
     /// Each block adds to the dot product while it is in the cache.
     fn last_sweep(&self, f: &[f64], Vectors { u, spare }: &mut Vectors) -> f64 {
         std::mem::swap(u, spare);
-        let dots = parts::blocks(u, self.runs.block_rows(), &|rows, u| {
-            l1_jacobi::sweep_block(self.level, &self.runs, self.system(0, f), rows.clone(), spare, u);
+        let dots = parts::blocks(u, self.matrix(0).block_rows(), &|rows, u| {
+            l1_jacobi::sweep_block(self.level, self.matrix(0), self.system(0, f), rows.clone(), spare, u);
             blas1::block_dot(self.level, &f[rows], u)
         });
         dots.iter().sum()
@@ -73,8 +90,8 @@ impl Passes for Fused<'_> {
     }
 
     fn product(&self, p: &[f64], s: &mut [f64]) -> f64 {
-        let dots = parts::blocks(s, self.runs.block_rows(), &|rows, s| {
-            self.runs.multiply_block(rows.clone(), Form::Product, p, s);
+        let dots = parts::blocks(s, self.finest.block_rows(), &|rows, s| {
+            self.finest.multiply_block(rows.clone(), Form::Product, p, s);
             blas1::block_dot(self.level, s, &p[rows])
         });
         dots.iter().sum()

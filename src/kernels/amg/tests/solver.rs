@@ -11,6 +11,7 @@ use crate::kernels::amg::runs::Coefficients;
 use crate::kernels::amg::setup::{Grid, Setup};
 use crate::kernels::amg::solve::{Fused, Separate, Solution, solve};
 use crate::kernels::amg::spmv::{self, Form};
+use crate::kernels::amg::symmetric::Symmetric;
 use crate::kernels::random::Random;
 use crate::kernels::simd;
 
@@ -18,13 +19,14 @@ fn hierarchy(setup: Setup, a: Csr) -> Vec<Grid> {
     setup.hierarchy(simd::best(), Arc::new(a))
 }
 
-fn every_solution(grids: &[Grid], b: &[f64]) -> [Solution; 4] {
+fn every_solution(grids: &[Grid], b: &[f64]) -> [Solution; 5] {
     let level = simd::best();
     [
         solve(&Separate::as_profiled(level, grids), b),
         solve(&Separate::with_runs(level, grids), b),
         solve(&Fused::new(level, grids, Coefficients::PerRow), b),
         solve(&Fused::new(level, grids, Coefficients::Shared), b),
+        solve(&Fused::symmetric(level, grids), b),
     ]
 }
 
@@ -37,7 +39,7 @@ fn assert_reference(edge: usize, sizes: &[(usize, usize)], iterations: usize, re
     }
     let upstream = solve(&Separate::as_profiled(simd::best(), &profiled), &b);
     let fastest = solve(&Fused::new(simd::best(), &tuned, Coefficients::Shared), &b);
-    for solution in [upstream, fastest] {
+    for solution in [upstream, fastest, solve(&Fused::symmetric(simd::best(), &tuned), &b)] {
         assert_eq!((solution.iterations, format!("{:.6e}", solution.residual).as_str()), (iterations, residual));
     }
 }
@@ -74,7 +76,8 @@ fn the_tuned_solver_gives_the_same_bits_on_any_cpu_and_pool() {
     let a = Arc::new(assemble::in_place(11));
     let run = |level| {
         let grids = Setup::TUNED.hierarchy(level, Arc::clone(&a));
-        (solve(&Fused::new(level, &grids, Coefficients::Shared), &vec![1.0; a.height()]), grids)
+        let solvers = [Fused::new(level, &grids, Coefficients::Shared), Fused::symmetric(level, &grids)];
+        (solvers.map(|solver| solve(&solver, &vec![1.0; a.height()])), grids)
     };
     let expected = run(simd::best());
     on_each_pool(|| assert!(run(simd::best()) == expected));
@@ -97,6 +100,13 @@ fn a_zero_right_hand_side_takes_no_iteration() {
     }
 }
 
+#[test]
+fn a_matrix_on_many_diagonals_is_solved_without_its_symmetry() {
+    let crossed: Vec<_> = (0..200).map(|i| vec![(i, 3.0), (199 - i, -1.0)]).collect();
+    assert!(Symmetric::new(simd::best(), &from_rows(200, &crossed)).is_none());
+    assert_solves(&from_rows(200, &crossed), &[1.0; 200]);
+}
+
 proptest! {
     #![proptest_config(crate::support::testing::seeded(4))]
 
@@ -112,6 +122,12 @@ proptest! {
                 rows[row].push((column, -conductance));
             }
         }
-        assert_solves(&from_rows(size, &rows), &random.vector(size, -1.0, 1.0));
+        let (a, x) = (from_rows(size, &rows), random.vector(size, -1.0, 1.0));
+        assert_solves(&a, &x);
+
+        let (mut whole, mut of_half) = (vec![0.0; size], vec![0.0; size]);
+        spmv::as_profiled(&a, Form::Residual(&x), &x, &mut whole);
+        spmv::by_blocks(&Symmetric::new(simd::best(), &a).unwrap(), Form::Residual(&x), &x, &mut of_half);
+        assert_close(&of_half, &whole, 1e-13);
     }
 }

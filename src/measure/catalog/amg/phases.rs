@@ -9,6 +9,7 @@ use crate::kernels::amg::runs::{Coefficients, Runs};
 use crate::kernels::amg::setup::{Grid, Setup, Transfer};
 use crate::kernels::amg::solve::{Fused, Separate, Solution, TOLERANCE, solve};
 use crate::kernels::amg::spmv::{self, Form};
+use crate::kernels::amg::symmetric::Symmetric;
 use crate::kernels::amg::{assemble, blas1, multipass};
 use crate::kernels::random::Random;
 use crate::measure::catalog::{Agreement, Kernel, Kind, PROFILED, Scale, Variant, Work, sources};
@@ -83,8 +84,14 @@ pub(super) const SOLVE: Kernel = Kernel {
         )
         .requires(NEEDS_RUNS),
         Variant::tuned(
+            "single-symmetric",
+            "In place of runs, keeps half of the finest matrix's diagonals, in single precision for the preconditioner.",
+            sources!["amg/symmetric.rs"],
+        )
+        .requires("A matrix on a few diagonals, with any coefficients in the range of single precision."),
+        Variant::tuned(
             "constant-runs",
-            "Also stores the values once for each run.",
+            "The fused solve on runs, with the values stored once for each run.",
             sources!["amg/runs/multiply.rs": shared_run shared_vectors],
         )
         .requires(NEEDS_CONSTANTS),
@@ -93,10 +100,12 @@ pub(super) const SOLVE: Kernel = Kernel {
         let grids = Setup::TUNED.hierarchy(level, Arc::new(assemble::in_place(edge)));
         let b = vec![1.0; edge.pow(3)];
         let iterations = solve(&Fused::new(level, &grids, Coefficients::Shared), &b).iterations;
-        let work = |products, finest_bytes| solve_work(&grids, iterations, products, finest_bytes);
+        let work = |products, finest_bytes| solve_work(&grids, iterations, products, [finest_bytes; 2]);
         let [own, shared] =
             [Coefficients::PerRow, Coefficients::Shared].map(|c| Runs::new(level, &grids[0].a, c).bytes());
         let works = [work(5, grids[0].a.bytes()), work(5, own), work(4, own), work(4, shared)];
+        let halves = Symmetric::new(level, &grids[0].a).map_or([own; 2], |half| [half.bytes() / 2, half.bytes()]);
+        let on_halves = solve_work(&grids, iterations, 4, halves);
 
         type Inputs = (Vec<Grid>, Vec<f64>);
         let fused = |coefficients| move |(grids, b): &Inputs| solve(&Fused::new(level, grids, coefficients), b);
@@ -106,6 +115,8 @@ pub(super) const SOLVE: Kernel = Kernel {
             .made_by("runs", works[1], move |(grids, b)| solve(&Separate::with_runs(level, grids), b))
             .made_by("fused-runs", works[2], fused(Coefficients::PerRow))
             .within(Agreement::Relative(TOLERANCE))
+            .made_by("single-symmetric", on_halves, move |(grids, b)| solve(&Fused::symmetric(level, grids), b))
+            .within(Agreement::Relative(TOLERANCE))
             .made_by("constant-runs", works[3], fused(Coefficients::Shared))
             .within(Agreement::Relative(TOLERANCE))
             .finish()
@@ -114,13 +125,15 @@ pub(super) const SOLVE: Kernel = Kernel {
 
 /// The sparse products of a solve, each with the vector that it reads and the one that it writes.
 /// A cycle takes `products` with the matrix of each grid, and conjugate gradients one more with the finest.
-fn solve_work(grids: &[Grid], iterations: usize, products: usize, finest_bytes: usize) -> Work {
+/// `finest_bytes` are those of that matrix in the cycle, and outside it.
+fn solve_work(grids: &[Grid], iterations: usize, products: usize, finest_bytes: [usize; 2]) -> Work {
     let mut work = Work::default();
     let mut count = |times: usize, matrix: &Csr, bytes: usize| {
         work.bytes += (iterations * times * (bytes + 8 * (matrix.height() + matrix.width()))) as f64;
         work.flops += (iterations * times * 2 * matrix.nonzeros()) as f64;
     };
-    count(products + 1, &grids[0].a, finest_bytes);
+    count(products, &grids[0].a, finest_bytes[0]);
+    count(1, &grids[0].a, finest_bytes[1]);
     grids[1..].iter().for_each(|grid| count(products, &grid.a, grid.a.bytes()));
     grids.iter().flat_map(|grid| &grid.transfer).for_each(|Transfer { p, .. }| count(2, p, p.bytes()));
     work
