@@ -13,9 +13,8 @@ pub(crate) struct Collapsed<'a> {
 }
 
 impl Collapsed<'_> {
-    /// One loop over all the points of a band. The two indices are carried along, the cheapest way
-    /// to collapse a nest; some compilers divide the counter for them instead. Either way the
-    /// compiler cannot tell that the next point is the next address, and loads values one by one.
+    /// In the profile, the compiler could not tell that the next point is the next address, and loaded values one by
+    /// one. This is the cheapest form of that: the start of each row is worked out once, as GCC does with these loops.
     #[inline(always)]
     fn collapsed_loop<const IN: usize, const OUT: usize>(
         self,
@@ -28,21 +27,17 @@ impl Collapsed<'_> {
         inputs.into_iter().for_each(|input| input.assert_covers(&region));
 
         let [columns, rows] = region;
-        let (mut column, mut row) = (0, 0);
-        for _ in 0..columns.len() * rows.len() {
-            let (i, j) = (columns.start + column as isize, rows.start + row as isize);
-            // SAFETY: (i, j) is in the region, which the geometry and every input cover.
-            let (sizes, windows) =
-                unsafe { (self.geometry.sizes((), i, j), std::array::from_fn(|k| inputs[k].window((), i, j))) };
-            let results = stencil.eval(sizes, windows, std::array::from_fn(|k| *outputs.at(k, column, row)));
-            for (k, result) in results.into_iter().enumerate() {
-                *outputs.at(k, column, row) = result;
-            }
-
-            column += 1;
-            if column == columns.len() {
-                std::hint::cold_path();
-                (column, row) = (0, row + 1);
+        for (row, j) in rows.enumerate() {
+            for (column, i) in columns.clone().enumerate() {
+                // SAFETY: (i, j) is in the region, which the geometry and every input cover.
+                let (sizes, windows) =
+                    unsafe { (self.geometry.sizes((), i, j), std::array::from_fn(|k| inputs[k].window((), i, j))) };
+                let results = stencil.eval(sizes, windows, std::array::from_fn(|k| *outputs.at(k, column, row)));
+                for (k, result) in results.into_iter().enumerate() {
+                    *outputs.at(k, column, row) = result;
+                }
+                // Keeps the compiler from joining neighbouring points in a vector.
+                std::hint::black_box(());
             }
         }
     }

@@ -12,7 +12,7 @@ pub(crate) const ADVEC_CELL: Kernel = Kernel {
     name: "advec_cell",
     title: "CloverLeaf: advection of mass and energy",
     computes: "A van Leer remap of density and energy along x, then along y, in a flow that moves everywhere.",
-    version: 1,
+    version: 2,
     kind: Kind::Port(&[origin("advec_cell.cpp", &[28..=220], &["advec_cell_kernel"])]),
     scale: scale(10, 70.0, 45.0),
     variants: variants!(
@@ -48,7 +48,7 @@ pub(crate) const ADVEC_MOM: Kernel = Kernel {
     name: "advec_mom",
     title: "CloverLeaf: advection of momentum",
     computes: "A van Leer remap of both velocity components along x, then along y, in a flow that moves everywhere.",
-    version: 1,
+    version: 2,
     kind: Kind::Port(&[origin("advec_mom.cpp", &[29..=225], &["advec_mom_kernel"])]),
     scale: scale(14, 90.0, 70.0),
     variants: variants!(

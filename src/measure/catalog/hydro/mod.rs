@@ -30,7 +30,8 @@ pub(super) const KERNELS: &[Kernel] = &[
 const NESTED: &str = "nested";
 const TUNED: &str = "tuned";
 
-const COLLAPSED_LOOPS: &str = "Each loop nest is collapsed into one loop over all points, which hides that neighbouring points are neighbours in memory.";
+const COLLAPSED_LOOPS: &str =
+    "Points are loaded and computed one at a time, because collapsing a nest hides that they are neighbours in memory.";
 const NESTED_LOOPS: &str =
     "Threads share out the outer loop and SIMD runs along the inner one. Arrays and arithmetic stay as they are.";
 const UNIFORM_GEOMETRY: &str = "Nested loops, with the sizes of a cell in registers instead of arrays.";

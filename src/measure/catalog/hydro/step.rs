@@ -21,7 +21,7 @@ pub(crate) const FIELD_SUMMARY: Kernel = Kernel {
     name: "field_summary",
     title: "CloverLeaf: totals",
     computes: "The sums of volume, mass, internal energy, kinetic energy and pressure over all cells.",
-    version: 1,
+    version: 2,
     kind: Kind::Port(&[origin("field_summary.cpp", &[40..=95], &["field_summary"])]),
     scale: scale(6, 35.0, 5.0),
     variants: &[
@@ -58,7 +58,7 @@ pub(crate) const HYDRO_STEP: Kernel = Kernel {
     name: "hydro_step",
     title: "CloverLeaf: a whole time step",
     computes: "One step of upstream's standard problem, halfway through its run, when most of the gas is still at rest.",
-    version: 1,
+    version: 2,
     kind: Kind::Program(&[
         "ideal_gas",
         "viscosity",
