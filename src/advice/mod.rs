@@ -42,6 +42,7 @@ mod rule;
 mod rules;
 mod settings;
 mod summary;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod tried;

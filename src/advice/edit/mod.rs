@@ -1,16 +1,110 @@
 //! Mechanical fixes as changes to the user's own lines, which a page shows and `try` applies.
+//!
+//! Each kind of edit has a file, checks its own legality with `syntax`, and writes its change into a `Rewrite`.
 
 mod hunk;
+mod interchange;
+mod local_sum;
+mod nest;
+mod power;
+mod precision;
+mod reciprocal;
+mod reduction;
+mod rewrite;
+mod select;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod tile;
+mod vectors;
 
 pub(crate) use self::hunk::{DiffLine, Edit};
-use super::{Advice, Finding};
-use crate::profile::Report;
+use self::select::{EDITED, rewrites};
+use super::context::{RunContext, ranked};
+use super::syntax::ParsedSource;
+use super::{Advice, Finding, FixKind, explain};
+use crate::profile::{LoopId, Report, Subject};
+
+/// Of a finding on a function or a whole run, only the loops that take longest are edited.
+const MOST_LOOPS: usize = 3;
 
 impl Advice {
     /// The edits that carry a finding out, the best first. They are alternatives, and there may be none.
     ///
     /// `sources` gives a file's whole text by its name in the report. Without it, the report's excerpts are read.
-    pub(crate) fn edits(&self, _: &Report, _: &Finding, _: &dyn Fn(&str) -> Option<String>) -> Vec<Edit> {
-        Vec::new()
+    pub(crate) fn edits(
+        &self,
+        report: &Report,
+        finding: &Finding,
+        sources: &dyn Fn(&str) -> Option<String>,
+    ) -> Vec<Edit> {
+        let context = RunContext::new(report, &self.facts);
+        let proposal = explain::word(context, &self.results, finding, false).proposal();
+        let kinds: Vec<FixKind> =
+            proposal.fixes().iter().map(|fix| fix.kind).filter(|it| EDITED.contains(it)).collect();
+        if kinds.is_empty() {
+            return Vec::new();
+        }
+        let mut edits: Vec<Edit> = Vec::new();
+        for id in hot_loops(context, finding.subject, &kinds) {
+            for edit in edits_of_loop(context, id, &kinds, sources).unwrap_or_default() {
+                if !edits.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)) {
+                    edits.push(edit);
+                }
+            }
+        }
+        match finding.subject {
+            Some(Subject::Function(id)) if edits.is_empty() && kinds.contains(&FixKind::CheaperMath) => {
+                let function = &report[id];
+                let edit = function.place.as_ref().and_then(|place| {
+                    let source = whole_file(&place.file, sources).or_else(|| {
+                        ParsedSource::of_listings([&function.listing].into_iter(), &place.file, place.first)
+                    })?;
+                    power::products(&source, source.function_at(place.first)?)?.finish(&place.file)
+                });
+                Vec::from_iter(edit)
+            }
+            _ => edits,
+        }
     }
+}
+
+/// The loops in which a subject spends its time.
+fn hot_loops(context: RunContext, subject: Option<Subject>, kinds: &[FixKind]) -> Vec<LoopId> {
+    let report = context.report;
+    let outward = |id: LoopId| std::iter::successors(Some(id), |&id| report[id].parent).take(report.loops.len());
+    let (loops, count): (Vec<LoopId>, _) = match subject {
+        // A loop is shared among threads, or not, for the sake of the loop inside it that takes longest.
+        Some(Subject::Loop(id)) if kinds.contains(&FixKind::Parallelize) => (
+            report[report[id].function].loops.iter().copied().filter(|&it| outward(it).any(|it| it == id)).collect(),
+            1,
+        ),
+        Some(Subject::Loop(id)) => return vec![id],
+        Some(Subject::Function(id)) => (report[id].loops.clone(), MOST_LOOPS),
+        None => (report.loop_ids().filter(|&id| context.library(id).is_none()).collect(), MOST_LOOPS),
+    };
+    let ranked = ranked(loops.into_iter().map(|id| context.row(id)), |row| context.cost_s(row));
+    let longest_s = ranked.first().map_or(0.0, |&(_, seconds)| seconds);
+    let hot = ranked.into_iter().take(count).filter(|&(_, seconds)| seconds >= longest_s / 4.0);
+    hot.filter_map(|(row, _)| row.subject.as_loop()).collect()
+}
+
+fn whole_file(file: &str, sources: &dyn Fn(&str) -> Option<String>) -> Option<ParsedSource> {
+    ParsedSource::new(file, 1, sources(file)?.lines())
+}
+
+fn edits_of_loop(
+    context: RunContext,
+    id: LoopId,
+    kinds: &[FixKind],
+    sources: &dyn Fn(&str) -> Option<String>,
+) -> Option<Vec<Edit>> {
+    let (code, toolchain) = (&context.report[id], context.facts.toolchains.of(id));
+    let file = &code.place.as_ref()?.file;
+    let source = whole_file(file, sources)
+        .map(|it| it.calling(code))
+        .or_else(|| ParsedSource::around_loop(context.report, code))?;
+    let it = source.find_loop(code)?;
+    let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref()));
+    Some(all.filter_map(|rewrite| rewrite.finish(file)).collect())
 }

@@ -1,0 +1,55 @@
+//! Which edits carry out each kind of fix.
+
+use super::rewrite::Rewrite;
+use super::{interchange, power, precision, reciprocal, reduction, threads, tile, vectors};
+use crate::advice::FixKind::{self, *};
+use crate::advice::syntax::{Construct, ParsedSource};
+use crate::profile::facts::LoopFacts;
+use crate::profile::toolchain::Toolchain;
+
+pub(super) const EDITED: [FixKind; 11] = [
+    Interchange,
+    Tile,
+    Vectorize,
+    SimdReduction,
+    NoAlias,
+    Reciprocal,
+    CheaperMath,
+    SinglePrecision,
+    Parallelize,
+    Schedule,
+    PrivateCopies,
+];
+
+/// The ways to make one kind of fix to a loop, the best first.
+pub(super) fn rewrites<'a>(
+    source: &'a ParsedSource,
+    it: &'a Construct,
+    kind: FixKind,
+    toolchain: Toolchain,
+    facts: Option<&LoopFacts>,
+) -> Vec<Rewrite<'a>> {
+    let has_sum = facts.is_some_and(|facts| facts.reductions.iter().any(|sum| sum.float));
+    let is_locked = facts.is_some_and(|facts| !facts.atomics.is_empty());
+    let simd = || vectors::simd(source, it, toolchain, has_sum).filter(|_| !is_locked);
+    match kind {
+        Interchange => [interchange::swaps(source, it), tile::tilings(source, it)].concat(),
+        Tile => [tile::tilings(source, it), interchange::swaps(source, it)].concat(),
+        Vectorize => Vec::from_iter(simd()),
+        SimdReduction => Vec::from_iter(simd().filter(|it| it.kind == SimdReduction)),
+        NoAlias => {
+            let simd = simd().map(|mut it| {
+                it.kind = if it.kind == Vectorize { NoAlias } else { it.kind };
+                it
+            });
+            vectors::no_overlap(source, it, toolchain).into_iter().chain(simd).collect()
+        }
+        Reciprocal => Vec::from_iter(reciprocal::reciprocals(source, it)),
+        CheaperMath => Vec::from_iter(power::products(source, it)),
+        SinglePrecision => Vec::from_iter(precision::single_precision(source, it)),
+        Parallelize => threads::parallel_loops(source, it, toolchain),
+        Schedule => threads::schedules(source, it),
+        PrivateCopies => Vec::from_iter(reduction::reduction(source, it)),
+        _ => Vec::new(),
+    }
+}

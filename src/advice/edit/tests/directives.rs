@@ -1,0 +1,120 @@
+use super::*;
+use crate::advice::FixKind::{NoAlias, Parallelize, PrivateCopies, Schedule, SimdReduction, Vectorize};
+
+#[test]
+fn simd_names_each_reduction_with_its_operator() {
+    for (body, clauses) in [
+        ("s += x[i];", "reduction(+:s)"),
+        ("s = x[i] + s - y[i];", "reduction(+:s)"),
+        ("s *= x[i]; t -= y[i];", "reduction(*:s) reduction(+:t)"),
+        ("t = fabs(x[i]); if (t > s) s = t;", "private(t) reduction(max:s)"),
+        ("s = fmin(s, x[i]);", "reduction(min:s)"),
+        ("s = s < x[i] ? x[i] : s;", "reduction(max:s)"),
+        ("if (x[i] > 0) k++;", "reduction(+:k)"),
+    ] {
+        assert_eq!(c(&looped(body), Vectorize), format!("#pragma omp simd {clauses}"), "{body}");
+    }
+    assert_eq!(fortran("do i = 1, n ! HOT\nS = max(s, x(i))\nend do", SimdReduction), "!$omp simd reduction(max:s)");
+    let each =
+        "double f(const std::vector<double> &v) {\ndouble s = 0;\nfor (double x : v) // HOT\ns += x * x;\nreturn s;\n}";
+    assert_eq!(added("f.cpp", each, SimdReduction), "#pragma omp simd reduction(+:s)");
+    assert_eq!(edits("f.cpp", each, SimdReduction)[0].flags, ["-fopenmp-simd"]);
+}
+
+#[test]
+fn a_sum_in_memory_moves_to_a_variable() {
+    assert_eq!(
+        c(&looped("y[k] += a[k][i];"), SimdReduction),
+        "double y_total = y[k];\n#pragma omp simd reduction(+:y_total)\ny_total += a[k][i];\ny[k] = y_total;"
+    );
+}
+
+#[test]
+fn no_directive_is_added_against_a_dependence() {
+    for body in [
+        "x[i] = x[i - 1] + y[i];",
+        "x[i] = x[i + k];",
+        "x[map[i]] += y[i];",
+        "s += x[i]; y[i] = s;",
+        "s = x[i] - s;",
+        "s = (s + x[i]) * 2;",
+        "s += x[i]; s *= y[i];",
+        "if (x[i] > s) { s = x[i]; k = i; }",
+        "if (x[i] > 0) t = x[i]; y[i] = t;",
+        "y[k] += y[i];",
+        "x[0] = y[i];",
+        "if (x[i] < 0) break;",
+        "s += drand48();",
+        "s += next(&k);",
+        "*x++ = y[i];",
+    ] {
+        for kind in [Vectorize, NoAlias, Parallelize] {
+            assert_eq!(c(&looped(body), kind), "", "{body}");
+        }
+    }
+    for body in ["call g(x(i))", "print *, x(i)", "x(i) = x(i - 1)", "y = x(i)", "if (x(i) > 0) exit", "x(i) = rand(0)"]
+    {
+        assert_eq!(fortran(&format!("do i = 1, n ! HOT\n{body}\nend do"), Parallelize), "", "{body}");
+    }
+}
+
+#[test]
+fn overlap_is_ruled_out_in_the_compilers_spelling() {
+    let text = in_c(&looped("x[i] = y[i - 1] + y[i + 1];"));
+    assert_eq!(added("f.c", &text, NoAlias), "#pragma GCC ivdep");
+    assert_eq!(edits("f.c", &text, NoAlias)[0].assumes.to_string(), "x overlaps nothing else that the loop uses.");
+}
+
+#[test]
+fn threads_share_the_outermost_independent_loop() {
+    let nest = "for (k = 0; k < 9; k++)\nfor (i = 0; i < n; i++)\nfor (j = 0; j < m; j++) { // HOT\nt = a[i][j];\na[i][j] = t * t;\ns += t;\n}";
+    let edit = &edits("f.c", &in_c(nest), Parallelize)[0];
+    assert_eq!(c(nest, Parallelize), "#pragma omp parallel for private(j, t) reduction(+:s)");
+    assert_eq!((edit.hunks[0].first, edit.is_threaded, edit.changes_rounding), (5, true, true));
+    assert_eq!(edit.flags, ["-fopenmp"]);
+    assert_eq!(
+        c(&format!("{}\n*y = t;", looped("t = x[i]; x[i] = t * t;")), Parallelize),
+        "#pragma omp parallel for lastprivate(t)"
+    );
+    assert_eq!(c(&format!("{}\n*y = t;", looped("if (x[i] > 0) t = x[i];")), Parallelize), "");
+    assert_eq!(c(&format!("#pragma omp parallel\n{{\n{}\n}}", looped("x[i] = 0;")), Parallelize), "");
+    assert_eq!(fortran("!$omp parallel\ndo i = 1, n ! HOT\nx(i) = 0\nend do\n!$omp end parallel", Parallelize), "");
+}
+
+#[test]
+fn a_schedule_is_replaced_or_added() {
+    let shared = |directive| format!("{directive}\n{}", looped("x[i] = 0;"));
+    let old = "#pragma omp parallel for schedule(static) if (n > 9)";
+    assert_eq!(c(&shared(old), Schedule), "#pragma omp parallel for schedule(dynamic, 16) if (n > 9)");
+    assert_eq!(
+        c(&shared("#pragma omp parallel for \\\n private(t) // rows"), Schedule),
+        "private(t) schedule(dynamic, 16) // rows"
+    );
+    assert_eq!(edits("f.c", &in_c(&shared("#pragma omp parallel for schedule(guided)")), Schedule).len(), 3);
+    assert_eq!(c(&shared("#pragma omp for nowait"), Schedule), "");
+    assert_eq!(c(&shared(""), Schedule), "");
+}
+
+#[test]
+fn a_guarded_sum_becomes_a_reduction() {
+    let shared = |body: &str| format!("double count[8];\n#pragma omp parallel for shared(s, x)\n{}", looped(body));
+    for (body, clauses) in [
+        ("#pragma omp atomic\ns += x[i];", "shared(x) reduction(+:s)"),
+        ("if (x[i] > 0)\n#pragma omp atomic update\ns++;", "shared(x) reduction(+:s)"),
+        (
+            "#pragma omp critical\n{\ns += x[i];\nif (x[i] < t) t = x[i];\n}",
+            "shared(x) reduction(+:s) reduction(min:t)",
+        ),
+        ("#pragma omp atomic\ncount[map[i]] += x[i];", "shared(s, x) reduction(+:count[:8])"),
+    ] {
+        assert_eq!(c(&shared(body), PrivateCopies), format!("#pragma omp parallel for {clauses}"), "{body}");
+    }
+    for body in [
+        "#pragma omp atomic capture\nt = s++;",
+        "#pragma omp atomic\ns += x[i];\ny[i] = s;",
+        "#pragma omp critical\n{\ns += x[i];\nk = i;\n}",
+        "#pragma omp atomic\ny[map[i]] += x[i];",
+    ] {
+        assert_eq!(c(&shared(body), PrivateCopies), "", "{body}");
+    }
+}
