@@ -3,6 +3,7 @@
 use super::context::{RunContext, total_coverage};
 use super::estimate::Estimate;
 use super::input::{RuleInput, link_to_source};
+use super::real_clauses;
 use super::results::{RuleResults, has_few_samples};
 use super::wording::{Wording, prose, sentences};
 use super::{Advice, Confidence, Example, Explanation, Finding, Gain, Group, Overview};
@@ -20,7 +21,7 @@ pub(super) fn word(context: RunContext, results: &RuleResults, finding: &Finding
     };
     let verdict = results.on(subject).iter().map(|finding| finding.rule).find(|rule| rule.group == Group::Loop);
     let input = RuleInput { verdict: verdict.map(|rule| rule.id), is_named, ..RuleInput::new(context, subject) };
-    let wording = (logic.word)(&input);
+    let wording = real_clauses::fit(context, subject, (logic.word)(&input));
     let source = input.borrowed().filter(|_| logic.uses_strides()).map(|borrowed| {
         text!(
             "This report has no strides for it; those are from the same source lines in {}.",

@@ -6,7 +6,7 @@ pub(crate) struct Fix {
     /// The arguments to add to the compiler's command line. Empty where the compiler is not known.
     pub flags: Vec<String>,
     /// The lines to add to the source, that for an outer loop first. Empty where the compiler is not known.
-    pub directives: Vec<&'static str>,
+    pub directives: Vec<String>,
 }
 
 impl From<FixKind> for Fix {

@@ -36,6 +36,7 @@ mod plan_closing;
 mod planner;
 mod proposal;
 mod reach;
+mod real_clauses;
 pub(crate) mod remarks;
 mod results;
 mod rule;

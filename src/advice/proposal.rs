@@ -34,7 +34,11 @@ impl Toolchain {
     pub(super) fn propose(&self, template: &'static str, action: Action) -> Proposal {
         let Some(phrase) = self.spell(action) else { return Proposal::default() };
         let spelling = self.spelling(action).unwrap_or_default();
-        let fix = |kind| Fix { kind, flags: spelling.arguments(), directives: Vec::from_iter(spelling.directive) };
+        let fix = |kind| Fix {
+            kind,
+            flags: spelling.arguments(),
+            directives: Vec::from_iter(spelling.directive.map(String::from)),
+        };
         Proposal {
             text: Text::Template(template, vec![phrase]),
             fixes: Vec::from_iter(action.fix().map(fix)),
@@ -61,10 +65,29 @@ impl Proposal {
         self.caveats.clone()
     }
 
+    /// Rewrites some of its directives, in its words and its fixes alike.
+    pub(crate) fn with_directives(mut self, rewritten: impl Fn(&str) -> Option<String>) -> Self {
+        for directive in self.fixes.iter_mut().flat_map(|fix| &mut fix.directives) {
+            if let Some(new) = rewritten(directive) {
+                replace_code(&mut self.text, directive, &new);
+                *directive = new;
+            }
+        }
+        self
+    }
+
     /// All that it says is one change, of this kind.
     pub(crate) fn into_one(self, kind: FixKind) -> Self {
         let parts = self.fixes.into_iter().map(|fix| Fix { kind, ..fix });
         Self { fixes: merged([kind.into()].into_iter().chain(parts)), ..self }
+    }
+}
+
+fn replace_code(text: &mut Text, old: &str, new: &str) {
+    match text {
+        Text::Code(code) if code == old => new.clone_into(code),
+        Text::Template(_, parts) | Text::Sequence(parts) => parts.iter_mut().for_each(|it| replace_code(it, old, new)),
+        _ => {}
     }
 }
 

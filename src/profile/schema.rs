@@ -289,7 +289,7 @@ pub(crate) struct FixData {
     pub rule: &'static str,
     pub saved_range_s: [f64; 2],
     pub flags: Vec<String>,
-    pub directives: Vec<&'static str>,
+    pub directives: Vec<String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

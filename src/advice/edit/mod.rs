@@ -10,6 +10,7 @@ mod power;
 mod precision;
 mod reciprocal;
 mod reduction;
+mod restrict;
 mod rewrite;
 mod select;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use self::select::{EDITED, rewrites};
 use super::context::{RunContext, ranked};
 use super::syntax::ParsedSource;
 use super::{Advice, Finding, FixKind, explain};
-use crate::profile::{LoopId, Report, Subject};
+use crate::profile::{Function, LoopId, Report, Subject};
 
 /// Of a finding on a function or a whole run, only the loops that take longest are edited.
 const MOST_LOOPS: usize = 3;
@@ -45,47 +46,35 @@ impl Advice {
         if kinds.is_empty() {
             return Vec::new();
         }
+        let of_function = match finding.subject {
+            Some(Subject::Function(id)) => edits_of_function(&report[id], &kinds, sources),
+            _ => None,
+        };
+        let loops = hot_loops(context, finding.subject, &kinds).into_iter();
+        let of_loops = loops.filter_map(|id| edits_of_loop(context, id, &kinds, sources));
         let mut edits: Vec<Edit> = Vec::new();
-        for id in hot_loops(context, finding.subject, &kinds) {
-            for edit in edits_of_loop(context, id, &kinds, sources).unwrap_or_default() {
-                if !edits.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)) {
-                    edits.push(edit);
-                }
+        for edit in of_function.into_iter().chain(of_loops).flatten() {
+            if !edits.iter().any(|earlier| (&earlier.file, &earlier.hunks) == (&edit.file, &edit.hunks)) {
+                edits.push(edit);
             }
         }
-        match finding.subject {
-            Some(Subject::Function(id)) if edits.is_empty() && kinds.contains(&FixKind::CheaperMath) => {
-                let function = &report[id];
-                let edit = function.place.as_ref().and_then(|place| {
-                    let source = whole_file(&place.file, sources).or_else(|| {
-                        ParsedSource::of_listings([&function.listing].into_iter(), &place.file, place.first)
-                    })?;
-                    power::products(&source, source.function_at(place.first)?)?.finish(&place.file)
-                });
-                Vec::from_iter(edit)
-            }
-            _ => edits,
-        }
+        edits
     }
 }
 
 /// The loops in which a subject spends its time.
 fn hot_loops(context: RunContext, subject: Option<Subject>, kinds: &[FixKind]) -> Vec<LoopId> {
     let report = context.report;
-    let outward = |id: LoopId| std::iter::successors(Some(id), |&id| report[id].parent).take(report.loops.len());
-    let (loops, count): (Vec<LoopId>, _) = match subject {
+    let loops: Vec<LoopId> = match subject {
         // A loop is shared among threads, or not, for the sake of the loop inside it that takes longest.
-        Some(Subject::Loop(id)) if kinds.contains(&FixKind::Parallelize) => (
-            report[report[id].function].loops.iter().copied().filter(|&it| outward(it).any(|it| it == id)).collect(),
-            1,
-        ),
+        Some(Subject::Loop(id)) if kinds.contains(&FixKind::Parallelize) => return vec![context.hottest_in(id)],
         Some(Subject::Loop(id)) => return vec![id],
-        Some(Subject::Function(id)) => (report[id].loops.clone(), MOST_LOOPS),
-        None => (report.loop_ids().filter(|&id| context.library(id).is_none()).collect(), MOST_LOOPS),
+        Some(Subject::Function(id)) => report[id].loops.clone(),
+        None => report.loop_ids().filter(|&id| context.library(id).is_none()).collect(),
     };
     let ranked = ranked(loops.into_iter().map(|id| context.row(id)), |row| context.cost_s(row));
     let longest_s = ranked.first().map_or(0.0, |&(_, seconds)| seconds);
-    let hot = ranked.into_iter().take(count).filter(|&(_, seconds)| seconds >= longest_s / 4.0);
+    let hot = ranked.into_iter().take(MOST_LOOPS).filter(|&(_, seconds)| seconds >= longest_s / 4.0);
     hot.filter_map(|(row, _)| row.subject.as_loop()).collect()
 }
 
@@ -107,4 +96,21 @@ fn edits_of_loop(
     let it = source.find_loop(code)?;
     let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref()));
     Some(all.filter_map(|rewrite| rewrite.finish(file)).collect())
+}
+
+fn edits_of_function(
+    function: &Function,
+    kinds: &[FixKind],
+    sources: &dyn Fn(&str) -> Option<String>,
+) -> Option<Vec<Edit>> {
+    let place = function.place.as_ref()?;
+    let source = whole_file(&place.file, sources)
+        .or_else(|| ParsedSource::of_listings([&function.listing].into_iter(), &place.file, place.first))?;
+    let it = source.function_at(place.first)?;
+    let rewrites = kinds.iter().filter_map(|kind| match kind {
+        FixKind::NoAlias => restrict::restricted(&source, it),
+        FixKind::CheaperMath => power::products(&source, it),
+        _ => None,
+    });
+    Some(rewrites.filter_map(|rewrite| rewrite.finish(&place.file)).collect())
 }

@@ -1,76 +1,131 @@
-//! Picks names out of one line of source. They only adorn sentences, so a line that is not plain yields none.
+//! The names in a loop's source. They only adorn sentences, so source that does not parse yields none.
 
-/// How the index of a loop stands in the subscript of an array.
-#[derive(Debug, Clone, Copy)]
+use std::collections::BTreeSet;
+
+use super::{ReadLoop, Walk};
+use crate::advice::syntax::{Accumulation, Construct, ParsedSource, Uses};
+use crate::text::{Text, code, counted};
+
+/// How the index of a loop stands in the subscripts of an array.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subscript {
+    /// `a[i]`, `a[j][i]`, or `a(i, j)` in Fortran.
+    Next,
     /// `a[i][j]`, `a[i * n + j]`, or `a(j, i)` in Fortran.
     AcrossRows,
     /// `a[i].x`, or `a(i)%x` in Fortran.
     OfStruct,
+    /// `a[map[i]]`, and any other that is no sum of products.
+    Indirect,
 }
 
-fn is_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+/// An element of an array that changes with the index of a loop.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct NamedElement {
+    pub line: u32,
+    pub array: String,
+    pub form: Subscript,
+    pub is_assigned: bool,
 }
 
-fn last_word(text: &str) -> Option<&str> {
-    text.trim_end().rsplit(|it| !is_word(it)).next().filter(|word| !word.is_empty())
-}
+impl ReadLoop<'_> {
+    /// Parses the lines around the loop, and asks about its loop in them.
+    fn ask<T>(self, question: impl FnOnce(&ParsedSource, &Construct) -> T) -> Option<T> {
+        let source = ParsedSource::around_loop(self.input.context.report, self.code)?;
+        Some(question(&source, source.find_loop(self.code).filter(|it| it.header().is_some())?))
+    }
 
-fn has_word(text: &str, word: &str) -> bool {
-    text.split(|it| !is_word(it)).any(|it| it == word)
-}
+    /// In the order in which they are read and written.
+    pub(crate) fn elements(self) -> Vec<NamedElement> {
+        let elements = self.ask(|source, it| {
+            let named = Uses::of(source, it.body(), &[&it.word]).arrays.into_iter().filter_map(|array| {
+                let (crosses, runs_along) = (array.crosses_rows(source, it), array.runs_along_row(source, it));
+                let form = match array.subscripts.contains(&None) {
+                    _ if crosses => Subscript::AcrossRows,
+                    _ if runs_along && array.ends_in_field => Subscript::OfStruct,
+                    _ if runs_along => Subscript::Next,
+                    true => Subscript::Indirect,
+                    false => return None,
+                };
+                let name = array.path.iter().rev().nth(usize::from(array.ends_in_field))?.clone();
+                Some(NamedElement { line: source.line(array.at), array: name, form, is_assigned: array.is_write })
+            });
+            named.collect()
+        });
+        elements.unwrap_or_default()
+    }
 
-/// `i` of `for (int i = 0; ...` and of `do i = 1, n`.
-pub(crate) fn loop_index(line: &str) -> Option<&str> {
-    let (head, _) = line.split_once('=')?;
-    last_word(head).filter(|_| ["for", "do", "DO"].iter().any(|keyword| has_word(head, keyword)))
-}
+    /// The names of the arrays of that form in the source, or else the number of streams. A stencil makes several
+    /// streams of one array, but more names than streams would hold one that is not meant.
+    pub(crate) fn arrays(self, walks: &[&Walk], form: Subscript) -> Text {
+        let lines = self.lines(walks.iter().map(|walk| walk.stream.instruction));
+        let meant = self.elements().into_iter().filter(|it| it.form == form && lines.contains(&it.line));
+        let found: BTreeSet<String> = meant.map(|it| it.array).collect();
+        match (1..=walks.len()).contains(&found.len()) {
+            true => Text::list(found.into_iter().map(code)),
+            false => counted(walks.len(), "array").into(),
+        }
+    }
 
-/// `s` of `s += x` and of `s = s + x`.
-pub(crate) fn accumulator(line: &str) -> Option<&str> {
-    let (left, right) = line.split_once('=').filter(|(_, right)| !right.contains('='))?;
-    let name = left.trim_end_matches(['+', '-', '*']).trim();
-    (name.chars().all(is_word) && (left.ends_with(['+', '-', '*']) || has_word(right, name))).then_some(name)
-}
+    /// What some instructions add to, as the source writes it; `None` unless each of their lines shows something.
+    pub(crate) fn accumulators(self, addresses: impl IntoIterator<Item = u64>) -> Option<Vec<String>> {
+        let lines = self.lines(addresses);
+        let names = self.ask(|source, it| {
+            let mut names = BTreeSet::new();
+            for &line in &lines {
+                // Compilers credit an atomic update to its directive, on the line before.
+                let is_after_directive =
+                    |at: &Construct| source.directives_before(at).iter().any(|it| source.line(it.span.start) == line);
+                let is_there = |at: &&Construct| {
+                    (source.first_line_of(at)..=source.last_line_of(at)).contains(&line) || is_after_directive(at)
+                };
+                let sums: Vec<_> = it.parts[3].all().filter(is_there).filter_map(Accumulation::of).collect();
+                sums.first()?;
+                names.extend(sums.iter().map(|sum| source.text_of(sum.target).to_owned()));
+            }
+            Some(Vec::from_iter(names))
+        });
+        names.flatten().filter(|names| !names.is_empty())
+    }
 
-pub(crate) fn arrays<'a>(line: &'a str, index: &str, form: Subscript, is_fortran: bool) -> Vec<&'a str> {
-    let (open, close) = if is_fortran { ('(', ')') } else { ('[', ']') };
-    let array = |(start, _): (usize, &str)| {
-        let name = last_word(&line[..start])?;
-        let (inside, rest) = line[start + 1..].split_once(close).filter(|(inside, _)| !inside.contains(open))?;
-        let is_scaled = |term: &str| term.contains('*') && has_word(term, index);
-        let fits = match form {
-            Subscript::OfStruct => has_word(inside, index) && rest.starts_with(['.', '%']),
-            Subscript::AcrossRows if is_fortran => inside.split(',').skip(1).any(|it| has_word(it, index)),
-            Subscript::AcrossRows if rest.starts_with(open) => has_word(inside, index),
-            Subscript::AcrossRows => inside.split(['+', '-']).any(is_scaled),
-        };
-        fits.then_some(name)
-    };
-    line.match_indices(open).filter_map(array).collect()
+    /// What the loop divides by and leaves as it is; `None` if the source shows no such thing.
+    pub(crate) fn divisors(self) -> Option<Text> {
+        let names = self.ask(|source, it| {
+            let divisions = source.repeated_divisions(it, &Uses::of(source, it.body(), &[&it.word]));
+            BTreeSet::from_iter(divisions.iter().map(|it| source.text_of(it.parts[1].bare()).to_owned()))
+        });
+        names.filter(|names| !names.is_empty()).map(|names| Text::list(names.into_iter().map(code)))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Subscript::*;
     use super::*;
+    use crate::advice::context::RunContext;
+    use crate::advice::fixtures::*;
+    use crate::advice::input::RuleInput;
+    use crate::profile::LoopId;
 
-    #[test]
-    fn finds_the_arrays_that_an_index_crosses() {
-        assert_eq!(
-            arrays("c[i][j] += a[i][k] * b[k][j] + d[k * n + j] + e[j * n + k];", "k", AcrossRows, false),
-            ["b", "d"]
-        );
-        assert_eq!(arrays("x(k, j) = sqrt(y(j, k))", "k", AcrossRows, true), ["y"]);
-        assert_eq!(arrays("é = p[k].x * w[k] - q[0].x; [", "k", OfStruct, false), ["p"]);
+    fn of_line<T>(body: &str, question: impl Fn(ReadLoop) -> T) -> T {
+        let mut fixture = on(1).with(read([stream(8, 0)]).source(body));
+        let (advice, report) = (fixture.advice(), fixture.report);
+        question(ReadLoop::of(&RuleInput::new(RunContext::new(&report, &advice.facts), LoopId(0).into())).unwrap())
     }
 
     #[test]
-    fn finds_an_index_and_an_accumulator_on_plain_lines_only() {
-        let indices = ["for (size_t row = 0; row < n; row++)", "  do k=1,n", "x = 1;"].map(loop_index);
-        assert_eq!(indices, [Some("row"), Some("k"), None]);
-        let sums = ["  s += a[i];", "top = max(top, a(i))", "c[k] += x;", "p->s += x;", "t = s;", "a += x; b += y;"];
-        assert_eq!(sums.map(accumulator), [Some("s"), Some("top"), None, None, None, None]);
+    fn tells_how_the_index_stands_in_each_array() {
+        let elements = of_line("c[j][i] = a[i][j] + d[i * n + j] + p[i].x + g->e[m[i]] + q[0].x;", |it| it.elements());
+        let found = Vec::from_iter(elements.iter().map(|it| (&*it.array, it.form, it.is_assigned)));
+        let read = [("a", AcrossRows), ("d", AcrossRows), ("p", OfStruct), ("m", Next), ("e", Indirect)];
+        assert_eq!(found, [&read.map(|(name, form)| (name, form, false))[..], &[("c", Next, true)]].concat());
+    }
+
+    #[test]
+    fn names_accumulators_and_divisors() {
+        let sums = ["s += a[i];", "top = fmax(top, a[i]);", "p->s += x[i];", "t = s;", "{ a += x; b += y; }", "s += ("];
+        let names = sums.map(|line| of_line(line, |it| it.accumulators([BODY]).unwrap_or_default().join(" ")));
+        assert_eq!(names, ["s", "top", "p->s", "", "a b", ""]);
+        assert_eq!(of_line("u[i] = v[i] / (2 * dx) / w[i];", |it| it.divisors()).unwrap().to_string(), "2 * dx");
     }
 }

@@ -59,7 +59,8 @@ fn word(input: &RuleInput) -> Wording {
     let (repeats, action) = if is_fixed {
         let words = text!("Compute each reciprocal before {}, and multiply by it.", it.loop_at(0));
         let flag = input.toolchain.propose("With {} the compiler may do so itself.", Action::Reciprocal);
-        ("that does not change in the loop".into(), in_order([propose(&[Reciprocal], words), flag]))
+        let named = it.divisors().map(|names| text!(" ({})", names));
+        (text!("that does not change in the loop{}", named), in_order([propose(&[Reciprocal], words), flag]))
     } else {
         let words = text!("Fill an array with the reciprocals before {}, and multiply by those.", it.loop_at(1));
         (text!("that comes again in each pass of {}", it.loop_at(1)), propose(&[Reciprocal], words))

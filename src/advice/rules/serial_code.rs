@@ -142,7 +142,9 @@ pub(super) fn share_around(context: RunContext, working: LoopId) -> Proposal {
             context.locate(context.outwards(working).last().unwrap_or(working))
         ),
     };
-    in_order([propose(&[Parallelize], words), toolchain.propose("Put {} before it.", Action::Parallel)])
+    let shared = context.loop_to_share(working).or(context.outwards(working).last()).unwrap_or(working);
+    let directive = toolchain.propose("Put {} before it.", Action::Parallel).for_loop(context, shared);
+    in_order([propose(&[Parallelize], words), directive])
 }
 
 /// How to put the idle threads to work.

@@ -59,22 +59,14 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 fn word(input: &RuleInput) -> Wording {
     let Some(it) = ReadLoop::of(input) else { return Wording::default() };
     let addresses = || in_order_only(it).map(|sum| sum.instruction);
-    let (noun, operator) = match in_order_only(it).next().map(|sum| sum.kind) {
-        Some(ReductionKind::Product) => ("product", Some("*")),
-        Some(ReductionKind::MinMax) => ("minimum or maximum", None),
-        _ => ("sum", Some("+")),
+    let noun = match in_order_only(it).next().map(|sum| sum.kind) {
+        Some(ReductionKind::Product) => "product",
+        Some(ReductionKind::MinMax) => "minimum or maximum",
+        _ => "sum",
     };
-    let is_uniform = in_order_only(it).zip(in_order_only(it).skip(1)).all(|(one, next)| one.kind == next.kind);
     let names = it.accumulators(addresses());
-    let clause = match (operator.filter(|_| is_uniform), &names) {
-        (Some(operator), Some(names)) => {
-            text!("Here the clause is {}.", code(format!("reduction({operator}:{})", names.join(","))))
-        }
-        (None, Some(names)) if is_uniform => {
-            text!("Here the clause is {}, or the same with `min`.", code(format!("reduction(max:{})", names.join(","))))
-        }
-        _ => "The clause must name each such variable with its operator, or the result is wrong.".into(),
-    };
+    let clause = "The clause must name each such variable with its operator, or the result is wrong.";
+    let clause = Text::from(names.is_none().then(|| clause.into()));
     let directive = input.toolchain.propose("The compiler does that with {}.", Action::Reorder);
     let local = "It stores the result in every iteration, so first move that to a local variable.";
     Wording {

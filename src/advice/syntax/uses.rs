@@ -18,6 +18,8 @@ pub(crate) struct ArrayUse {
     pub path: Vec<String>,
     /// `None` for one that is no sum of products. A whole array has none.
     pub subscripts: Vec<Option<Polynomial>>,
+    /// Its last field comes after its last subscript, as in `p[i].x`.
+    pub ends_in_field: bool,
     pub is_write: bool,
     /// It adds to the element, with this operator.
     pub operator: Option<&'static str>,
@@ -423,7 +425,10 @@ impl<'a> UseFinder<'a> {
             Some(found) if self.local(&found.path[0]) == Some(false) => {
                 self.uses.changing.insert(name.clone());
             }
-            Some(found) => self.uses.arrays.push(ArrayUse { is_write, operator, at, ..found }),
+            Some(found) => {
+                let ends_in_field = it.bare().form == SyntaxKind::Member;
+                self.uses.arrays.push(ArrayUse { ends_in_field, is_write, operator, at, ..found });
+            }
             None => self.uses.is_opaque |= is_write || (it.form != SyntaxKind::Name && self.calls == 0),
         }
     }

@@ -14,7 +14,7 @@ use crate::text::Text;
 fn fixes(mut fixture: Fixture, compiler: Option<&str>) -> Vec<String> {
     (fixture.report.stated.compiler, fixture.report.stated.cpu) = (compiler.map(String::from), Some("skx".into()));
     let line = |PlannedFix { fix, .. }: &PlannedFix| {
-        let code = fix.directives.iter().copied().chain(fix.flags.iter().map(String::as_str));
+        let code = fix.directives.iter().map(String::as_str).chain(fix.flags.iter().map(String::as_str));
         [fix.kind.id()].into_iter().chain(code).collect::<Vec<_>>().join("; ")
     };
     fixture.advice().plan.items[0].fixes.iter().map(line).collect()
@@ -98,7 +98,7 @@ proptest! {
             for PlannedFix { fix, finding, .. } in &item.fixes {
                 let words = advice.explain(&report, finding);
                 let said = [code_in(&words.action), code_in(&words.next)].concat();
-                for code in fix.flags.iter().cloned().chain(fix.directives.iter().map(|&line| line.into())) {
+                for code in fix.flags.iter().cloned().chain(fix.directives.iter().cloned()) {
                     prop_assert!(said.contains(&code), "no sentence of {} has {}", finding.rule.id, code);
                     as_data.push(code);
                 }

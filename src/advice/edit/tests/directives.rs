@@ -118,3 +118,23 @@ fn a_guarded_sum_becomes_a_reduction() {
         assert_eq!(c(&shared(body), PrivateCopies), "", "{body}");
     }
 }
+
+#[test]
+fn pointers_become_restrict_unless_a_call_passes_one_twice() {
+    let restricted = |file, call: &str| {
+        let text = format!("void g(int n, double a[5][5], const double *b) {{}}\nvoid f() {{ {call}; }}");
+        let source = ParsedSource::new(file, 1, text.lines()).unwrap();
+        let edit = super::super::restrict::restricted(&source, source.functions("g")[0])?.finish(file)?;
+        Some(edit.hunks[0].new[0].clone())
+    };
+    assert_eq!(
+        restricted("f.c", "g(1, p, q)").unwrap(),
+        "void g(int n, double a[restrict 5][5], const double *restrict b) {}"
+    );
+    assert!(
+        restricted("f.cpp", "g(1, p, q)")
+            .unwrap()
+            .contains("double (*__restrict__ a)[5], const double *__restrict__ b")
+    );
+    assert_eq!([restricted("f.c", "g(1, p, p)"), restricted("f.c", "g(1, p + 1, p)")], [None, None]);
+}
