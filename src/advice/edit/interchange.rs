@@ -172,7 +172,10 @@ impl<'a> Distribution<'a> {
             }
             body => lines(&Vec::from_iter(body), &step)?,
         };
-        let swapped = looped(inner, &indent, looped(outer, &format!("{indent}{step}"), body)?)?;
+        let (header, inside) =
+            (&source.text[inner.header()?.span.clone()], looped(outer, &format!("{indent}{step}"), body)?);
+        let swapped =
+            if source.is_fortran() { looped(inner, &indent, inside)? } else { format!("{indent}{header}\n{inside}") };
         let (first, last) =
             (looped(outer, &indent, lines(&self.before, "")?)?, looped(outer, &indent, lines(&self.after, "")?)?);
         match source.is_fortran() && !declarations.is_empty() {

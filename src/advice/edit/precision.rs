@@ -5,9 +5,12 @@ use crate::advice::FixKind;
 use crate::advice::syntax::{Construct, Dialect, NumberType, ParsedSource, SyntaxKind, is_math};
 use crate::text;
 
-/// In a loop and in the functions of the file that it calls.
+/// In a loop and in the functions of the file that it calls, unless its arrays hold only doubles.
 pub(super) fn single_precision<'a>(source: &'a ParsedSource, it: &'a Construct) -> Option<Rewrite<'a>> {
     let mut rewrite = Rewrite::new(source, FixKind::SinglePrecision, text!("Compute in single precision"), None);
+    let elements = it.all().filter(|it| !it.parts.is_empty() && source.reference(it).is_some());
+    let types: Vec<_> = elements.map(|it| source.type_of(it)).collect();
+    (types.contains(&Some(NumberType::Single)) || !types.contains(&Some(NumberType::Double))).then_some(())?;
     for code in source.with_callees(it) {
         let body = if code.header().is_some() { &code.parts[3..] } else { &code.parts[..] };
         // A function that takes doubles works in doubles.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hunk::{Edit, Hunk};
 use crate::advice::FixKind;
-use crate::advice::syntax::{ByteRange, Construct, Dialect, ParsedSource, SyntaxKind, Uses, words};
+use crate::advice::syntax::{ArrayUse, ByteRange, Construct, Dialect, ParsedSource, SyntaxKind, Uses, words};
 use crate::text;
 use crate::text::{Text, code};
 
@@ -129,7 +129,8 @@ impl<'a> Rewrite<'a> {
         written.sort();
         written.dedup();
         let is_flat = uses.arrays.iter().any(|it| it.is_write && it.is_flattened());
-        let may_overlap = !self.source.is_fortran() || self.source.text.to_ascii_lowercase().contains("pointer");
+        let mut arrays = uses.arrays.iter().filter(|it| !it.subscripts.is_empty());
+        let may_overlap = arrays.any(|it| self.may_be_pointer(it));
         if may_overlap && !written.is_empty() {
             let (verb, names) = (if written.len() == 1 { "overlaps" } else { "overlap" }, listed(written));
             self.assumptions.push(text!("{} {} nothing else that the loop uses.", names, verb));
@@ -139,6 +140,20 @@ impl<'a> Rewrite<'a> {
             let names = listed(uses.trusted.iter().cloned().collect());
             self.assumptions.push(text!("Reading {} changes nothing.", names));
         }
+    }
+
+    /// Fortran forbids that the arrays which a procedure is given overlap, and C does not.
+    fn may_be_pointer(&self, array: &ArrayUse) -> bool {
+        let (source, name) = (self.source, &array.path[0]);
+        let declared = source.declarations(name, array.at).next();
+        let variable = declared.and_then(Construct::variable);
+        if source.is_fortran() {
+            return array.path.len() > 1 || variable.is_some_and(|it| it.type_name.contains("pointer"));
+        }
+        let function = declared.and_then(|it| source.function_around(it));
+        array.path.len() > 1
+            || variable.is_none_or(|it| it.is_pointer || it.extent.is_none())
+            || function.is_some_and(|it| matches!(&it.form, SyntaxKind::Function(names) if names.contains(name)))
     }
 
     /// `None` if it changes nothing.

@@ -69,21 +69,37 @@ impl Uses {
         for (position, one) in self.arrays.iter().enumerate().filter(|(_, it)| it.is_write) {
             let others = self.arrays.iter().enumerate().filter(|&(at, it)| at >= position || !it.is_write);
             let is_apart = |other: &ArrayUse| {
-                !one.shares_path(&other.path) || (one.through.is_some() && one.through == other.through)
+                !one.may_reach(&other.path, !other.subscripts.is_empty())
+                    || (one.through.is_some() && one.through == other.through)
             };
             for (_, other) in others.filter(|(_, other)| !is_apart(other)) {
-                let pairs = one
-                    .subscripts
-                    .iter()
-                    .zip(&other.subscripts)
-                    .filter_map(|(one, other)| one.as_ref().zip(other.as_ref()));
-                let equations: Vec<_> = pairs.flat_map(|(one, other)| equations(source, one, other, &loops)).collect();
-                let known = outer.iter().map(|it| (it.word.clone(), 0)).collect();
+                let pairs = dimensions(one, other);
+                let equations: Vec<_> =
+                    pairs.iter().flat_map(|(one, other)| equations(source, one, other, &loops)).collect();
+                let pinned =
+                    loops[outer.len()..].iter().filter(|it| is_pinned(&it.word, &pairs, &loops[outer.len()..]));
+                let known = outer.iter().chain(pinned).map(|it| (it.word.clone(), 0)).collect();
                 conflicts.extend(solve(&equations, known).map(|distances| Conflict { one, other, distances }));
             }
         }
         conflicts
     }
+}
+
+/// The subscripts that must be equal, as far as they are known.
+fn dimensions<'a>(one: &'a ArrayUse, other: &'a ArrayUse) -> Vec<(&'a Polynomial, &'a Polynomial)> {
+    // `a(i, j)` and `a.data[k]` count in different ways.
+    let longer = if one.path.len() > other.path.len() { one } else { other };
+    let are_alike = one.path.len() == other.path.len() || longer.ends_in_field;
+    let pairs = one.subscripts.iter().zip(&other.subscripts).filter(|_| are_alike);
+    pairs.filter_map(|(one, other)| one.as_ref().zip(other.as_ref())).collect()
+}
+
+/// Both uses need an index to have the same fixed value, as `j` must be `i` for `a[i][j]` to be `a[j][i]`.
+fn is_pinned(index: &str, pairs: &[(&Polynomial, &Polynomial)], moving: &[&Construct]) -> bool {
+    let index = Polynomial::name(index);
+    let is_fixed = |value: &Polynomial| !moving.iter().any(|it| value.mentions(&it.word));
+    pairs.iter().any(|&(own, value)| *own == index && is_fixed(value) && pairs.contains(&(value, &index)))
 }
 
 /// `None` if the equations have no solution.

@@ -71,6 +71,11 @@ impl ArrayUse {
     pub(crate) fn shares_path(&self, path: &[String]) -> bool {
         self.path.iter().zip(path).all(|(one, other)| one == other)
     }
+
+    /// The same, but that an element of a matrix, `a(i, j)`, is none of its plain fields, such as `a.rows`.
+    pub(super) fn may_reach(&self, path: &[String], is_subscripted: bool) -> bool {
+        self.shares_path(path) && (is_subscripted || self.subscripts.is_empty() || path.len() <= self.path.len())
+    }
 }
 
 impl Uses {
@@ -110,7 +115,7 @@ impl Uses {
     }
 
     pub(crate) fn writes(&self, name: &str) -> bool {
-        self.scalars.get(name).is_some_and(|it| it.is_written) || self.writes_to(&[name.to_owned()])
+        self.scalars.get(name).is_some_and(|it| it.is_written) || self.writes_to(&[name.to_owned()], true)
     }
 
     /// The name stands for something else from one iteration to the next.
@@ -118,8 +123,8 @@ impl Uses {
         self.changing.contains(name)
     }
 
-    fn writes_to(&self, path: &[String]) -> bool {
-        self.arrays.iter().any(|it| it.is_write && it.shares_path(path))
+    fn writes_to(&self, path: &[String], is_subscripted: bool) -> bool {
+        self.arrays.iter().any(|it| it.is_write && it.may_reach(path, is_subscripted))
     }
 
     /// The statements leave the value of an expression as it is.
@@ -130,7 +135,7 @@ impl Uses {
             (Some(Designator { path, subscripts, .. }), _) => {
                 let hidden = source.macro_named(&path[0]).map_or("", |(_, body)| body);
                 !words(hidden).chain([&*path[0]]).any(|name| self.changing.contains(name))
-                    && (is_inquiry || !self.writes_to(&path))
+                    && (is_inquiry || !self.writes_to(&path, !subscripts.is_empty()))
                     && subscripts.iter().all(|it| self.is_fixed(source, it))
             }
             (_, SyntaxKind::Call) => is_math(&it.word) && it.parts[1..].iter().all(|it| self.is_fixed(source, it)),

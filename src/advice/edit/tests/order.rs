@@ -112,6 +112,9 @@ fn a_loop_is_not_split_against_a_dependence() {
         format!("for (j = 1; j < m; j++) {{\n{before}\nfor (i = 0; i < n; i++) // HOT\ny[j] += a[i][j];\n{after}\n}}")
     };
     assert_ne!(c(&nest("y[j] = 0;", "x[j] = y[j] + y[j - 1];"), Interchange), "");
+    let mirrored = "for (j = k; j < m; j++) {\nb[k][j] = 0;\nfor (i = 0; i < n; i++) // HOT\nb[k][j] += a[i][j];\nb[j][k] = b[k][j];\n}";
+    assert_ne!(c(mirrored, Interchange), "");
+    assert_eq!(c(&mirrored.replace("b[j][k]", "b[j][k + 1]"), Interchange), "");
     for (before, after) in [
         ("y[j] = y[j - 1];", ""),
         ("y[j] = 0;", "x[j] = y[j + 1];"),
