@@ -105,7 +105,9 @@ impl Comparison<'_> {
     /// The loop that makes half of a part's change or more, if it has lines to be found by.
     pub(super) fn chief_loop<'c>(&self, part: &GapPart<'c>) -> Option<&'c Change> {
         let share = |change: &Change| change.figures.delta_s() / part.delta_s();
-        let chief = part.loops().max_by(|a, b| share(a).total_cmp(&share(b))).filter(|it| share(it) >= 0.5)?;
+        // Among several functions, a loop without a counterpart has most likely just moved.
+        let loops = part.loops().filter(|it| part.functions.len() == 1 || it.figures.ratio().is_some());
+        let chief = loops.max_by(|a, b| share(a).total_cmp(&share(b))).filter(|it| share(it) >= 0.5)?;
         let (side, subject) = self.locate(chief);
         side.report.place(subject).map(|_| chief)
     }

@@ -7,7 +7,7 @@ use super::{Change, Comparison, Figures, Side, Status, what_changed};
 use crate::profile::Subject;
 use crate::profile::matching::Pair;
 use crate::text;
-use crate::text::{Text, seconds};
+use crate::text::{Basis, Text, seconds};
 
 /// A second function is named if its change is at least this part of the first one's.
 const RUNNER_UP: f64 = 0.3;
@@ -20,9 +20,11 @@ impl Comparison<'_> {
         let large = moved.filter(|part| part.delta_s().abs() >= RUNNER_UP * parts[0].delta_s().abs());
         let code = Text::join(large.take(2).map(|part| self.movement(part, mention)), ", and ");
         let wall = match self.wall.status() {
-            Status::Slower | Status::Faster => {
-                Some(text!("wall time {} ({})", course(&self.wall), standing(&self.wall)))
-            }
+            Status::Slower | Status::Faster => Some(text!(
+                "wall time {} ({})",
+                course(&self.wall),
+                Text::Figure(Basis::Profiled, standing(&self.wall))
+            )),
             _ => None,
         };
         let sentence = match (wall, code.is_empty()) {

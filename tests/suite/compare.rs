@@ -84,7 +84,7 @@ fn the_three_cpus_are_compared_in_seconds() {
         &[
             "21.5 s longer",
             "hypre_CSRMatrixMatvecOutOfPlace, region 6 accounts for 14.3 s (21.4 s against 7.17 s)",
-            "3× as long, where the rest takes 1.9×",
+            "2.99× as long, where the rest takes 1.88×",
             "memory bandwidth",
             "the first target in each",
             "hypre_BoomerAMGCreateS, region 1 (+0.48 s)",
@@ -198,6 +198,50 @@ fn a_series_keeps_its_addresses_and_gates_its_latest_run() {
     );
     assert_says(&words(&sandbox, &pages[0]), &["grid.c:45-49", "Over time"]);
     assert_says(&sandbox.succeeds(&["diff", "history", "run.txt"]), &["median of 4 runs", "is left out"]);
+}
+
+/// The words of the page of a series in which `sweep` loses its vectorization for three nights, after one slow night.
+fn trends(edit: impl Fn(String) -> String) -> String {
+    let sandbox = sandbox();
+    sandbox.write("book.toml", "[[series]]\nname = 'nightly'\npath = 'history/*.json'");
+    for (night, sweep_s) in (1..).zip([20.0, 20.0, 24.0, 20.0, 30.0, 30.0, 30.0, 20.0]) {
+        let vectorized = if sweep_s < 30.0 { "\t100\t25" } else { "\t0\t25" };
+        sandbox.write("run.txt", edit(program(night, sweep_s).replacen("\t0\t25", vectorized, 1)));
+        let stamps = ["export", "run.txt", "--date", &format!("2027-01-0{night}"), "--commit", &format!("<c{night}>")];
+        sandbox.write(&format!("history/{night}.json"), sandbox.succeeds(&stamps));
+    }
+    sandbox.succeeds(&["build", "--no-kernels"]);
+    words(&sandbox, "series/nightly.html")
+}
+
+#[test]
+fn a_series_names_each_step_and_no_slow_night() {
+    let page = trends(|table| table);
+    let loss = "On 2027-01-05, at commit &lt;c5&gt;, wall time goes from 30.0 s to 40.0 s (+33 %): \
+                the loop at grid.c:15-19 in sweep goes from 20.0 s to 30.0 s (vectorized 100 → 0 %).";
+    assert_says(&page, &[loss, "On 2027-01-08", "(vectorized 0 → 100 %)"]);
+    assert_eq!(page.matches("at commit").count(), 2, "{page}");
+}
+
+#[test]
+fn a_series_follows_functions_where_loops_have_no_lines() {
+    let without_lines = |table: String| {
+        let cells = table.split('\t').map(|cell| if cell.starts_with("exec - ") { "exec" } else { cell });
+        cells.collect::<Vec<_>>().join("\t")
+    };
+    let loss = ": sweep goes from 20.0 s to 30.0 s (in its hottest loop, vectorized 100 → 0 %).";
+    assert_says(&trends(without_lines), &[loss, "The hottest functions"]);
+}
+
+#[test]
+fn a_function_has_one_time_on_its_page_and_a_card_offers_no_gain_without_a_plan() {
+    let sandbox = with_tables(&["amg-three-cpus"]);
+    sandbox.write("book.toml", "").succeeds(&["build", "--no-kernels"]);
+    let page = words(&sandbox, "amg-three-cpus/index.html");
+    assert!(page.contains("with 7.17 s") && !page.contains("7.16"), "{page}");
+    let home = words(&sandbox, "index.html");
+    assert!(home.contains("The first target") || home.contains("The runs range"), "{home}");
+    assert!(!home.contains("To gain"), "{home}");
 }
 
 /// The snapshot of a table's only report.

@@ -4,19 +4,13 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
 
-use super::Ink;
-use super::canvas::{Canvas, Drawn, lettering};
 use crate::text::number;
 
 /// Sizes outside these bounds are no measurements.
 const SMALLEST: f64 = 1e-12;
 const LARGEST: f64 = 1e15;
-const MOST_TICKS: usize = 7;
-
-pub(super) type Frame<'a> = ChartContext<'a, &'a Canvas, Cartesian2d<Axis, Axis>>;
+pub(super) const MOST_TICKS: usize = 7;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Axis {
@@ -93,25 +87,9 @@ impl Ranged for Axis {
 
 pub(super) fn tick(value: &f64) -> String {
     match value.abs() {
-        size if (SMALLEST..1.0).contains(&size) => format!("{:.1e}", value).parse::<f64>().unwrap_or(0.0).to_string(),
+        size if (SMALLEST..1.0).contains(&size) => {
+            format!("{:.1e}", value).parse::<f64>().unwrap_or(0.0).to_string().replace('-', "−")
+        }
         _ => number::plain((value * 100.0).round() / 100.0),
     }
-}
-
-/// Draws the grid, the ticks and the title of the horizontal axis.
-pub(super) fn draw_grid(frame: &mut Frame<'_>, x_title: &str, has_x_ticks: bool) -> Drawn {
-    frame
-        .configure_mesh()
-        .x_labels(if has_x_ticks { MOST_TICKS } else { 0 })
-        .y_labels(MOST_TICKS)
-        .max_light_lines(0)
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(Ink::Grid.color())
-        .axis_style(TRANSPARENT)
-        .set_all_tick_mark_size(3)
-        .label_style(lettering(HPos::Center))
-        .x_label_formatter(&tick)
-        .y_label_formatter(&tick)
-        .x_desc(x_title)
-        .draw()
 }

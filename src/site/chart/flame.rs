@@ -14,6 +14,8 @@ pub(crate) struct Flame {
 
 #[derive(Debug)]
 pub(crate) struct FlameFrame {
+    /// Stands before the label where there is room: the file of a loop's line.
+    pub prefix: String,
     pub label: String,
     /// Above 0, and with all that lies below it.
     pub size: f64,
@@ -32,10 +34,13 @@ impl Flame {
 
 fn list(html: &mut Markup, frames: &[FlameFrame], whole: f64) {
     write!(html, "<ul>");
-    for FlameFrame { label, size, ink, hint, below } in frames {
+    for FlameFrame { prefix, label, size, ink, hint, below } in frames {
         write!(html, "<li style=\"--part:{}\">", Percent(size / whole));
         html.mark(hint, format_args!(" class=\"{}\"", ink.class()), |html| {
-            write!(html, "<span>{}</span>", Escaped(label))
+            if !prefix.is_empty() {
+                write!(html, "<i>{}</i>", Escaped(prefix));
+            }
+            write!(html, "<span>{}</span>", Escaped(label));
         });
         if !below.is_empty() {
             list(html, below, *size);

@@ -40,7 +40,7 @@ impl Lanes {
         let axis = Axis::spanning([self.end], false)?;
         let mut html = Markup::group("lanes", &self.description);
         if !self.stretches.is_empty() {
-            write!(html, "<div><span>Mostly in</span><div class=\"blocks\">");
+            write!(html, "<div><span>Chiefly in</span><div class=\"blocks\">");
             for Stretch { from, to, label, ink, hint } in &self.stretches {
                 let place = Percent::between(axis.share(*from), axis.share(*to));
                 let attributes = format_args!(" class=\"{}\" style=\"{place}\"", ink.class());

@@ -3,13 +3,18 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, Frame, draw_grid};
+use super::axis::{Axis, MOST_TICKS, tick};
 use super::canvas::{Canvas, Drawn, GUTTER, HEIGHT, lettering};
 use super::markup::{Escaped, Percent};
 use super::{Chart, Hint, Ink};
 
-/// The room for the horizontal axis.
+/// The room above the plot, and that for the horizontal axis.
+const TOP: u32 = 30;
 const FOOT: u32 = 42;
+/// On a phone, more of them would hide their line.
+const MOST_LARGE_DOTS: usize = 20;
+
+type Frame<'a> = ChartContext<'a, &'a Canvas, Cartesian2d<Axis, Axis>>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Plot {
@@ -81,7 +86,7 @@ impl Plot {
         let chart = Canvas::paint(&self.description, |canvas, area| {
             area.draw_text(&self.y_title, &lettering(HPos::Left), (0, 8))?;
             let mut builder = ChartBuilder::on(&area);
-            builder.margin_top(30).x_label_area_size(FOOT).y_label_area_size(GUTTER);
+            builder.margin_top(TOP).x_label_area_size(FOOT).y_label_area_size(GUTTER);
             let mut frame = builder.build_cartesian_2d(x, y)?;
             draw_grid(&mut frame, &self.x_title, self.x_labels.is_empty())?;
             self.label_positions(canvas, x);
@@ -101,8 +106,11 @@ impl Plot {
                 shown.push(at);
                 let class = if quarter % 2 == 1 { " class=\"spare\"" } else { "" };
                 let (x, y) = (Percent(axis.share(at as f64)), HEIGHT - FOOT + 18);
-                let label = Escaped(&self.x_labels[at]);
-                canvas.write(format_args!("<text x=\"{x}\" y=\"{y}\"{class} text-anchor=\"{anchor}\">{label}</text>"));
+                let (label, bottom) = (Escaped(&self.x_labels[at]), HEIGHT - FOOT + 5);
+                canvas.write(format_args!(
+                    "<g{class}><line x1=\"{x}\" y1=\"{TOP}\" x2=\"{x}\" y2=\"{bottom}\" class=\"grid\"/>"
+                ));
+                canvas.write(format_args!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"{anchor}\">{label}</text></g>"));
             }
         }
     }
@@ -120,12 +128,31 @@ impl Series {
             let path: Vec<_> = self.points.iter().map(|point| (point.x, point.y)).collect();
             area.draw(&PathElement::new(path, color.stroke_width(2)))?;
         }
+        let radius = if self.shape == Shape::Line && self.points.len() > MOST_LARGE_DOTS { 3 } else { 5 };
         self.points.iter().try_for_each(|Point { x, y, hint, .. }| {
             canvas.mark(hint, || match self.shape {
                 Shape::Line if hint.text.is_empty() => Ok(()),
-                Shape::Line | Shape::Dots => area.draw(&Circle::new((*x, *y), 5, color.mix(0.85).filled())),
+                Shape::Line | Shape::Dots => area.draw(&Circle::new((*x, *y), radius, color.mix(0.85).filled())),
                 Shape::Columns => area.draw(&Rectangle::new([(x - 0.4, *y), (x + 0.4, 0.0)], color.filled())),
             })
         })
     }
+}
+
+/// Draws the grid, the ticks and the title of the horizontal axis.
+fn draw_grid(frame: &mut Frame<'_>, x_title: &str, has_x_ticks: bool) -> Drawn {
+    frame
+        .configure_mesh()
+        .x_labels(if has_x_ticks { MOST_TICKS } else { 0 })
+        .y_labels(MOST_TICKS)
+        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(Ink::Grid.color())
+        .axis_style(TRANSPARENT)
+        .set_all_tick_mark_size(3)
+        .label_style(lettering(HPos::Center))
+        .x_label_formatter(&tick)
+        .y_label_formatter(&tick)
+        .x_desc(x_title)
+        .draw()
 }

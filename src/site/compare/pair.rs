@@ -42,6 +42,9 @@ pub(super) fn sections(frame: &Frame<'_>, pair: &RunPair<'_>, id: &str) -> Vec<S
 
 fn waterfall(frame: &Frame<'_>, comparison: &Comparison<'_>) -> Option<Chart> {
     let steps = comparison.steps();
+    if !comparison.wall.is_significant() && steps.iter().all(|step| step.seconds.abs() <= step.change.figures.noise_s) {
+        return None;
+    }
     let shown =
         steps.iter().take(MOST_STEPS).take_while(|step| step.seconds.abs() >= 0.01 * steps[0].seconds.abs()).count();
     let mut end = 0.0;
@@ -49,7 +52,7 @@ fn waterfall(frame: &Frame<'_>, comparison: &Comparison<'_>) -> Option<Chart> {
         let start = std::mem::replace(&mut end, 0.0);
         end = start + seconds;
         let ink = ink.unwrap_or(if seconds > 0.0 { Ink::Red } else { Ink::Sky });
-        Bar { label, start, value: end, low: end, high: end, figure: signed_seconds(seconds), ink, hint }
+        Bar { label, start, value: end, low: end, high: end, figure: change_figure(seconds) + " s", ink, hint }
     };
     let mut bars = Vec::new();
     for step in &steps[..shown] {
@@ -83,6 +86,11 @@ fn waterfall(frame: &Frame<'_>, comparison: &Comparison<'_>) -> Option<Chart> {
         (Ink::Sky, "faster".into()),
         (Ink::Grey, "noise, or a sum".into()),
     ]))
+}
+
+/// The chart and the table below it show the same changes, and so the same digits.
+fn change_figure(delta_s: f64) -> String {
+    signed(&number::fixed(delta_s.abs(), 2), delta_s)
 }
 
 /// The table, and a sentence on what it leaves out.
@@ -128,7 +136,7 @@ fn change_row(frame: &Frame<'_>, comparison: &Comparison<'_>, change: &Change) -
     };
     let mut row = named_row(frame, &side, subject);
     row.number("", &figure(figures.old_s, 2)).number("", &figure(figures.new_s, 2));
-    row.number(shade, &signed(&number::fixed(figures.delta_s().abs(), 2), figures.delta_s()));
+    row.number(shade, &change_figure(figures.delta_s()));
     row.number("", &standing(&figures)).note(&notes.join("; "));
     row
 }

@@ -183,3 +183,16 @@ pub(crate) fn summary_columns() -> [Column; 3] {
         Column::text("regime", "Data"),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_sizes_in_one_regime_can_be_told_apart() {
+        let timing = |size| KernelTiming { size, regime: Some(Regime::PartlyCached), ..KernelTiming::default() };
+        assert_eq!(data_cell(Some(&timing(4000))), "size 4,000, partly cached");
+        let sized = |bytes| data_cell(Some(&KernelTiming { working_set_bytes: Some(bytes), ..timing(1) }));
+        assert_ne!(sized(2e6), sized(9e6));
+    }
+}

@@ -127,7 +127,7 @@ mod tests {
             .zip(flags)
             .for_each(|(it, flags)| it.flags = Some(format!("GNU C17 12.2.0 {flags}")));
         let (summary, lines) = describe(&report, &report.runs[0], &by_build(&report, &report.runs[0]));
-        Text::join([summary].into_iter().chain(lines), "\n").to_string()
+        Text::join([summary].into_iter().chain(lines), " | ").to_string()
     }
 
     #[test]
@@ -135,8 +135,8 @@ mod tests {
         assert_eq!(said(["-O3 -DA", "-O3 -g", "-O3"]), "The compiler is GCC 12.2.0. The flags that steer it are -O3.");
         assert_eq!(
             said(["-O3 -fopenmp", "-fopenmp", "-fopenmp -O3"]),
-            "The compiler is GCC 12.2.0. The flags differ between files. All have -fopenmp, and besides:\n\
-             a.c and c.c: -O3\nb.c: no others"
+            "The compiler is GCC 12.2.0. The flags differ between files. All have -fopenmp, and besides: | \
+             a.c and c.c: -O3 | b.c: no others"
         );
     }
 }

@@ -1,15 +1,20 @@
 //! Flame graphs with loops as frames: of a recording's calls, or of any report's functions and their loops.
 
+mod calls;
 mod outline;
 
-use self::outline::{Branch, Content, MOST_FRAMES, outline, without_recursion};
+use self::calls::{Role, untangled};
+use self::outline::{Branch, Content, MOST_FRAMES, outline, top_row_s};
 use super::tables::hottest_first;
 use super::tree::{Node, forest};
 use crate::profile::library::Library;
-use crate::profile::{CallNode, Subject};
+use crate::profile::{CallNode, FunctionId, Name, Subject};
 use crate::site::Frame;
 use crate::site::chart::{Chart, Flame, FlameFrame, Hint, Ink};
 use crate::text::{counted, number};
+
+/// The C library's, though it is linked into the program.
+const ENTRY_POINT: &str = "_start";
 
 const KEYS: [(Ink, &str); 5] = [
     (Ink::Blue, "Function"),
@@ -20,7 +25,22 @@ const KEYS: [(Ink, &str); 5] = [
 ];
 
 pub(crate) fn of_calls(frame: &Frame<'_>, calls: &[CallNode]) -> Option<Chart> {
-    draw(frame, &without_recursion(calls), ("All samples", "The calls and loops of the run, by processor time"))
+    let report = frame.report();
+    let role = |id: FunctionId| match library(frame, id) {
+        Some(library) if library.is_idle() => Role::Runtime,
+        Some(_) => Role::Library,
+        None if report[id].name == ENTRY_POINT => Role::Library,
+        None if Name::of(&report[id].name).is_region() => Role::Region,
+        None => Role::Own,
+    };
+    let roles: Vec<Role> = report.function_ids().filter(|_| !calls.is_empty()).map(role).collect();
+    let calls = untangled(calls, |subject| roles[report.function_of(subject).0]);
+    let whole = format!("All samples: {}", number::seconds(top_row_s(&calls)));
+    draw(frame, &calls, whole, "The calls and loops of the run, by processor time")
+}
+
+fn library(frame: &Frame<'_>, id: FunctionId) -> Option<Library> {
+    Library::of(&frame.report()[id], frame.run().timing(id))
 }
 
 /// All functions of the frame's run. Only those that can get a frame have their loops looked at.
@@ -41,22 +61,20 @@ pub(crate) fn of_functions(frame: &Frame<'_>, forest: &[Node<'_>]) -> Option<Cha
         path.push(at);
         CallNode { parent, subject: node.row.subject, seconds: node.seconds }
     });
-    draw(
-        frame,
-        &nodes.collect::<Vec<_>>(),
-        ("All functions", "Functions by elapsed seconds, with their loops below them"),
-    )
+    // Their sum is not shown: a thread that waits and the code that it waits for take the same seconds.
+    let (nodes, whole): (Vec<_>, _) = (nodes.collect(), "All functions".into());
+    draw(frame, &nodes, whole, "Functions by elapsed seconds, with their loops below them")
 }
 
-fn draw(frame: &Frame<'_>, nodes: &[CallNode], (whole, description): (&str, &str)) -> Option<Chart> {
+fn draw(frame: &Frame<'_>, nodes: &[CallNode], whole: String, description: &str) -> Option<Chart> {
     let top = Some(outline(nodes)).filter(|top| !top.is_empty())?;
-    let whole_s = nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.seconds).sum();
-    let mut painter = Painter { frame, whole_s, inks: Vec::new() };
+    let mut painter = Painter { frame, inks: Vec::new() };
     let root = FlameFrame {
-        label: whole.into(),
-        size: whole_s,
+        prefix: String::new(),
+        label: whole.clone(),
+        size: top_row_s(nodes),
         ink: Ink::Grey,
-        hint: Hint { text: format!("{whole}: {}", number::seconds(whole_s)), href: None },
+        hint: Hint { text: whole, href: None },
         below: painter.row(top),
     };
     let keys = KEYS.into_iter().filter(|(ink, _)| painter.inks.contains(ink)).map(|(ink, label)| (ink, label.into()));
@@ -67,7 +85,6 @@ fn draw(frame: &Frame<'_>, nodes: &[CallNode], (whole, description): (&str, &str
 
 struct Painter<'a> {
     frame: &'a Frame<'a>,
-    whole_s: f64,
     /// Those used so far.
     inks: Vec<Ink>,
 }
@@ -78,8 +95,8 @@ impl Painter<'_> {
     }
 
     fn paint(&mut self, Branch { content, seconds, below }: Branch) -> FlameFrame {
-        let sum = |label: String| (label.clone(), label, None, Ink::Grey);
-        let (label, title, href, ink) = match content {
+        let sum = |label: String| ((String::new(), label.clone()), label, None, Ink::Grey);
+        let ((prefix, label), title, href, ink) = match content {
             Content::Code(subject) => {
                 let link = self.frame.link_to(subject);
                 (self.label(subject), link.label, Some(link.href), self.ink(subject))
@@ -88,23 +105,26 @@ impl Painter<'_> {
             Content::Smaller(count) => sum(counted(count, "smaller frame")),
         };
         self.inks.push(ink);
-        let share = number::percent(100.0 * seconds / self.whole_s);
-        let hint = Hint { text: format!("{title}: {}, {share} of this graph", number::seconds(seconds)), href };
-        FlameFrame { label, size: seconds, ink, hint, below: self.row(below) }
+        let hint = Hint { text: format!("{title}: {}", number::seconds(seconds)), href };
+        FlameFrame { prefix, label, size: seconds, ink, hint, below: self.row(below) }
     }
 
-    /// A narrow frame shows only the start of its label, so a loop starts with its line.
-    fn label(&self, subject: Subject) -> String {
+    /// A prefix that can be spared, and the rest.
+    fn label(&self, subject: Subject) -> (String, String) {
         let report = self.frame.report();
         match (subject, report.place(subject)) {
-            (Subject::Loop(_), Some(place)) => format!("{}:{}", place.file_name(), place.first),
-            _ => report.title_of(subject),
+            (Subject::Loop(_), Some(place)) => (place.file_name().into(), format!(":{}", place.first)),
+            (Subject::Function(id), _)
+                if let Some(module) = report[id].module.as_ref().filter(|_| report[id].is_unresolved()) =>
+            {
+                (String::new(), module.clone())
+            }
+            _ => (String::new(), report.title_of(subject)),
         }
     }
 
     fn ink(&self, subject: Subject) -> Ink {
-        let (report, function) = (self.frame.report(), self.frame.report().function_of(subject));
-        match (Library::of(&report[function], self.frame.run().timing(function)), subject) {
+        match (library(self.frame, self.frame.report().function_of(subject)), subject) {
             (Some(library), _) if library.is_idle() => Ink::Pink,
             (Some(_), _) => Ink::Green,
             _ if self.frame.row(subject).is_under_threaded() => Ink::Red,

@@ -5,12 +5,10 @@ use std::iter::successors;
 
 use crate::profile::{CallNode, Subject};
 
-pub(super) const MOST_FRAMES: usize = 200;
+pub(super) const MOST_FRAMES: usize = 150;
 const MOST_ROWS: usize = 40;
 /// A frame with a smaller share of the whole is too narrow to point at.
 const LEAST_SHARE: f64 = 0.001;
-/// Deeper calls count as their caller. This bounds the search for recursion.
-const DEEPEST_CALL: usize = 512;
 /// A frame passes its time on if one frame below it has this share of it.
 const PASSED_ON: f64 = 0.98;
 /// Of a longer chain of such frames, only so many at each end are shown.
@@ -33,41 +31,17 @@ pub(super) struct Branch {
     pub below: Vec<Branch>,
 }
 
-/// Merges each recursive call with the outer call of the same code.
-pub(super) fn without_recursion(nodes: &[CallNode]) -> Vec<CallNode> {
-    let mut merged: Vec<CallNode> = Vec::new();
-    let (mut homes, mut known) = (Vec::<usize>::with_capacity(nodes.len()), HashMap::new());
-    for node in nodes {
-        let parent = node.parent.map(|parent| homes[parent]);
-        let mut above = successors(parent, |&at| merged[at].parent).enumerate();
-        let outer = above.find(|&(depth, at)| merged[at].subject == node.subject || depth == DEEPEST_CALL);
-        let home = outer.map(|(depth, at)| parent.filter(|_| depth == DEEPEST_CALL).unwrap_or(at));
-        let home = home.unwrap_or_else(|| {
-            *known.entry((parent, node.subject)).or_insert_with(|| {
-                merged.push(CallNode { parent, seconds: 0.0, ..*node });
-                merged.len() - 1
-            })
-        });
-        // For now, each holds only the time that is in nothing below it.
-        merged[home].seconds += node.seconds;
-        parent.into_iter().for_each(|parent| merged[parent].seconds -= node.seconds);
-        homes.push(home);
-    }
-    for at in (0..merged.len()).rev() {
-        let CallNode { parent, seconds, .. } = merged[at];
-        parent.into_iter().for_each(|parent| merged[parent].seconds += seconds);
-    }
-    merged
-}
-
 /// The top row, with all below it. In `nodes`, a parent comes before its children.
 pub(super) fn outline(nodes: &[CallNode]) -> Vec<Branch> {
-    let whole_s: f64 = nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.seconds).sum();
+    let whole_s = top_row_s(nodes);
     let mut children: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
     let mut widths = Vec::new();
-    for (at, node) in nodes.iter().enumerate().filter(|(_, node)| node.seconds > 0.0 && whole_s.is_finite()) {
+    let is_wide = |at: usize| nodes[at].seconds >= LEAST_SHARE * whole_s;
+    // What arithmetic leaves of a frame whose time has all moved is no time.
+    let is_timed = |node: &CallNode| node.seconds > 1e-9 && whole_s.is_finite();
+    for (at, node) in nodes.iter().enumerate().filter(|(_, node)| is_timed(node) && node.parent.is_none_or(is_wide)) {
         children.entry(node.parent).or_default().push(at);
-        widths.extend(Some(node.seconds).filter(|&seconds| seconds >= LEAST_SHARE * whole_s));
+        widths.extend(is_wide(at).then_some(node.seconds));
     }
     children.values_mut().for_each(|all| all.sort_by(|&a, &b| nodes[b].seconds.total_cmp(&nodes[a].seconds)));
     widths.sort_by(f64::total_cmp);
@@ -76,7 +50,11 @@ pub(super) fn outline(nodes: &[CallNode]) -> Vec<Branch> {
     with_least(widths.get(too_narrow).copied().unwrap_or(f64::INFINITY))
 }
 
-pub(super) fn count(row: &[Branch]) -> usize {
+pub(super) fn top_row_s(nodes: &[CallNode]) -> f64 {
+    nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.seconds).sum()
+}
+
+fn count(row: &[Branch]) -> usize {
     row.iter().map(|branch| 1 + count(&branch.below)).sum()
 }
 
@@ -97,7 +75,7 @@ impl Pruning<'_> {
         let (wide, narrow) = all.split_at(all.partition_point(|&at| self.nodes[at].seconds >= self.least_s));
         let seconds: f64 = narrow.iter().map(|&at| self.nodes[at].seconds).sum();
         let rest = Branch { content: Content::Smaller(narrow.len()), seconds, below: Vec::new() };
-        let rest = Some(rest).filter(|_| seconds >= self.least_s.min(0.01 * self.whole_s));
+        let rest = Some(rest).filter(|_| !narrow.is_empty() && seconds >= self.least_s.min(0.01 * self.whole_s));
         wide.iter().map(|&at| self.chain(at, depth)).chain(rest).collect()
     }
 
@@ -125,29 +103,14 @@ impl Pruning<'_> {
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::calls::tests::tree;
+    use super::super::calls::{Role, untangled};
     use super::*;
     use crate::profile::FunctionId;
-
-    /// From each node's parent, function and own seconds.
-    fn tree(nodes: impl IntoIterator<Item = (Option<usize>, usize, f64)>) -> Vec<CallNode> {
-        let node = |(parent, function, seconds)| CallNode { parent, subject: FunctionId(function).into(), seconds };
-        let mut nodes: Vec<CallNode> = nodes.into_iter().map(node).collect();
-        for at in (0..nodes.len()).rev() {
-            let CallNode { parent, seconds, .. } = nodes[at];
-            parent.into_iter().for_each(|parent| nodes[parent].seconds += seconds);
-        }
-        nodes
-    }
 
     fn fits(row: &[Branch], seconds: f64) -> bool {
         row.iter().map(|it| it.seconds).sum::<f64>() <= seconds * 1.000_001
             && row.iter().all(|it| fits(&it.below, it.seconds))
-    }
-
-    #[test]
-    fn recursion_is_merged_and_keeps_its_time() {
-        let nodes = tree([(None, 0, 1.0), (Some(0), 1, 2.0), (Some(1), 0, 4.0), (Some(2), 1, 8.0), (Some(2), 2, 16.0)]);
-        assert_eq!(without_recursion(&nodes), tree([(None, 0, 5.0), (Some(0), 1, 10.0), (Some(0), 2, 16.0)]));
     }
 
     #[test]
@@ -171,8 +134,12 @@ mod tests {
             nodes in prop::collection::vec((0..40_usize, 0..300_usize, 0.0..5.0), 1..1500)
         ) {
             let nodes = tree(nodes.iter().enumerate().map(|(at, &(up, function, s))| (at.checked_sub(up + 1), function, s)));
-            let whole_s: f64 = nodes.iter().filter(|node| node.parent.is_none()).map(|node| node.seconds).sum();
-            let row = outline(&without_recursion(&nodes));
+            let whole_s = top_row_s(&nodes);
+            let role = |subject| match subject {
+                Subject::Function(id) => [Role::Own, Role::Own, Role::Region, Role::Library, Role::Runtime][id.0 % 5],
+                Subject::Loop(_) => Role::Own,
+            };
+            let row = outline(&untangled(&nodes, role));
             prop_assert!(count(&row) <= MOST_FRAMES && fits(&row, whole_s));
             prop_assert!(row.iter().map(|it| it.seconds).sum::<f64>() >= 0.98 * whole_s);
         }

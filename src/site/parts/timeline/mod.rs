@@ -10,7 +10,7 @@ use std::ops::Range;
 use serde::Serialize;
 use tera::Value;
 
-use self::schedule::{Moment, Schedule, State, ThreadSchedule, runs_of};
+use self::schedule::{Schedule, State, ThreadSchedule, runs_of};
 use crate::profile::{FunctionId, Report};
 use crate::site::Frame;
 use crate::site::chart::{Chart, Hint, Ink, Lane, Lanes, Stretch};
@@ -21,7 +21,9 @@ use crate::text::{Text, mention, number, percent, seconds};
 const MOST_LANES: usize = 24;
 const MOST_COLUMNS: usize = 128;
 /// A shorter part of the run is not named.
-const LEAST_STRETCH: f64 = 0.03;
+const LEAST_STRETCH: f64 = 0.04;
+/// A function is named for a time in which it does this part of the work.
+const LEADING_SHARE: f64 = 0.3;
 /// A thread that waits for less of the run is not named.
 const LEAST_WAITING: f64 = 0.05;
 
@@ -30,7 +32,7 @@ const STATES: [(State, Ink, &str); 4] = [
     (State::Serial, Ink::Red, "Working alone"),
     (State::Working, Ink::Blue, "Working"),
     (State::Waiting, Ink::Pink, "Waiting for other threads"),
-    (State::Mpi, Ink::Orange, "In MPI"),
+    (State::Mpi, Ink::Green, "In MPI"),
 ];
 
 #[derive(Serialize)]
@@ -117,20 +119,28 @@ fn name(schedule: &Schedule, threads: Range<usize>) -> String {
     }
 }
 
-/// The function that does most of this work, if one does.
-fn chief<'a>(moments: impl Iterator<Item = &'a Moment>) -> Option<FunctionId> {
+/// The functions that do much of the work, the largest first. Each moment counts alike, however many threads work in it.
+fn chiefs(schedule: &Schedule, moments: Range<usize>) -> Vec<FunctionId> {
     let mut shares = BTreeMap::new();
-    moments.filter(|it| it.state.is_work()).for_each(|it| *shares.entry(it.function).or_insert(0.0) += it.share);
+    for at in moments {
+        let working = || schedule.during(at..at + 1).filter(|it| it.state.is_work());
+        let threads = working().count() as f64;
+        working().for_each(|it| *shares.entry(it.function).or_insert(0.0) += 1.0 / threads);
+    }
     let whole: f64 = shares.values().sum();
-    shares.into_iter().find(|&(_, share)| share > 0.5 * whole).map(|(function, _)| function)
+    let mut large: Vec<(FunctionId, f64)> =
+        shares.into_iter().filter(|&(_, share)| share >= LEADING_SHARE * whole).collect();
+    large.sort_by(|a, b| b.1.total_cmp(&a.1));
+    large.into_iter().map(|(function, _)| function).collect()
 }
 
 fn stretches(frame: &Frame<'_>, schedule: &Schedule) -> Vec<Stretch> {
     let columns: Vec<Range<usize>> = columns(schedule).collect();
     // A column's neighbours vote too, so that a stray sample does not break a stretch.
     let around = |at: usize| columns[at.saturating_sub(1)].start..columns[(at + 1).min(columns.len() - 1)].end;
-    let chiefs: Vec<_> = (0..columns.len()).map(|at| chief(schedule.during(around(at)))).collect();
-    let long = runs_of(&chiefs).into_iter().filter(|(_, run)| run.len() as f64 >= LEAST_STRETCH * columns.len() as f64);
+    let leaders: Vec<_> = (0..columns.len()).map(|at| chiefs(schedule, around(at)).first().copied()).collect();
+    let long =
+        runs_of(&leaders).into_iter().filter(|(_, run)| run.len() as f64 >= LEAST_STRETCH * columns.len() as f64);
     let stretch = |(function, run): (Option<FunctionId>, Range<usize>)| {
         let (link, moments) = (frame.link_to(function?), columns[run.start].start..columns[run.end - 1].end);
         let [from, to] = [moments.start, moments.end].map(|at| at as f64 * schedule.moment_s);
@@ -147,7 +157,8 @@ fn summary(report: &Report, schedule: &Schedule) -> Text {
     let serial = schedule.longest_serial_phase().filter(|it| it.len() as f64 >= LEAST_STRETCH * whole.len() as f64);
     let serial = serial.map(|moments| {
         let [from, to] = [moments.start, moments.end].map(|at| seconds(at as f64 * schedule.moment_s));
-        let function = chief(schedule.during(moments)).map(|it| text!(", mostly in {}", mention(report, it)));
+        let functions = chiefs(schedule, moments).into_iter().map(|it| mention(report, it));
+        let function = Some(Text::list(functions)).filter(|it| !it.is_empty()).map(|it| text!(", chiefly in {}", it));
         text!("The longest serial phase lasts from {} to {}{}.", from, to, function)
     });
     let idle = |at: usize| (at, 1.0 - share(&schedule.threads[at..=at], whole.clone(), State::is_work));
@@ -156,13 +167,13 @@ fn summary(report: &Report, schedule: &Schedule) -> Text {
     let part = |share: f64| percent((100.0 * share).round());
     let waiting = match idle[..] {
         [(_, least), .., (at, most)] if most - least >= LEAST_WAITING => text!(
-            "{} waits or sleeps longest, for {} of the run; the busiest thread does so for {}.",
+            "{} spends {} of the run waiting, asleep or in the kernel, against {} for the busiest thread.",
             name(schedule, at..at + 1),
             part(most),
             part(least)
         ),
         [(_, least), _, ..] if least >= LEAST_WAITING => {
-            text!("Every thread waits or sleeps for {} of the run or more.", part(least))
+            text!("Every thread spends about {} of the run waiting, asleep or in the kernel.", part(least))
         }
         [_, _, ..] => text!("All threads work for nearly the whole run."),
         _ => Text::default(),

@@ -84,7 +84,7 @@ impl Schedule {
         self.threads[0].moments.len()
     }
 
-    pub(crate) fn during(&self, moments: Range<usize>) -> impl Iterator<Item = &Moment> + Clone {
+    pub(crate) fn during(&self, moments: Range<usize>) -> impl Iterator<Item = &Moment> {
         self.threads.iter().flat_map(move |thread| thread.moments[moments.clone()].iter().flatten())
     }
 

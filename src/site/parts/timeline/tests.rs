@@ -26,8 +26,11 @@ fn shown(timelines: impl IntoIterator<Item = Timeline>) -> (String, Vec<String>)
 #[test]
 fn a_serial_phase_is_found_whether_the_others_spin_or_sleep() {
     let (summary, lanes) = shown([thread(None, "kssssskkkk"), thread(None, "kww...kkkk")]);
-    assert!(summary.starts_with("The longest serial phase lasts from 0.10 s to 0.60 s, mostly in setup."), "{summary}");
-    assert!(summary.contains("Thread 2 waits or sleeps longest, for 50 % of the run"), "{summary}");
+    assert!(
+        summary.starts_with("The longest serial phase lasts from 0.10 s to 0.60 s, chiefly in setup."),
+        "{summary}"
+    );
+    assert!(summary.contains("Thread 2 spends 50 % of the run waiting"), "{summary}");
     assert_eq!(
         lanes,
         ["Thread 1. Working alone: 50 %. Working: 50 %", "Thread 2. Working: 50 %. Waiting for other threads: 20 %"]
@@ -42,7 +45,7 @@ fn one_thread_has_no_serial_phase() {
 #[test]
 fn hundreds_of_threads_share_lanes() {
     let (summary, lanes) = shown((0..256).map(|at| thread(None, if at == 0 { "sskk" } else { "wwkk" })));
-    assert!(summary.contains("from 0 s to 0.20 s, mostly in setup"), "{summary}");
+    assert!(summary.contains("from 0 s to 0.20 s, chiefly in setup"), "{summary}");
     assert_eq!(lanes.len(), 17);
     assert!(lanes[0].starts_with("All 256 threads.") && lanes[16].starts_with("Threads 241–256."), "{lanes:?}");
 }
