@@ -1,6 +1,8 @@
 //! One run as the rules see it, with the sums that would be slow to redo for each loop.
 
-use super::Bounds;
+use std::collections::HashMap;
+
+use super::{Bounds, Roofline, Timed, TimedPort};
 use crate::profile::library::Library;
 use crate::profile::toolchain::Toolchains;
 use crate::profile::{FunctionId, LoopId, Report, Row, Run, Subject};
@@ -21,6 +23,10 @@ pub(super) struct RunFacts {
     pub run: usize,
     pub toolchains: Toolchains,
     pub bounds: Bounds,
+    pub roofline: Option<Roofline>,
+    pub ports: HashMap<Subject, TimedPort>,
+    /// The coverage of its loops, if the report lists nothing else.
+    pub only_loops_coverage: Option<f64>,
     has_loops: bool,
     /// The first loop whose machine code has been analysed.
     pub analysed_loop: Option<LoopId>,
@@ -44,7 +50,7 @@ pub(super) struct RunContext<'a> {
 }
 
 impl RunFacts {
-    pub(crate) fn new(report: &Report, position: usize, bounds: &Bounds) -> Self {
+    pub(crate) fn new(report: &Report, position: usize, bounds: &Bounds, timed: &Timed) -> Self {
         let run = &report.runs[position];
         let coverage = |id: LoopId| report.row(run, id).coverage().unwrap_or(0.0);
         let source_loops = report.source_loops.iter();
@@ -52,6 +58,10 @@ impl RunFacts {
             run: position,
             toolchains: Toolchains::new(report, run),
             bounds: bounds.clone(),
+            roofline: timed.rooflines.get(position).copied().flatten(),
+            ports: timed.ports.clone(),
+            only_loops_coverage: (!report.functions.iter().any(|function| function.listed))
+                .then(|| report.loop_ids().map(coverage).sum()),
             has_loops: run.loops.iter().any(Option::is_some),
             analysed_loop: report.loop_ids().find(|&id| report[id].trusted_analysis().vectorization_ratio.is_some()),
             libraries: report.function_ids().map(|id| Library::of(&report[id], run.timing(id))).collect(),
@@ -132,7 +142,7 @@ impl<'a> RunContext<'a> {
     }
 
     pub(crate) fn ceiling_s(self) -> f64 {
-        CEILING * self.profiled_s().unwrap_or(0.0)
+        CEILING * self.profiled_s().unwrap_or(0.0) * self.stretch()
     }
 
     pub(crate) fn has_threads(self, at_least: u32) -> bool {

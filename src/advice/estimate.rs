@@ -8,8 +8,6 @@ use crate::profile::Subject;
 use crate::text;
 use crate::text::{Text, amount, factor, percent, seconds};
 
-/// No static speedup is believed beyond this.
-pub(super) const SPEEDUP_CAP: f64 = 4.0;
 /// What a loop that waits for memory can still gain from better code.
 pub(super) const MEMORY_BOUND_SPEEDUP: f64 = 1.3;
 /// From this many threads on, even scalar code tends to saturate memory.
@@ -25,6 +23,10 @@ pub(super) enum Estimate {
     Discounted(f64, Limit),
     /// Worked out from the loop itself.
     Change(Change),
+    /// The loop gets faster by such a factor, and at best so do these seconds that the report does not list.
+    WithUnlisted { speedups: (f64, f64), unlisted_s: f64 },
+    /// The speedups that a rule expects, widened to hold those that its change gave on a port of the loop.
+    Ported { expected: (f64, f64), timed: (f64, f64), unlisted_s: f64 },
     /// Between two parts of some time are won back. `what` completes "this accounts for 3 s ...".
     Part { of_s: f64, low: f64, high: f64, what: &'static str },
 }
@@ -67,7 +69,8 @@ impl Limit {
         match self {
             Self::Noted(Bound::Core) | Self::Core { .. } => core_bound(bound),
             Self::Undecided => {
-                let best = bound.clamp(1.0, 2.0);
+                // Halfway, by ratio, between a loop that gains it all and one that gains nothing.
+                let best = bound.sqrt().max(bound.min(2.0)).max(1.0);
                 (1.0 + (best - 1.0) / 10.0, best)
             }
             _ => memory_bound(bound),
@@ -87,8 +90,8 @@ impl Limit {
 }
 
 fn core_bound(bound: f64) -> (f64, f64) {
-    let best = bound.clamp(1.0, SPEEDUP_CAP);
-    (1.0 + (best - 1.0) / 4.0, best)
+    let best = bound.max(1.0);
+    (best.sqrt().min(1.0 + (best - 1.0) / 4.0), best)
 }
 
 fn memory_bound(bound: f64) -> (f64, f64) {
@@ -109,14 +112,37 @@ impl Estimate {
         change.is_worthwhile().then_some(Self::Change(change))
     }
 
+    /// By how much the loop gets faster; `None` for a part of some time.
+    pub(crate) fn speedups(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Nothing | Self::Part { .. } => None,
+            Self::Speedup(low, high) | Self::WithUnlisted { speedups: (low, high), .. } => Some((low, high)),
+            Self::Discounted(bound, limit) => Some(limit.discount(bound)),
+            Self::Change(change) => Some(change.speedups()),
+            Self::Ported { expected, timed, .. } => Some((expected.0.min(timed.0).max(1.0), expected.1.max(timed.1))),
+        }
+    }
+
+    /// The seconds outside the row that only the high end counts.
+    fn unlisted_s(self) -> f64 {
+        match self {
+            Self::WithUnlisted { unlisted_s, .. } | Self::Ported { unlisted_s, .. } => unlisted_s,
+            _ => 0.0,
+        }
+    }
+
+    /// With the speedups that the same change gave on a port of the loop.
+    pub(crate) fn ported(self, timed: (f64, f64)) -> Self {
+        self.speedups().map_or(self, |expected| Self::Ported { expected, timed, unlisted_s: self.unlisted_s() })
+    }
+
     /// The gain on a row that lasts `elapsed_s`.
     pub(crate) fn gain(self, elapsed_s: Option<f64>) -> Option<Gain> {
         Some(match self {
             Self::Nothing => Gain::default(),
-            Self::Speedup(low, high) => sped_up(elapsed_s?, (low, high)),
-            Self::Discounted(bound, limit) => sped_up(elapsed_s?, limit.discount(bound)),
             Self::Change(change) => sped_up(elapsed_s? + change.called_s, change.speedups()),
             Self::Part { of_s, low, high, .. } => Gain::new(of_s * low, of_s * high),
+            _ => sped_up(elapsed_s?, self.speedups()?) + sped_up(self.unlisted_s(), (1.0, self.speedups()?.1)),
         })
     }
 
@@ -124,13 +150,21 @@ impl Estimate {
     pub(crate) fn arithmetic(self, elapsed_s: Option<f64>, analyser: Text) -> Text {
         match self {
             Self::Nothing => Text::default(),
-            Self::Speedup(low, high) => {
-                text!(
-                    "This kind of change is taken to give {}.{}",
-                    factors((low, high)),
-                    working(elapsed_s, (low, high))
-                )
-            }
+            Self::Speedup(low, high) | Self::WithUnlisted { speedups: (low, high), .. } => text!(
+                "This kind of change is taken to give {}.{}{}",
+                factors((low, high)),
+                working(elapsed_s, (low, high)),
+                self.unlisted_working(elapsed_s)
+            ),
+            Self::Ported { expected, timed, .. } => text!(
+                "The profile alone suggests {}. On a port of this loop the same change was timed at {}, so the range \
+                 is taken as {}.{}{}",
+                factors(expected),
+                Text::Figure(text::Basis::Measured, factor_range(timed)),
+                self.speedups().map(factors),
+                self.speedups().and_then(|speedups| working(elapsed_s, speedups)),
+                self.unlisted_working(elapsed_s)
+            ),
             Self::Discounted(bound, limit) => text!(
                 "{}'s {} assumes that all of the loop's data is in the L1 cache. {}, which leaves {}.{}{}",
                 analyser,
@@ -156,10 +190,24 @@ impl Estimate {
             ),
         }
     }
+
+    fn unlisted_working(self, elapsed_s: Option<f64>) -> Option<Text> {
+        let gain = self.gain(elapsed_s).filter(|_| self.unlisted_s() > 0.0)?;
+        Some(text!(
+            " The high end also counts {} of the time that the report does not list, which makes {}.",
+            seconds(self.unlisted_s()),
+            gain.text()
+        ))
+    }
 }
 
-fn factors((low, high): (f64, f64)) -> Text {
-    Text::Figure(text::Basis::Estimated, format!("{} to {}", text::number::factor(low), text::number::factor(high)))
+fn factor_range((low, high): (f64, f64)) -> String {
+    let [low, high] = [low, high].map(text::number::factor);
+    if low == high { low } else { format!("{low} to {high}") }
+}
+
+fn factors(speedups: (f64, f64)) -> Text {
+    Text::Figure(text::Basis::Estimated, factor_range(speedups))
 }
 
 fn working(elapsed_s: Option<f64>, (low, high): (f64, f64)) -> Option<Text> {
@@ -183,13 +231,44 @@ fn otherwise(elapsed_s: f64, bound: f64, limit: Limit) -> Text {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    fn speedups() -> impl Strategy<Value = (f64, f64)> {
+        (1.0..20.0, 1.0..5.0).prop_map(|(low, spread): (f64, f64)| (low, low * spread))
+    }
+
+    proptest! {
+        #![proptest_config(crate::support::testing::seeded(200))]
+
+        #[test]
+        fn a_timed_port_lies_within_the_range(expected in speedups(), timed in speedups()) {
+            let (low, high) = Estimate::speedup(expected).ported(timed).speedups().unwrap();
+            prop_assert!(low <= timed.0 && timed.1 <= high && low <= expected.0 && expected.1 <= high);
+        }
+
+        #[test]
+        fn a_discount_keeps_the_order_of_static_speedups((small, large) in speedups()) {
+            for limit in [Limit::Core { intensity: 1.0 }, Limit::Undecided, Limit::Streaming] {
+                let ((low, high), (least, most)) = (limit.discount(small), limit.discount(large));
+                prop_assert!(1.0 <= low && low <= high && high <= small && low <= least && high <= most);
+            }
+        }
+
+        #[test]
+        fn unlisted_time_raises_only_the_high_end(speedups in speedups(), unlisted_s in 0.0..50.0) {
+            let [own, more] = [Estimate::speedup(speedups), Estimate::WithUnlisted { speedups, unlisted_s }]
+                .map(|it| it.gain(Some(10.0)).unwrap());
+            prop_assert!(more.low_s == own.low_s && (own.high_s..=own.high_s + unlisted_s).contains(&more.high_s));
+        }
+    }
 
     #[test]
     fn a_static_speedup_is_discounted_by_what_limits_the_loop() {
         let gain = |limit| Estimate::Discounted(8.0, limit).gain(Some(10.0)).unwrap().text().to_string();
-        assert_eq!(gain(Limit::Core { intensity: 1.0 }), "4.3 to 7.5 s");
-        assert_eq!(gain(Limit::Undecided), "0.91 to 5.0 s");
+        assert_eq!(gain(Limit::Core { intensity: 1.0 }), "6.4 to 8.8 s");
+        assert_eq!(gain(Limit::Undecided), "1.5 to 6.5 s");
         assert_eq!(gain(Limit::ManyThreads(64)), "up to 2.3 s");
     }
 
@@ -198,7 +277,7 @@ mod tests {
         let arithmetic =
             Estimate::Discounted(8.0, Limit::ManyThreads(64)).arithmetic(Some(10.0), "Acme".into()).to_string();
         for part in
-            ["Acme's 8×", "64 threads", "memory-bound", "(1 − 1/1.3): up to 2.3 s", "in cache, expect 4.3 to 7.5 s"]
+            ["Acme's 8×", "64 threads", "memory-bound", "(1 − 1/1.3): up to 2.3 s", "in cache, expect 6.4 to 8.8 s"]
         {
             assert!(arithmetic.contains(part), "no `{part}` in: {arithmetic}");
         }

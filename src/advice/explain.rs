@@ -44,12 +44,17 @@ pub(super) fn explain(
     let elapsed_s = finding.gain.and(finding.subject).and_then(|subject| context.row(subject).elapsed_s());
     let analyser = finding.subject.and_then(Subject::as_loop).map(|id| context.analyser(id));
     let caveats = sentences([wording.action.caveats(), wording.next.caveats()]);
+    let further_fixes = super::own_range::text(context, finding, &wording.proposal());
     Explanation {
         headline: rule.headline(&wording),
         observation: wording.observation,
         columns: rule.row_logic().map_or(&TIME_COLUMNS, |logic| logic.columns),
         stake: stake(context, finding, gain),
-        arithmetic: finding.estimate.arithmetic(elapsed_s, analyser.into()),
+        arithmetic: sentences([
+            finding.estimate.arithmetic(elapsed_s, analyser.into()),
+            context.stretch_text(finding.worth()).into(),
+            further_fixes,
+        ]),
         overlap: overlap(finding, gain.unwrap_or_default()),
         confidence: confidence(context, finding),
         action: wording.action.text(),

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::context::{RunContext, source_of};
-use super::estimate::{Estimate, Limit, MANY_THREADS};
+use super::estimate::{Limit, MANY_THREADS};
 use super::remarks;
 use super::wording::FutileIdea;
 use crate::profile::metric::SCALAR_BELOW;
@@ -20,8 +20,8 @@ pub(super) const NO_SPEEDUP: f64 = 1.05;
 /// The id of the rule whose verdict says that memory limits a loop.
 pub(super) const STREAMING: &str = "streaming";
 /// What a guide says of [`RuleInput::if_vectorized`].
-pub(super) const GAIN_IF_VECTORIZED: &str =
-    "The static speedup for full vectorization, discounted by what is taken to limit the loop.";
+pub(super) const GAIN_IF_VECTORIZED: &str = "Worked out from the cycles and the bytes of an iteration, where loopbook has \
+    read the loop. Otherwise the static speedup for full vectorization, discounted by what is taken to limit the loop.";
 
 static NOT_ANALYSED: LazyLock<Analysis> = LazyLock::new(Analysis::default);
 
@@ -144,12 +144,6 @@ impl<'a> RuleInput<'a> {
             _ if self.verdict == Some(STREAMING) => Limit::Streaming,
             _ => Limit::Undecided,
         }
-    }
-
-    /// What is left of the static speedup for full vectorization.
-    pub(crate) fn if_vectorized(&self) -> Estimate {
-        let bound = self.analysis.fully_vectorized_speedup;
-        bound.map_or(Estimate::Nothing, |bound| Estimate::Discounted(bound, self.limit()))
     }
 
     /// The subject of a sentence: `This loop`, or `Loop 220` with a link.

@@ -7,7 +7,9 @@ use super::overlap::FindingGains;
 use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
 use super::proposal::Proposal;
-use super::{Alternative, Edit, Effort, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain};
+use super::{
+    Alternative, Edit, Effort, Finding, Gain, Group, Member, Members, PlannedFix, WorkItem, explain, own_range,
+};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Target, Text, counted, mention};
@@ -29,6 +31,7 @@ impl Planner<'_> {
             let first_step = explain::word(self.context, self.results, &other.lead, true).action;
             fixes.extend(planned(&first_step, other.lead, other.gain));
         }
+        own_range::assign(self.context, &mut fixes);
         WorkItem {
             id,
             title: text!("{}{}", lead.rule.guide.remedy, place.clone()),

@@ -6,6 +6,7 @@
 mod arrays;
 mod breakdown;
 mod causes;
+mod contention;
 mod context;
 mod edit;
 mod effort;
@@ -30,6 +31,7 @@ mod not_worth_doing;
 mod notices;
 mod offers;
 mod overlap;
+mod own_range;
 mod pace;
 mod plan;
 mod plan_closing;
@@ -42,10 +44,12 @@ mod results;
 mod rule;
 mod rules;
 mod settings;
+mod storage;
 mod summary;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod tried;
 mod usage;
 mod verdict;
@@ -76,6 +80,7 @@ pub use self::rule::Group;
 pub(crate) use self::rule::Rule;
 pub use self::rules::RULES;
 pub(crate) use self::settings::Settings;
+pub(crate) use self::timed::{Roofline, Timed, TimedPort};
 use self::tried::PlacedTrial;
 pub(crate) use self::tried::{Payoff, Tried, TriedChanges};
 pub(crate) use self::verdict::Verdict;
@@ -110,17 +115,17 @@ pub(crate) struct Advice {
 
 /// One [`Advice`] for each of the report's runs.
 pub(crate) fn advise(report: &Report, settings: &Settings) -> Vec<Advice> {
-    advise_within(report, settings, &Bounds::new())
+    advise_within(report, settings, &Bounds::new(), &Timed::default())
 }
 
-/// The same, where a review has found what limits some loops.
-pub(crate) fn advise_within(report: &Report, settings: &Settings, bounds: &Bounds) -> Vec<Advice> {
-    (0..report.runs.len()).into_par_iter().map(|run| Advice::new(report, run, settings, bounds)).collect()
+/// The same, where a review has found what limits some loops, or kernels have been timed.
+pub(crate) fn advise_within(report: &Report, settings: &Settings, bounds: &Bounds, timed: &Timed) -> Vec<Advice> {
+    (0..report.runs.len()).into_par_iter().map(|run| Advice::new(report, run, settings, bounds, timed)).collect()
 }
 
 impl Advice {
-    fn new(report: &Report, run: usize, settings: &Settings, bounds: &Bounds) -> Self {
-        let mut facts = RunFacts::new(report, run, bounds);
+    fn new(report: &Report, run: usize, settings: &Settings, bounds: &Bounds, timed: &Timed) -> Self {
+        let mut facts = RunFacts::new(report, run, bounds, timed);
         let results = RuleResults::new(report, &mut facts, settings);
         let context = RunContext::new(report, &facts);
         let (gains, breakdown) = (grouping::gains(context, &results), breakdown::of(context));

@@ -72,7 +72,7 @@ impl FindingGains {
     /// What is left of a gain on the whole run once all that is counted has paid in full.
     fn after_all(&self, context: RunContext, gain: Gain) -> Gain {
         let saved_s: f64 = self.counted.iter().map(|gain| gain.high_s).sum();
-        gain.scaled(context.profiled_s().map_or(0.0, |run_s| 1.0 - saved_s / run_s))
+        gain.scaled(context.profiled_s().map_or(0.0, |run_s| 1.0 - saved_s / (run_s * context.stretch())))
             .at_most(context.ceiling_s() - saved_s)
     }
 
@@ -92,7 +92,8 @@ impl FindingGains {
             let gain = findings[index].worth();
             (self.alone[index], self.counted[index]) = (gain, gain);
             // Faster code then works on what the threads leave.
-            room.for_code *= row.longest_s().map_or(1.0, |longest_s| (1.0 - gain.high_s / longest_s).max(0.0));
+            room.for_code *=
+                row.longest_s().map_or(1.0, |longest_s| (1.0 - gain.high_s / context.stretch() / longest_s).max(0.0));
             room.for_threads = false;
             must_be_parallel = row.is_under_threaded();
         }
@@ -104,7 +105,8 @@ impl FindingGains {
         let mut left = 1.0;
         if let Some(index) = first {
             self.counted[index] = findings[index].worth().scaled(room.for_code);
-            left -= row.elapsed_s().map_or(0.0, |elapsed_s| findings[index].worth().high_s / elapsed_s);
+            left -=
+                row.elapsed_s().map_or(0.0, |elapsed_s| findings[index].worth().high_s / context.stretch() / elapsed_s);
         }
         // Changes to the code of one row are alternatives.
         let others = fixes.filter(|&index| Some(index) != first);

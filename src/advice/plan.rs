@@ -113,7 +113,7 @@ pub(crate) struct PlannedFix {
     pub fix: Fix,
     /// The finding whose words propose it.
     pub finding: Finding,
-    /// What its rule saves in this item. The fixes of one rule are ways to the same gain, and do not add up.
+    /// What it saves in this item. The fixes of one rule shorten the same seconds, and do not add up.
     pub gain: Gain,
 }
 

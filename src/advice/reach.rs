@@ -1,6 +1,7 @@
 //! Whether a hot loop can reach the large static speedup that its figures show.
 
 use super::context::RunContext;
+use super::estimate::Estimate;
 use super::input::RuleInput;
 use super::{Finding, Group};
 use crate::profile::Subject;
@@ -17,16 +18,14 @@ const NEARLY: f64 = 0.9;
 pub(super) fn of(context: RunContext, subject: Subject, findings: &[Finding]) -> Option<Text> {
     let input = RuleInput::new(context, subject);
     let bound = input.analysis.fully_vectorized_speedup.filter(|&bound| bound >= TEMPTING_FROM)?;
-    let elapsed_s = input.row.elapsed_s().filter(|&elapsed_s| elapsed_s >= context.part_of_run_s(HOT))?;
-    let in_code = findings.iter().filter(|finding| finding.rule.group == Group::Loop);
-    let saved_s = in_code.map(|finding| finding.worth().high_s).fold(0.0, f64::max);
-    let best = elapsed_s / (elapsed_s - saved_s);
+    input.row.elapsed_s().filter(|&elapsed_s| elapsed_s >= context.part_of_run_s(HOT))?;
+    let best = findings.iter().filter_map(best_speedup).fold(1.0, f64::max);
 
     let figure = text!("The {} that {} shows for full vectorization", factor(bound), input.analyser());
     if best >= NEARLY * bound {
         return Some(text!("{} is within reach, if the changes below pay in full.", figure));
     }
-    let estimate = if saved_s > 0.0 {
+    let estimate = if best > 1.0 {
         text!("The changes below are estimated at {} at best.", Text::Figure(Basis::Estimated, number::factor(best)))
     } else {
         "No rule finds a change that leads there.".into()
@@ -37,6 +36,13 @@ pub(super) fn of(context: RunContext, subject: Subject, findings: &[Finding]) ->
         figure,
         estimate
     ))
+}
+
+fn best_speedup(finding: &Finding) -> Option<f64> {
+    match finding.estimate {
+        Estimate::Part { high, .. } => (finding.rule.group == Group::Loop && high < 1.0).then(|| 1.0 / (1.0 - high)),
+        estimate => estimate.speedups().map(|(_, high)| high),
+    }
 }
 
 #[cfg(test)]

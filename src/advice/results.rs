@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::context::{RunContext, RunFacts};
 use super::estimate::Estimate;
 use super::input::RuleInput;
-use super::rule::{Diagnosis, Logic, Stage};
+use super::rule::{Diagnosis, Logic, RowLogic, Stage};
 use super::rules::hidden_regular_access;
 use super::{Confidence, Finding, Group, RULES, Rule, Settings, causes};
 use crate::profile::{FunctionId, Report, Subject};
@@ -119,6 +119,7 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
         let Some(estimate) = applies.then(|| (logic.test)(&input)).flatten() else { continue };
         let is_borrowed = logic.uses_strides() && input.borrowed().is_some();
         let confidence = if is_borrowed { logic.confidence.lowered() } else { logic.confidence };
+        let estimate = with_port(&input, logic, estimate);
         own.push(finding(input.context, rule, Some(input.row.subject), estimate, confidence));
         if !matches!(logic.stage, Stage::Threads | Stage::Cause { .. }) {
             input.verdict.get_or_insert(rule.id);
@@ -133,6 +134,13 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
     findings.append(&mut own);
 }
 
+/// Takes in what the rule's first step gave on a port of the loop, if that was timed.
+fn with_port(input: &RuleInput, logic: &RowLogic, estimate: Estimate) -> Estimate {
+    let port = input.context.facts.ports.get(&input.row.subject);
+    let port = port.filter(|port| (logic.word)(input).action.fixes().iter().any(|fix| port.makes(fix.kind)));
+    port.map_or(estimate, |port| estimate.ported(port.speedups))
+}
+
 fn finding(
     context: RunContext,
     rule: &'static Rule,
@@ -141,12 +149,17 @@ fn finding(
     confidence: Confidence,
 ) -> Finding {
     let elapsed_s = subject.and_then(|subject| context.row(subject).elapsed_s());
-    let gain = context.wall_s().and_then(|_| estimate.gain(elapsed_s)).map(|gain| gain.at_most(context.ceiling_s()));
+    let gain = context
+        .wall_s()
+        .and_then(|_| estimate.gain(elapsed_s))
+        .map(|gain| context.stretched(gain).at_most(context.ceiling_s()));
     let confidence = if has_few_samples(context, subject) { confidence.lowered() } else { confidence };
     Finding { rule, subject, gain, confidence, estimate, waits_for: None }
 }
 
 pub(super) fn has_few_samples(context: RunContext, subject: Option<Subject>) -> bool {
-    let longest_s = subject.and_then(|subject| context.row(subject).longest_s());
+    let row = subject.map(|subject| context.row(subject));
+    // A finding on threads stands for a whole nest.
+    let longest_s = row.and_then(|row| row.inclusive().max_s.filter(|_| row.is_under_threaded()).or(row.longest_s()));
     longest_s.is_some_and(|s| s < FEW_SAMPLES_S) || context.profiled_s().is_some_and(|s| s < 10.0 * FEW_SAMPLES_S)
 }

@@ -168,6 +168,8 @@ fn only_what_merely_accumulates_is_a_reduction() {
     assert_eq!(kinds("MOVSD (%RDX),%XMM0; ADDSD (%RDI),%XMM0; MOVSD %XMM0,(%RDX)"), [(ReductionKind::Sum, true)]);
     assert_eq!(kinds("VFMADD213SD (%RDI),%XMM1,%XMM0"), [], "Horner's rule multiplies what it carries");
     assert_eq!(kinds("ADDSD (%RDI),%XMM0; MOVSD %XMM0,(%RDI)"), [], "a running sum is read");
+    let logistic = "VSUBSD %XMM0,%XMM3,%XMM1; VMULSD %XMM2,%XMM0,%XMM0; VMULSD %XMM1,%XMM0,%XMM0";
+    assert_eq!(kinds(logistic), [], "both factors come from what it carries");
     let figures = with("ADDSD (%RDI),%XMM0").figures;
     assert_eq!((figures.recurrence_cycles, figures.bottleneck), (4.0, Bottleneck::Chain));
 }

@@ -4,8 +4,10 @@ use rayon::prelude::*;
 
 use super::Book;
 use super::address::{self, Addresses};
+use super::measurements;
 use super::notes::{self, Review};
 use crate::advice::{self, Advice};
+use crate::measure::timings::Timings;
 use crate::text::Target;
 
 pub(crate) struct BookResults<'a> {
@@ -19,9 +21,21 @@ pub(crate) struct BookResults<'a> {
 
 impl<'a> BookResults<'a> {
     pub(crate) fn new(book: &'a Book) -> Self {
+        Self::with_timings(book, None)
+    }
+
+    /// `local` are the timings of the kernels on this machine, which inform the estimates as those in files do.
+    pub(crate) fn with_timings(book: &'a Book, local: Option<&Timings>) -> Self {
         let Book { project, reports, notes, relations, .. } = book;
+        let stored = measurements::stored_timings(project);
+        let sessions: Vec<&Timings> = local.into_iter().chain(&stored).collect();
         let advise = |(position, report)| {
-            advice::advise_within(report, &project.config.advice, &notes::bounds(&notes.all, reports, position))
+            advice::advise_within(
+                report,
+                &project.config.advice,
+                &notes::bounds(&notes.all, reports, position),
+                &measurements::timed(report, &sessions),
+            )
         };
         let address = |(position, report)| match relations.series_of(position) {
             Some(series) => Addresses::with_names(report, &series.page_names),

@@ -123,6 +123,9 @@ pub struct Observed {
     pub samples: u32,
     pub trips: Option<Trips>,
     pub footprint: Option<Footprint>,
+    /// What one iteration of the machine code takes. Only a sweep that lasts for many samples shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iteration_ns: Option<f64>,
     /// One for each stream of an innermost loop, in the same order.
     pub streams: Vec<ObservedStream>,
     pub shared_lines: Option<SharedLines>,

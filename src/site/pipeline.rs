@@ -40,7 +40,7 @@ impl SiteBuilder {
         archive: Option<Archive>,
         warn: Warn<'_>,
     ) -> Result<Vec<String>> {
-        let results = BookResults::new(book);
+        let results = self.results(book);
         let content = gather(&results, warn)?;
         let output = open_output(&book.project, &book.reports, folder)?;
         self.time_and_render(content, &|address, contents| {
@@ -54,20 +54,30 @@ impl SiteBuilder {
 
     /// Hands each file of the site to `sink`.
     pub(crate) fn render(&mut self, book: &Book, sink: Sink<'_>, warn: Warn<'_>) -> Result<()> {
-        self.time_and_render(gather(&BookResults::new(book), warn)?, sink)
+        self.time_and_render(gather(&self.results(book), warn)?, sink)
+    }
+
+    /// With the timings of an earlier build, unless the book no longer wants any.
+    fn results<'a>(&self, book: &'a Book) -> BookResults<'a> {
+        BookResults::with_timings(book, self.timings.as_ref().filter(|_| book.project.config.kernels.run))
     }
 
     fn time_and_render(&mut self, mut content: Content<'_>, sink: Sink<'_>) -> Result<()> {
-        let settings = &content.results.book.project.config.kernels;
-        if settings.run && self.times_kernels {
-            if self.timings.is_none() && !content.measurements.cited.is_empty() {
-                // A broken link or template must not cost a whole run of the kernels.
-                render(&content, NOWHERE)?;
-            }
-            content.measurements.local.clone_from(&self.timings);
-            content.measurements.time(settings, &mut self.progress)?;
-            self.timings.clone_from(&content.measurements.local);
+        let book = content.results.book;
+        let settings = &book.project.config.kernels;
+        if !settings.run || !self.times_kernels {
+            return render(&content, sink);
         }
+        if self.timings.is_none() && !content.measurements.cited.is_empty() {
+            // A broken link or template must not cost a whole run of the kernels.
+            render(&content, NOWHERE)?;
+            self.timings = content.measurements.time(settings, &mut self.progress)?;
+            if self.timings.is_some() {
+                // The timings inform the estimates, so the advice is made again. Its warnings have been given.
+                return self.render(book, sink, &mut |_| ());
+            }
+        }
+        content.measurements.local.clone_from(&self.timings);
         render(&content, sink)
     }
 }

@@ -35,7 +35,7 @@ fn the_example_tables_get_their_expected_gains() {
         ("amg-aocc-loops", "few-threads", [2.5, 5.0]),
         ("amg-aocc-loops", "sparse-gather", [1.8, 11.0]),
         ("amg-arm-tree", "serial-code", [3.5, 6.9]),
-        ("cloverleaf-icx-loops", "hidden-regular-access", [9.0, 25.6]),
+        ("cloverleaf-icx-loops", "hidden-regular-access", [9.0, 57.4]),
     ] {
         assert_eq!(range_of(&with_table(table).export("content")["reports"][0]["runs"][0], rule), range, "{table}");
     }

@@ -1,5 +1,6 @@
 //! A loop whose machine code loopbook has read, as the rules on causes see it.
 
+mod changes;
 mod names;
 mod naming;
 mod nest;
@@ -12,8 +13,9 @@ pub(super) use self::walk::{LINE_BYTES, Walk, traffic};
 use super::estimate::{Bound, Estimate, Limit, MANY_THREADS};
 use super::flags::Action;
 use super::input::RuleInput;
-use super::pace::{Change, Cost, Residence, Storage};
+use super::pace::{Change, Cost, LowEnd};
 use super::proposal::Proposal;
+use super::storage::{Residence, Storage};
 use crate::profile::Loop;
 use crate::profile::facts::{Dependence, LoopFacts, StreamKind};
 use crate::profile::toolchain::{Compiler, Cpu, Flags};
@@ -23,6 +25,8 @@ use crate::profile::{CacheSizes, Detail, Observed};
 pub(super) const ISSUE_WIDTH: f64 = 4.0;
 /// A chain of dependencies this long is more than the loop's own counting.
 const CHAIN_FROM_CYCLES: f64 = 2.0;
+/// Where the samples show only some of a loop's arrays, all of them are taken to hold up to this many times as much.
+const UNSEEN_ARRAYS: f64 = 4.0;
 /// What a guide says of [`ReadLoop::estimate`].
 pub(super) const GAIN_FROM_CYCLES: &str = "Worked out from the cycles and the bytes of an iteration before and after \
     the change, and from the cache that holds the loop's data.";
@@ -106,14 +110,26 @@ impl<'a> ReadLoop<'a> {
     /// How many of its elements a vector takes, as far as the build and the length of the loop allow.
     pub(crate) fn lanes(self) -> f64 {
         let flags = self.flags();
-        let bits = match (flags.optimized, flags.targeted) {
+        let lanes = match (flags.optimized, flags.targeted) {
             (Some(false), _) => return 1.0,
-            (_, Some(false)) => 128,
-            _ => Cpu::find(&self.facts.cpu).or(self.input.toolchain.cpu).map_or(256, |cpu| cpu.vector_bits),
+            (_, Some(false)) => self.lanes_in(128.0),
+            _ => self.widest_lanes(),
         };
+        self.filling(lanes)
+    }
+
+    /// The same for the processor's widest vectors, in a loop of any length.
+    pub(crate) fn widest_lanes(self) -> f64 {
+        self.lanes_in(Cpu::find(&self.facts.cpu).or(self.input.toolchain.cpu).map_or(256, |cpu| cpu.vector_bits).into())
+    }
+
+    fn lanes_in(self, bits: f64) -> f64 {
         let moving = self.facts.streams.iter().filter(|it| it.kind != StreamKind::Invariant);
-        let lanes = f64::from(bits / 8) / f64::from(moving.map(|it| it.element).max().unwrap_or(8).max(1));
-        // It takes a few vectors to pay for entering and leaving a vector loop.
+        (bits / 8.0 / f64::from(moving.map(|it| it.element).max().unwrap_or(8).max(1))).max(1.0)
+    }
+
+    /// It takes a few vectors to pay for entering and leaving a vector loop.
+    pub(crate) fn filling(self, lanes: f64) -> f64 {
         lanes.min(self.trips().map_or(lanes, |trips| trips / 4.0)).max(1.0)
     }
 
@@ -135,20 +151,63 @@ impl<'a> ReadLoop<'a> {
         needs_them.then(|| self.input.toolchain.propose("To get vectors, build with {}.", Action::Target)).into()
     }
 
-    pub(crate) fn change(self, before: Cost, after: Cost) -> Change {
-        let (row, is_crowded) = (self.input.row, self.input.context.has_threads(MANY_THREADS));
-        let footprint = self.observed().and_then(|it| it.footprint).zip(self.caches());
-        let (nearest, farthest) = match (self.input.limit(), footprint) {
-            (Limit::Noted(Bound::Core), _) => (Storage::L1, Storage::L1),
-            (Limit::Noted(Bound::Memory), _) => (Storage::Memory, Storage::Memory),
-            (_, Some((footprint, caches))) => {
-                let threads = row.threads().unwrap_or(1) / row.run.processes.unwrap_or(1).max(1);
-                let storage = Storage::holding(footprint.bytes, threads, caches);
-                (storage, if footprint.is_partial { Storage::Memory } else { storage })
-            }
-            (_, None) => (Storage::L1, Storage::Memory),
+    /// The least and the most bytes that it comes back to, where the samples show them.
+    pub(crate) fn footprint(self) -> Option<[f64; 2]> {
+        let footprint = self.observed()?.footprint?;
+        let (whole, seen) = (footprint.bytes as f64, &self.observed()?.streams);
+        let kept = |walk: &Walk| {
+            let span = seen.iter().find(|it| it.instruction == walk.stream.instruction).and_then(|it| it.span_bytes);
+            // If the loop around it repeats one pass through an array, the rest of that array need not stay near.
+            let is_repeated = walk.outer_steps.first() == Some(&Some(0.0));
+            let of_pass = |(trips, step): (f64, f64)| trips * walk.fetched_bytes(step) * f64::from(self.threads());
+            let of_pass = self.trips().zip(walk.step).filter(|&(_, step)| is_repeated || step == 0.0).map(of_pass);
+            of_pass.or(span.map(|bytes| bytes as f64)).unwrap_or(whole)
         };
-        Change { before, after, residence: Residence { nearest, farthest, is_crowded }, called_s: 0.0 }
+        let least = whole.min(self.walks().iter().map(kept).sum());
+        Some([least, if footprint.is_partial { UNSEEN_ARRAYS * whole } else { whole }])
+    }
+
+    /// In one process.
+    fn threads(self) -> u32 {
+        let row = self.input.row;
+        (row.threads().unwrap_or(1) / row.run.processes.unwrap_or(1).max(1)).max(1)
+    }
+
+    /// Where its data would lie if it were this part of what it is.
+    pub(crate) fn residence(self, part: f64) -> Residence {
+        match (self.input.limit(), self.footprint().zip(self.caches())) {
+            (Limit::Noted(Bound::Core), _) => Residence::only(Storage::L1),
+            (Limit::Noted(Bound::Memory), _) => Residence::only(Storage::Memory),
+            (_, Some((bytes, caches))) => Residence::of(bytes.map(|it| it * part), self.threads(), caches),
+            // Such loops seldom have data as small as a core's own caches.
+            (limit, None) if limit.is_memory() => Residence { nearest: Storage::LastCache, ..Residence::ANYWHERE },
+            (_, None) => Residence::ANYWHERE,
+        }
+    }
+
+    /// What an iteration took: from the addresses in the samples, or else from the profiler's rate of operations.
+    fn measured_ns(self) -> Option<f64> {
+        let from_rate = || {
+            let rate = self.input.gflops().filter(|&rate| rate > 0.0 && self.input.row.threads() == Some(1))?;
+            (self.facts.figures.paths == Some(1.0)).then_some(self.facts.figures.flop / rate).filter(|&ns| ns > 0.0)
+        };
+        let ns = self.observed().and_then(|it| it.iteration_ns).or_else(from_rate)?;
+        self.facts.calls.is_empty().then(|| ns / self.unroll())
+    }
+
+    pub(crate) fn change(self, before: Cost, after: Cost) -> Change {
+        let context = self.input.context;
+        Change {
+            before,
+            after,
+            residence: [self.residence(1.0); 2],
+            is_crowded: context.has_threads(MANY_THREADS),
+            roofline: context.facts.roofline,
+            flop: (self.facts.figures.flop / self.unroll() / self.lanes_in(64.0)) as f32,
+            measured_ns: self.measured_ns().map(|ns| ns as f32),
+            low_end: LowEnd::Root,
+            called_s: 0.0,
+        }
     }
 
     /// The gain if an iteration came to cost this; `None` if it is too small to count on.

@@ -23,7 +23,7 @@ impl Walk<'_> {
     }
 
     /// The bytes of the cache lines that a step of this length brings in.
-    fn fetched_bytes(&self, step: f64) -> f64 {
+    pub(super) fn fetched_bytes(&self, step: f64) -> f64 {
         step.min(LINE_BYTES + f64::from(self.stream.fields.iter().copied().max().unwrap_or(0)))
     }
 }

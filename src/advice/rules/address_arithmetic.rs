@@ -18,7 +18,8 @@ pub(crate) static RULE: Rule = Rule {
             every iteration.",
         fix: "Copy base pointers to local variables before the loop, use indices as wide as a pointer, and split a \
             loop that uses more arrays than there are registers.",
-        gain: "The static speedup without scalar integer work, discounted by what is taken to limit the loop.",
+        gain: "Where loopbook has read the loop, worked out from its cycles without scalar integer work. Otherwise \
+            the static speedup for that, discounted by what is taken to limit the loop.",
         risk: "A pointer that is copied goes stale if the loop reallocates its array.",
         check: "The speedup without scalar integer work falls towards 1.",
         ..Guide::EMPTY
@@ -42,7 +43,8 @@ fn test(input: &RuleInput) -> Option<Estimate> {
         library_loop::RULE.id,
         no_static_data::RULE.id,
     ]);
-    (!is_integer && !is_symptom).then(|| Estimate::Discounted(bound, input.limit()))
+    let discounted = || Estimate::Discounted(bound, input.limit());
+    (!is_integer && !is_symptom).then(|| input.change_by(SimplifyIndex).map_or_else(discounted, Estimate::Change))
 }
 
 fn word(input: &RuleInput) -> Wording {

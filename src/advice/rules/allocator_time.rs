@@ -1,10 +1,13 @@
 //! Memory is obtained and released often enough to show.
 
 use super::prelude::*;
-use crate::advice::usage::Usage;
+use crate::advice::usage::{Usage, elapsed_s};
+
 const FROM_COVERAGE: f64 = 3.0;
 const FROM_PART_OF_RUN: f64 = 0.01;
 const FROM_S: f64 = 0.1;
+/// The time of the calls with that of the code that sizes, fills and frees the buffers, over that of the calls alone.
+const WITH_SET_UP: f64 = 1.7;
 
 pub(crate) static RULE: Rule = Rule {
     id: "allocator-time",
@@ -21,8 +24,9 @@ pub(crate) static RULE: Rule = Rule {
             first touched.",
         fix: "Allocate outside loops and keep buffers between calls. Failing that, try huge pages or another \
             allocator.",
-        gain: "20 to 80 % of the time in those routines. Where a recording shows the loop that calls them, 70 % to all \
-            of that time, since the calls then go altogether.",
+        gain: "20 to 80 % of the time in those routines. Where a recording shows the loop that calls them, the \
+            calls go altogether: from 80 % of their time up to 1.7 times it, as the buffers no longer have to be \
+            set up.",
         risk: "Buffers that are kept raise the peak of memory, and each thread needs its own.",
         check: "The allocation routines fall down the list of functions.",
         ..Guide::EMPTY
@@ -61,8 +65,18 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         ..Wording::default()
     };
     let what = "spent on allocation";
-    let parts = usage.parts_by_caller((0.2, 0.8), what, |_, of_s| Estimate::Part { of_s, low: 0.7, high: 1.0, what });
+    let parts = usage.parts_by_caller((0.2, 0.8), what, of_caller);
     Some(Diagnosis { wording, confidence: Confidence::Medium, parts })
+}
+
+/// The calls go altogether. At best, so does the work that fresh memory makes around them.
+fn of_caller(row: Row, called_s: f64) -> Estimate {
+    let calls = row.timing().and_then(|timing| timing.detail.as_deref()).into_iter().flat_map(|detail| &detail.calls);
+    let own_s = row.inclusive().wall_s.or(row.elapsed_s()).unwrap_or(0.0);
+    let nest_s = own_s + calls.map(|call| elapsed_s(row, call)).sum::<f64>();
+    let of_s = (WITH_SET_UP * called_s).min(nest_s).max(called_s);
+    let what = "spent on allocation, and on setting up the fresh memory";
+    Estimate::Part { of_s, low: 0.8 * called_s / of_s.max(f64::MIN_POSITIVE), high: 1.0, what }
 }
 
 const EXAMPLES: &[Example] = &[

@@ -6,6 +6,7 @@ use super::{
     loop_order, runtime_stride, serial_sum, struct_gather,
 };
 use crate::advice::machine::{Subscript, Walk, traffic};
+use crate::advice::pace::Change;
 
 pub(crate) static RULE: Rule = Rule {
     id: "array-of-structs",
@@ -56,13 +57,43 @@ fn is_of_structs(walk: &Walk) -> bool {
         && !(0..walk.outer_steps.len()).any(|outer| loop_order::is_mended(walk, outer))
 }
 
+/// Vector code may load whole structs and shuffle a few fields out of them. Its arithmetic then shows how few at most.
+fn used_fields(it: ReadLoop, walk: &Walk) -> f64 {
+    let (loaded, flop) = (walk.stream.fields.len().max(1) as f64, it.facts.figures.flop / it.unroll());
+    if it.input.is_scalar() || flop == 0.0 { loaded } else { loaded.min(flop.ceil() + 1.0) }
+}
+
+/// Code that is vectorized already loses the instructions that put its vectors together.
+fn unshuffled_cycles(it: ReadLoop) -> f64 {
+    let (figures, cycles) = (it.facts.figures, it.vectorized().cycles);
+    if it.input.is_scalar() || figures.flop == 0.0 {
+        return cycles;
+    }
+    let arithmetic = figures.flop / it.lanes().min(it.unroll());
+    cycles.min(it.cost_at(arithmetic.max(figures.divider_cycles).max(figures.recurrence_cycles)).cycles)
+}
+
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::innermost(input)?;
     let walks = it.walks();
     // Whole structs are copied as fast as arrays.
     walks.iter().find(|walk| is_of_structs(walk) && (input.computes() || !walk.stream.is_dense()))?;
-    let packed = traffic(&walks, |walk| if is_of_structs(walk) { Some(walk.used_bytes()) } else { walk.step });
-    it.estimate(Cost { cycles: it.vectorized().cycles, ..packed })
+    let packed_step = |walk: &Walk| {
+        if is_of_structs(walk) { Some(used_fields(it, walk) * f64::from(walk.stream.element)) } else { walk.step }
+    };
+    // The fields that the loop does not use no longer take room in the caches.
+    let steps = |step_of: &dyn Fn(&Walk) -> Option<f64>| {
+        walks.iter().filter_map(step_of).filter(|it| it.is_finite()).sum::<f64>()
+    };
+    let left = steps(&packed_step) / steps(&|walk| walk.step);
+    // Nor are the fields that it only reads written back.
+    let written: f64 =
+        walks.iter().filter(|walk| walk.stream.stores).filter_map(packed_step).filter(|it| it.is_finite()).sum();
+    let only_read = (written - it.facts.figures.bytes_stored / it.unroll()).max(0.0);
+    let packed = traffic(&walks, packed_step);
+    let bytes = (packed.bytes - only_read).max(packed.bytes / 2.0);
+    let change = it.change(it.cost(), Cost { cycles: unshuffled_cycles(it), bytes, ..packed });
+    Estimate::of_change(Change { residence: [it.residence(1.0), it.residence(left)], ..change })
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -74,11 +105,11 @@ fn word(input: &RuleInput) -> Wording {
         observation: text!(
             "{} uses {} of every {} bytes of {}{}, in {}. Vectors cannot be loaded straight from such a layout.",
             input.it(),
-            amount(structs.iter().map(|walk| walk.used_bytes()).sum()),
+            amount(structs.iter().map(|walk| used_fields(it, walk) * f64::from(walk.stream.element)).sum()),
             amount(structs.iter().filter_map(|walk| walk.step).sum()),
             arrays.clone(),
             it.on_lines(structs.iter().map(|walk| walk.stream.instruction)),
-            counted(structs.iter().map(|walk| walk.stream.fields.len().max(1)).sum(), "field"),
+            counted(structs.iter().map(|walk| used_fields(it, walk) as usize).sum(), "field"),
         ),
         action: propose(&[StructOfArrays], text!("Split {} into one array for each field.", arrays)),
         next: it.turn_vectorizer_on(),
@@ -104,6 +135,13 @@ mod tests {
     fn says_how_much_of_each_struct_is_used() {
         assert_says(&on(1).with(bodies()).words(&RULE), &["24 of every 48 bytes of p on line 11, in 3 fields"]);
         assert!(!on(1).with(read([stream(8, 0)])).fires(&RULE));
+    }
+
+    #[test]
+    fn sees_through_vectors_that_load_whole_structs() {
+        let whole = Stream { fields: (0..8).map(|field| 8 * field).collect(), ..stream(64, 0) };
+        let shuffling = read([whole]).vector(70.0, 60.0, 1.5).facts(|it| (it.unroll, it.figures.flop) = (Some(4), 4.0));
+        assert_says(&on(1).with(shuffling).words(&RULE), &["16 of every 64 bytes"]);
     }
 
     #[test]

@@ -1,10 +1,15 @@
 //! The program is built without optimization or for a generic processor, or looks as if it were.
 
 use super::prelude::*;
+use crate::advice::FixKind;
 use crate::advice::estimate::{Limit, MANY_THREADS};
+use crate::advice::pace::{Change, LowEnd};
+use crate::profile::facts::Bottleneck;
 use crate::profile::toolchain::{Compiler, Flags};
 
 const ENOUGH_LOOPS: usize = 10;
+/// What is left of the cycles of arithmetic with fused multiply-adds, and without copies between registers.
+const WITH_FUSED_OPERATIONS: f64 = 0.75;
 
 pub(crate) static RULE: Rule = Rule {
     id: "build-flags",
@@ -15,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
     speedup: None,
     guide: Guide {
         remedy: "Check the build flags",
-        when: "The flags of the hottest code lack `-O2` or above, or name no processor. Where no flags are recorded: \
+        when: "The flags of the hottest code lack `-O2` or above, or name no processor; or GCC's `-O2` \
+            keeps a loop scalar. Where no flags are recorded: \
             ten or more loops are analysed, none is 70 % vectorized, and the scalar ones hold 95 % of their time and \
             20 % of the run.",
         why: "Without a target, a compiler keeps to the instructions that every processor of the family has: on x86, \
@@ -24,9 +30,11 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Rebuild with full optimization for the processor that runs the code, and profile again before changing \
             any source.",
         flags: &[Action::Target, Action::DebugInfo],
-        gain: "At `-O0` or no level, 50 to 88 % of the time in loops; at a low level, 20 to 60 %. Else up to 30 % of \
-            the time in scalar and narrow loops, or 10 % from eight threads on: a missing target often costs nothing. \
-            A core-bound loop that only GCC's `-O2` seems to keep scalar gains as if it were vectorized.",
+        gain: "Where loopbook has read the loop, worked out from the cycles and the bytes of an iteration after the \
+            rebuild. Otherwise, at `-O0` or no level, 50 to 88 % of the time in loops; at a low level, 20 to 60 \
+            %; and for a missing target up to 30 % of the time in scalar and narrow loops, or 10 % from eight \
+            threads on. A core-bound loop that only GCC's `-O2` seems to keep scalar gains as if it were \
+            vectorized.",
         risk: "Fused multiply-adds change the last digits.",
         check: "The vectorization ratio and the vector width of the hot loops rise.",
     },
@@ -43,11 +51,11 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         Some((Some(row.subject), Estimate::Part { of_s: row.elapsed_s()?, low, high, what: "of the run" }))
     };
     let narrow_part = |row: &Row| {
-        let input = RuleInput::new(context, row.subject);
-        let is_held_back = flags.level == Some("-O2") && needs_only_the_vectorizer(&input);
-        if is_held_back { Some((Some(row.subject), input.if_vectorized())) } else { part(row, 0.0, high) }
+        let estimate = for_the_processor(&RuleInput::new(context, row.subject), flags);
+        estimate.map(|estimate| (Some(row.subject), estimate)).or_else(|| part(row, 0.0, high))
     };
     let narrow_parts = || loops.iter().filter(|row| is_narrow(row)).filter_map(narrow_part).collect();
+    let held_back = || loops.iter().map(|row| RuleInput::new(context, row.subject)).filter(needs_only_the_vectorizer);
 
     let (wording, confidence, parts) = if flags.optimized == Some(false) {
         let level = flags.level.map_or(text!("without `-O2` or above"), |level| text!("with {}", code(level)));
@@ -61,10 +69,17 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
             action: rebuild,
             ..Wording::default()
         };
-        // Without loops, as in a comparison, the functions stand for them.
-        let rows = if loops.is_empty() { &context.functions().filter(is_own).collect() } else { &loops };
-        let (low, high) = if flags.level.is_none_or(|level| level == "-O0") { (0.5, 0.88) } else { (0.2, 0.6) };
-        (wording, Confidence::High, rows.iter().filter_map(|row| part(row, low, high)).collect())
+        // Without loops, as in a comparison, the functions stand for them. So do those that would be inlined.
+        let has_no_loop = |row: &Row| context.report[context.report.function_of(row.subject)].loops.is_empty();
+        let is_unoptimized = flags.level.is_none_or(|level| level == "-O0");
+        let functions =
+            context.functions().filter(is_own).filter(|row| loops.is_empty() || (is_unoptimized && has_no_loop(row)));
+        let (low, high) = if is_unoptimized { (0.5, 0.88) } else { (0.2, 0.6) };
+        let gain = |row: Row| {
+            let estimate = optimized(&RuleInput::new(context, row.subject), is_unoptimized);
+            estimate.map(|estimate| (Some(row.subject), estimate)).or_else(|| part(&row, low, high))
+        };
+        (wording, Confidence::High, loops.iter().copied().chain(functions).filter_map(gain).collect())
     } else if flags.targeted == Some(false) {
         let target =
             flags.target.map_or("with no flag that names a processor".into(), |target| text!("with {}", code(target)));
@@ -79,6 +94,14 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         };
         // That a flag is missing does not show that it would pay.
         (wording, Confidence::Low, narrow_parts())
+    } else if flags.level == Some("-O2") && held_back().next().is_some() {
+        let wording = Wording {
+            headline: "Built without the full vectorizer".into(),
+            observation: text!("The hottest code was compiled with `-O2`, at which GCC leaves most loops scalar."),
+            action: rebuild,
+            ..Wording::default()
+        };
+        (wording, Confidence::Medium, held_back().map(|it| (Some(it.row.subject), it.if_vectorized())).collect())
     } else {
         let observation = all_scalar(context).filter(|_| !flags.are_recorded())?;
         let wording = Wording {
@@ -91,6 +114,34 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         (wording, Confidence::Low, narrow_parts())
     };
     Some(Diagnosis { wording, confidence, parts })
+}
+
+/// What full optimization gives a loop whose code has been read, unless it calls functions that would be inlined.
+fn optimized(input: &RuleInput, is_unoptimized: bool) -> Option<Estimate> {
+    let it = ReadLoop::innermost(input).filter(|it| it.facts.calls.is_empty())?;
+    if !is_unoptimized {
+        return input.change_by(FixKind::Flags).filter(|_| it.can_vectorize()).map(Estimate::Change);
+    }
+    // A count of cycles misses much of what it costs to pass every variable through the stack.
+    Some(Estimate::Change(Change { low_end: LowEnd::AtLeast(2.0), ..it.change(it.cost(), it.optimized()) }))
+}
+
+/// What a target gives a loop that is optimized for a generic processor; `None` where the loop does not show it.
+fn for_the_processor(input: &RuleInput, flags: Flags) -> Option<Estimate> {
+    let is_held_back = flags.level == Some("-O2") && needs_only_the_vectorizer(input);
+    let Some(it) = ReadLoop::innermost(input) else { return is_held_back.then(|| input.if_vectorized()) };
+    let (now, figures) = (it.cost(), it.facts.figures);
+    // Neither wider vectors nor fused operations are likely to shorten a chain.
+    if figures.bottleneck == Bottleneck::Chain && !is_held_back {
+        return Some(Estimate::Change(it.change(now, now)));
+    }
+    let widened = input.change_by(FixKind::Flags).filter(|_| is_held_back || !input.is_scalar());
+    let change = widened.unwrap_or(it.change(now, now).doubted(true));
+    let is_fused = figures.flop >= 2.0 && figures.bottleneck != Bottleneck::Divider;
+    let cycles = change.after.cycles * if is_fused { WITH_FUSED_OPERATIONS } else { 1.0 };
+    // Where much else may be in the way, count on no more than the 256 bits that most compilers choose.
+    let cycles = if change.low_end == LowEnd::NoGain { cycles.max(now.cycles / 2.0) } else { cycles };
+    Some(Estimate::Change(Change { after: Cost { cycles, ..change.after }, ..change }))
 }
 
 /// Those of the program's hottest function that has any, or else those of the run.
@@ -112,7 +163,8 @@ fn is_narrow(row: &Row) -> bool {
     })
 }
 
-/// At `-O2`, GCC vectorizes only the easiest loops. This one is core-bound, with nothing else in the way.
+/// At `-O2`, GCC vectorizes only the easiest loops. Nothing else is in the way of this one, and it is
+/// core-bound or its footprint is known.
 fn needs_only_the_vectorizer(input: &RuleInput) -> bool {
     let Analysis { calls, recurrence_cycles, cycles, .. } = *input.analysis;
     input.toolchain.compiler == Some(Compiler::Gcc)
@@ -120,9 +172,11 @@ fn needs_only_the_vectorizer(input: &RuleInput) -> bool {
         && input.is_scalar()
         && input.is_contiguous()
         && !input.is_branchy()
+        && ReadLoop::of(input).is_none_or(|it| it.facts.reductions.iter().all(|sum| !sum.float))
         && calls.is_none_or(|calls| calls == 0.0)
-        && recurrence_cycles.zip(cycles).is_none_or(|(chain, cycles)| chain < cycles / 2.0)
-        && matches!(input.limit(), Limit::Core { .. })
+        && recurrence_cycles.zip(cycles).is_none_or(|(chain, cycles)| chain <= 1.0 || chain < cycles / 2.0)
+        && (matches!(input.limit(), Limit::Core { .. })
+            || ReadLoop::of(input).is_some_and(|it| it.footprint().is_some()))
 }
 
 /// Says so if nothing at all is vectorized.
@@ -165,9 +219,19 @@ mod tests {
     fn a_missing_target_promises_a_gain_only_where_the_loop_shows_one() {
         let built = |spec| on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -g -O2".into())).with(spec);
         let dense = || scalar().contiguous().work(32.0, 8.0, 8.0);
-        assert_eq!(built(dense()).gain(&RULE), "17.1 to 30.0 s");
+        assert_eq!(built(dense()).gain(&RULE), "25.5 to 35.0 s");
         assert_eq!(built(dense().strides(1.0, 1.0, 0.0, 0.0)).gain(&RULE), "up to 12.0 s");
         assert_eq!(built(dense()).advice().plan.items[0].confidence, Confidence::Low);
+    }
+
+    #[test]
+    fn a_target_alone_does_not_turn_gccs_vectorizer_on() {
+        let built = |spec| on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -march=znver3 -O2".into())).with(spec);
+        assert_says(
+            &built(scalar().contiguous().work(32.0, 8.0, 8.0)).words(&RULE),
+            &["leaves most loops scalar", "-O3"],
+        );
+        assert!(!built(packed()).fires(&RULE));
     }
 
     #[test]

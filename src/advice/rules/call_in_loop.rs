@@ -18,7 +18,8 @@ pub(crate) static RULE: Rule = Rule {
             The time of the callee is listed under its own name, not under the loop.",
         fix: "Inline the callee, call a vector version of it, or move the call out of the loop.",
         flags: &[Action::Inline, Action::VectorMath, Action::DeclareSimd],
-        gain: "A speedup of up to 1.5 on the loop's own time.",
+        gain: "Where loopbook has read the loop, worked out from the same iteration in vectors. Otherwise a speedup \
+            of up to 1.5. Both count only the loop's own time.",
         check: "The number of calls falls to 0, and the vectorization ratio rises.",
         ..Guide::EMPTY
     },
@@ -33,7 +34,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    (input.is_scalar() && input.analysis.calls? >= 1.0).then_some(Estimate::speedup(SPEEDUP))
+    (input.is_scalar() && input.analysis.calls? >= 1.0).then(|| input.worked_out(Inline, SPEEDUP))
 }
 
 /// What a comparison does in one instruction. They are calls because they must pass over a NaN.

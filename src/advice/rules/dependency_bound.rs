@@ -1,6 +1,7 @@
 //! Each iteration waits for a result of the one before.
 
 use super::prelude::*;
+use crate::advice::machine::ISSUE_WIDTH;
 
 const SPEEDUP: (f64, f64) = (1.5, 4.0);
 
@@ -21,7 +22,9 @@ pub(crate) static RULE: Rule = Rule {
             double precision out of the chain. A true recurrence needs another algorithm, or several independent ones \
             run side by side.",
         flags: &[Action::Reorder],
-        gain: "A speedup of 1.5 to 4; up to 4 where the machine code shows that the chain is no sum.",
+        gain: "Where loopbook has read the loop, worked out from its cycles without the chain. Otherwise a speedup \
+            from 1.5 up to what the number of its instructions allows, or up to 4 where the report does not \
+            count them.",
         risk: "Partial sums round differently from one running sum.",
         check: "The recurrence cycles fall below the cycles of an iteration, or each iteration handles more elements.",
     },
@@ -39,8 +42,10 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     let (chain, cycles) = (input.analysis.recurrence_cycles?, input.analysis.cycles?);
     // A sparse product sums its rows in a chain too, but waits for memory.
     let is_sparse = input.strides().is_some_and(|strides| strides.indirect > 0.0 && strides.unit > 0.0);
-    let speedup = if is_true_recurrence(input) { (1.0, SPEEDUP.1) } else { SPEEDUP };
-    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then_some(Estimate::speedup(speedup))
+    // Without the chain, an iteration still has to issue its instructions.
+    let best = input.analysis.instructions.map_or(SPEEDUP.1, |count| cycles / (count / ISSUE_WIDTH).max(1.0));
+    let speedup = (SPEEDUP.0.min(best.sqrt()).max(1.0), best.max(1.0));
+    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then(|| input.worked_out(SimdReduction, speedup))
 }
 
 /// The machine code shows that the chain is no sum.

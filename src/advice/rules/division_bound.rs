@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::profile::InstructionClass;
 
-const SPEEDUP: (f64, f64) = (1.2, 4.0);
+const SPEEDUP: (f64, f64) = (1.2, 2.0);
 
 pub(crate) static RULE: Rule = Rule {
     id: "division-bound",
@@ -11,7 +11,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Loop,
     summary: "Divisions or square roots set the pace of the loop.",
     examples: EXAMPLES,
-    speedup: Some(SPEEDUP),
+    speedup: None,
     guide: Guide {
         remedy: "Cut down the divisions",
         when: "The divider is busy for 80 % or more of the cycles of an iteration.",
@@ -20,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Multiply by a reciprocal that is computed once, bring fractions onto one denominator, and use single \
             precision where it is enough. Vectorize the loop if it is scalar.",
         flags: &[Action::Reciprocal, Action::Simd],
-        gain: "A speedup from 1.2 up to the static one for full vectorization, held between 2 and 4.",
+        gain: "Where loopbook has read the loop, worked out from an iteration with half of its divisions. Otherwise \
+            a speedup from 1.2 up to the static one for full vectorization, or up to 2 if that is less.",
         risk: "Rearranged fractions round differently, and a product of denominators can overflow.",
         check: "The divider cycles fall below the cycles of an iteration.",
     },
@@ -36,8 +37,8 @@ pub(crate) static RULE: Rule = Rule {
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let (divider, cycles) = (input.analysis.divider_cycles?, input.analysis.cycles?);
-    let best = input.analysis.fully_vectorized_speedup.map_or(2.0, |speedup| speedup.clamp(2.0, SPEEDUP.1));
-    (divider > 0.0 && divider >= 0.8 * cycles).then_some(Estimate::Speedup(SPEEDUP.0, best))
+    let best = input.analysis.fully_vectorized_speedup.map_or(SPEEDUP.1, |speedup| speedup.max(SPEEDUP.1));
+    (divider > 0.0 && divider >= 0.8 * cycles).then(|| input.worked_out(Reciprocal, (SPEEDUP.0, best)))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -1,7 +1,9 @@
 //! Each thread writes its own bytes, but they lie in the same cache line.
 
 use super::dependency_bound;
+use super::locked_update::TRANSFER_CYCLES;
 use super::prelude::*;
+use crate::advice::pace::{Change, LowEnd};
 use crate::profile::SharedLines;
 
 pub(crate) static RULE: Rule = Rule {
@@ -17,8 +19,8 @@ pub(crate) static RULE: Rule = Rule {
             about the same time. It needs a recording.",
         why: "Only one core at a time can write to a line of 64 bytes, so the line moves back and forth.",
         fix: "Work in a local variable and store it once after the loop, or pad each thread's part to 64 bytes.",
-        gain: "A speedup from 1.2, where the stores are merged before the line moves, up to the number of threads that \
-            share it, times 2 for the moves themselves.",
+        gain: "From a speedup of 1.1, where a core merges its stores before the line moves, up to what the cycles \
+            of an iteration give with and without those moves.",
         check: "The loop's time on each thread falls to what it is in a run with one thread.",
         ..Guide::EMPTY
     },
@@ -32,13 +34,18 @@ pub(crate) static RULE: Rule = Rule {
     }),
 };
 
+/// A core makes about this many stores to a line before another core takes it.
+const MERGED_STORES: f64 = 8.0;
+
 fn shared_lines(it: ReadLoop<'_>) -> Option<&SharedLines> {
     it.observed()?.shared_lines.as_ref().filter(|shared| shared.is_false)
 }
 
 fn test(input: &RuleInput) -> Option<Estimate> {
-    let shared = shared_lines(ReadLoop::of(input)?)?;
-    Some(Estimate::speedup((1.2, 2.0 * f64::from(shared.threads.max(1)))))
+    let it = ReadLoop::of(input)?;
+    let (others, alone) = (f64::from(shared_lines(it)?.threads.saturating_sub(1)), it.cost());
+    let shared = Cost { cycles: alone.cycles + others * TRANSFER_CYCLES / MERGED_STORES / it.unroll(), ..alone };
+    Some(Estimate::Change(Change { low_end: LowEnd::At(1.1), ..it.change(shared, alone) }))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -20,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
             and cannot use plain vector loads.",
         fix: "Put the contiguous index in the innermost loop: the last in C, the first in Fortran. Split arrays of \
             structs. Tile a transpose.",
-        gain: "A speedup of 1.1 to 2.",
+        gain: "Where loopbook has read the loop, worked out from an iteration that uses its cache lines in full. \
+            Otherwise a speedup of 1.1 to 2.",
         risk: "Loops may be swapped only if no iteration needs a result that then comes later.",
         check: "Streams of stride n become streams of stride 1; after tiling, only the time falls.",
         ..Guide::EMPTY
@@ -38,7 +39,7 @@ pub(crate) static RULE: Rule = Rule {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let strides = input.strides()?;
     (strides.fixed >= 1.0 && strides.fixed >= strides.unknown && strides.fixed >= moving(strides) / 4.0)
-        .then_some(Estimate::speedup(SPEEDUP))
+        .then(|| input.worked_out(Interchange, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -37,7 +37,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     let id = input.loop_id().filter(|_| input.analysis.role.is_some_and(Role::is_leftover))?;
     input.row.coverage().filter(|&own| own > 0.0 && own >= input.context.source_coverage(id) / 4.0)?;
     // A vector loop with no other version is the main one, whatever the analysis takes it for.
-    (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized())
+    (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized_by(Lengthen))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -1,10 +1,15 @@
 //! The data is probably contiguous, but its addresses are computed in a way that forces gathers.
 
 use super::prelude::*;
+use super::unexplained_time::FROM_COVERAGE;
 use crate::advice::estimate::MANY_THREADS;
 use crate::profile::Level;
 
-const SPEEDUP: (f64, f64) = (1.3, 4.0);
+const LEAST_SPEEDUP: f64 = 1.3;
+/// Where many threads share the bandwidth of memory.
+const CROWDED_SPEEDUP: f64 = 2.0;
+/// The routines that a loop calls are taken to last at most this many times as long as the loop itself.
+const MOST_UNLISTED: f64 = 2.0;
 
 pub(crate) static RULE: Rule = Rule {
     id: "hidden-regular-access",
@@ -12,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Loop,
     summary: "The data is probably contiguous, but its addresses are computed in a way that forces gathers.",
     examples: EXAMPLES,
-    speedup: Some(SPEEDUP),
+    speedup: None,
     guide: Guide {
         remedy: "Expose the contiguous inner loops",
         when: "A loop with neither parent nor child has three or more indirect streams, no contiguous one, and is 30 \
@@ -22,8 +27,10 @@ pub(crate) static RULE: Rule = Rule {
             and gathers for each lane, where plain loads would do.",
         fix: "Keep the loops nested. Share the outer one among threads and vectorize the contiguous one alone.",
         flags: &[Action::Parallel, Action::Simd],
-        gain: "A speedup from 1.3 up to the larger of the static ones for full vectorization and for no scalar \
-            integer work, at most 4; at most 2 from eight threads on.",
+        gain: "Where loopbook has read the loop, worked out from an iteration with plain loads and no index \
+            arithmetic. Otherwise a speedup from 1.3 up to the larger of the static ones for full vectorization \
+            and for no scalar integer work; up to 2 from eight threads on. If a table misses a fifth of a serial \
+            run, the high end also counts the loop's share of that time.",
         risk: "The outer loop alone must have enough iterations for all threads.",
         check: "Indirect streams become streams of stride 1, and the vectorization ratio nears 100 %.",
     },
@@ -40,20 +47,36 @@ pub(crate) static RULE: Rule = Rule {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let (strides, ratio) = (input.strides()?, input.analysis.vectorization_ratio?);
     let is_flat = input.code()?.level == Some(Level::Single);
+    let fits = is_flat && strides.indirect >= 3.0 && strides.unit == 0.0 && (SCALAR_BELOW..90.0).contains(&ratio);
+    fits.then(|| estimate(input))
+}
+
+fn estimate(input: &RuleInput) -> Estimate {
     let bounds = [input.analysis.fully_vectorized_speedup, input.analysis.no_scalar_integer_speedup];
-    let bound = bounds.into_iter().flatten().fold(SPEEDUP.0, f64::max).min(SPEEDUP.1);
-    let best = if input.context.has_threads(MANY_THREADS) { 2.0 } else { bound };
-    (is_flat && strides.indirect >= 3.0 && strides.unit == 0.0 && (SCALAR_BELOW..90.0).contains(&ratio))
-        .then_some(Estimate::Speedup(SPEEDUP.0, best))
+    let bound = bounds.into_iter().flatten().fold(LEAST_SPEEDUP, f64::max);
+    let speedups = (LEAST_SPEEDUP, if input.context.has_threads(MANY_THREADS) { CROWDED_SPEEDUP } else { bound });
+    match unlisted_part(input).zip(input.row.elapsed_s()) {
+        Some((part, elapsed_s)) => Estimate::WithUnlisted { speedups, unlisted_s: part * elapsed_s },
+        None => input.worked_out(NestLoops, speedups),
+    }
+}
+
+/// What a table of loops leaves out for each second that it lists, if that is much. With threads it may be waiting.
+fn unlisted_part(input: &RuleInput) -> Option<f64> {
+    let listed = input.context.facts.only_loops_coverage.filter(|_| !input.context.has_threads(2))?;
+    (listed > 0.0 && 100.0 - listed >= FROM_COVERAGE).then(|| ((100.0 - listed) / listed).min(MOST_UNLISTED))
 }
 
 fn word(input: &RuleInput) -> Wording {
+    let unlisted = " Such loops often call division routines, which a table of loops does not list, so the high end of \
+        the estimate counts their share of the time that this table misses.";
     Wording {
         observation: text!(
             "{} has {} and no contiguous one, so it reads no index array: it computes its addresses. The usual \
-             cause is `collapse` on a `simd` loop, or indices from a division.",
+             cause is `collapse` on a `simd` loop, or indices from a division.{}",
             input.it(),
-            input.streams()
+            input.streams(),
+            unlisted_part(input).map(|_| unlisted.into())
         ),
         action: in_order([
             "Keep the loops nested.".into(),
@@ -133,7 +156,10 @@ mod tests {
         };
         let collapsed = || on(1).with(gathering(0.0).level(Level::Single));
         assert_eq!(collapsed().rules_on(crate::profile::LoopId(0)), [RULE.id]);
-        assert_eq!(collapsed().gain(&RULE), "9.2 to 26.7 s");
+        assert_eq!(collapsed().with(lasting(55.0)).gain(&RULE), "9.2 to 26.7 s");
+        // A table that lists 40 of 100 s may hide the routines that the loop calls.
+        assert_eq!(collapsed().gain(&RULE), "9.2 to 66.7 s");
+        assert_says(&collapsed().words(&RULE), &["time that this table misses"]);
         assert_ne!(gathering(1.0).level(Level::Single).verdict(), RULE.id);
         assert_ne!(gathering(0.0).verdict(), RULE.id);
     }

@@ -106,8 +106,8 @@ mod tests {
     fn comes_after_a_smaller_fix_and_takes_nothing_from_it() {
         let advice = with_cores(1, 4).with(scalar().contiguous()).with(packed().lines(30, 39)).advice();
         let items = advice.plan.items.iter().map(|item| format!("{}: {}", item.lead.rule.id, item.gain.text()));
-        assert_eq!(items.collect::<Vec<_>>(), ["scalar-loop: 3.6 to 20.0 s", "idle-cores: 24.0 to 48.0 s"]);
-        assert_says(&advice.summary[2].to_string(), &["24.0 to 48.0 s of that comes from using idle cores"]);
+        assert_eq!(items.collect::<Vec<_>>(), ["scalar-loop: 6.2 to 25.9 s", "idle-cores: 22.2 to 44.5 s"]);
+        assert_says(&advice.summary[2].to_string(), &["22.2 to 44.5 s of that comes from using idle cores"]);
     }
 
     #[test]

@@ -19,7 +19,8 @@ pub(crate) static RULE: Rule = Rule {
             full latency of memory.",
         fix: "Sort or renumber so that neighbouring iterations touch neighbouring data, shrink the indexed arrays, or \
             prefetch. Do not promise the compiler that a scatter is free of overlap: indices may repeat.",
-        gain: "A speedup of up to 1.3.",
+        gain: "Where loopbook has read the loop, worked out from an iteration that wastes half as much of its cache \
+            lines. Otherwise a speedup of up to 1.3.",
         risk: "A new numbering changes the order of sums, and takes time to compute.",
         check: "The time falls while the strides stay as they are.",
         ..Guide::EMPTY
@@ -37,7 +38,7 @@ pub(crate) static RULE: Rule = Rule {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let strides = input.strides()?;
     (strides.indirect >= 0.5 && strides.indirect >= strides.fixed + strides.unknown)
-        .then_some(Estimate::speedup(SPEEDUP))
+        .then(|| input.worked_out(Locality, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -21,7 +21,8 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Between threads, split the loop by work and not by index, or hand out iterations on demand, and pin the \
             threads with `OMP_PROC_BIND` and `OMP_PLACES`. Between MPI processes, partition the data again.",
         flags: &[Action::DynamicSchedule],
-        gain: "At best the slowest thread comes down to the average. The low end is a quarter of that.",
+        gain: "At best the slowest thread comes down to the average. The low end is a quarter of that, or half \
+            in a run of one process.",
         check: "The imbalance falls towards 1, and the time of the slowest thread with it.",
         ..Guide::EMPTY
     },
@@ -45,11 +46,24 @@ pub(super) fn lag(input: &RuleInput) -> Option<Estimate> {
     let is_shared = input.row.threads()? > 1
         && !input.row.is_under_threaded()
         && input.context.library(input.row.subject).is_none();
+    // Threads that fight over an atomic update get it unevenly, which no schedule mends.
+    let report = input.context.report;
+    let in_function = report[report.function_of(input.row.subject)].loops.iter().copied();
+    let own_loops = in_function.filter(|&id| input.loop_id().is_none_or(|own| own == id));
+    let locked = own_loops.filter(|&id| report[id].facts.as_ref().is_some_and(|facts| !facts.atomics.is_empty()));
+    let is_locked =
+        || total_coverage(locked.clone().map(|id| input.context.row(id))) > input.row.coverage().unwrap_or(0.0) / 2.0;
     let is_uneven = input.row.balance().unwrap_or(longest_s / mean_s) >= UNEVEN_FROM;
     let of_s = longest_s - mean_s;
-    (is_shared && is_uneven && of_s >= SMALLEST_LAG_S.max(input.context.part_of_run_s(SMALLEST_PART_OF_RUN))).then_some(
-        Estimate::Part { of_s, low: 0.25, high: 1.0, what: "by which the slowest thread trails the average" },
-    )
+    let is_large = of_s >= SMALLEST_LAG_S.max(input.context.part_of_run_s(SMALLEST_PART_OF_RUN));
+    // Within one process a schedule can hand out the work, which between processes must move with its data.
+    let low = if input.context.run.processes == Some(1) { 0.5 } else { 0.25 };
+    (is_shared && is_uneven && is_large && !is_locked()).then_some(Estimate::Part {
+        of_s,
+        low,
+        high: 1.0,
+        what: "by which the slowest thread trails the average",
+    })
 }
 
 pub(super) fn word(input: &RuleInput) -> Wording {

@@ -5,6 +5,7 @@ use super::{
     address_arithmetic, atomic_updates, branchy_loop, costly_outer_loop, dependency_bound, division_bound,
     irregular_access, scalar_fill,
 };
+use crate::advice::pace::Change;
 use crate::profile::facts::StreamKind;
 
 pub(crate) static RULE: Rule = Rule {
@@ -47,7 +48,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 /// What it takes to fetch a cache line from another core.
-const TRANSFER_CYCLES: f64 = 60.0;
+pub(super) const TRANSFER_CYCLES: f64 = 60.0;
 
 /// Every update goes to one address, or the samples show threads that write to the same lines.
 fn is_contended(it: ReadLoop) -> bool {
@@ -58,8 +59,11 @@ fn is_contended(it: ReadLoop) -> bool {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::of(input).filter(|it| !it.facts.atomics.is_empty())?;
     let (now, transfers) = (it.cost(), if is_contended(it) { it.facts.atomics.len() as f64 } else { 0.0 });
-    let before = Cost { cycles: now.cycles + transfers * TRANSFER_CYCLES / it.unroll(), ..now };
-    Estimate::of_change(it.change(before, it.cost_at(it.issue_cycles())))
+    let after = it.cost_at(it.issue_cycles());
+    let counted = now.cycles + transfers * TRANSFER_CYCLES / it.unroll();
+    let before = Cost { cycles: counted.max(it.stalled_cycles(&it.facts.atomics, after.cycles)), ..now };
+    let called_s = if input.context.shares_memory() { it.stalled_elsewhere_s() } else { 0.0 };
+    Estimate::of_change(Change { called_s, ..it.change(before, after) })
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -20,8 +20,9 @@ pub(crate) static RULE: Rule = Rule {
             single and double precision halves the width too.",
         fix: "Build for the processor, then ask for its widest vectors, and time both.",
         flags: &[Action::Target, Action::Wide],
-        gain: "The static speedup for full vectorization, discounted by what is taken to limit the loop. Below 0.5 FLOP \
-            per byte the range starts at nothing, since the caches may set the pace.",
+        gain: "Where loopbook has read the loop, worked out from its cycles at the full width. Otherwise the static \
+            speedup for full vectorization, discounted by what is taken to limit the loop; below 0.5 FLOP per \
+            byte that range starts at nothing, since the caches may set the pace.",
         risk: "It may gain nothing: Zen 1 and Zen 4 run their widest vectors in two halves, and Neoverse V1 computes \
             as fast with NEON as with SVE.",
         check: "The vector width rises, and the time falls with it.",
@@ -50,7 +51,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
 
 /// Vector code that does little with each byte may be as fast as the caches allow already.
 fn estimate(input: &RuleInput) -> Estimate {
-    match input.if_vectorized() {
+    match input.if_vectorized_by(Flags) {
         Estimate::Discounted(bound, Limit::Undecided) if input.analysis.intensity().is_some() => {
             Estimate::Speedup(1.0, bound.min(2.0))
         }

@@ -20,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Read the source. If the stride is 1, show it: with `contiguous` in Fortran, or with a special case. If \
             it is not, swap the loops or tile them.",
         flags: &[Action::UnitStride],
-        gain: "A speedup of up to 1.5.",
+        gain: "Where loopbook has read the loop, worked out from the same iteration in vectors. Otherwise a speedup \
+            of up to 1.5.",
         risk: "A Fortran caller that passes a strided section to a `contiguous` argument makes a copy.",
         check: "Streams of unknown stride become streams of stride 1.",
     },
@@ -36,7 +37,7 @@ pub(crate) static RULE: Rule = Rule {
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let strides = input.strides()?;
-    (strides.unknown >= 1.0 && strides.unknown >= moving(strides) / 4.0).then_some(Estimate::speedup(SPEEDUP))
+    (strides.unknown >= 1.0 && strides.unknown >= moving(strides) / 4.0).then(|| input.worked_out(UnitStride, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -19,7 +19,8 @@ pub(crate) static RULE: Rule = Rule {
             Often the pass is not needed at all.",
         fix: "Ask whether the pass is needed, above all if each thread clears a full-size array. Otherwise use \
             `memset` or `memcpy`, or copy the bound and the pointers to local variables.",
-        gain: "A speedup of 1.1 to 2.",
+        gain: "Where loopbook has read the loop, worked out from the same iteration in vectors. Otherwise a speedup \
+            of 1.1 to 2.",
         risk: "`memset` repeats one byte, so it suits 0 and −1 only, and `memcpy` needs arrays that do not overlap.",
         check: "The loop leaves the report, or its vectorization ratio rises.",
         ..Guide::EMPTY
@@ -41,7 +42,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     };
     let is_fill =
         input.is_scalar() && input.is_contiguous() && input.strides()?.unit <= 2.0 && !input.computes() && stores;
-    is_fill.then_some(Estimate::speedup(SPEEDUP))
+    is_fill.then(|| input.worked_out(BulkCopy, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

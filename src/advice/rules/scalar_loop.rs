@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn gains_by_what_limits_the_loop() {
-        assert_eq!(on(1).with(scalar().contiguous().work(16.0, 16.0, 8.0)).gain(&RULE), "17.1 to 30.0 s");
+        assert_eq!(on(1).with(scalar().contiguous().work(16.0, 16.0, 8.0)).gain(&RULE), "25.5 to 35.0 s");
         assert_eq!(on(64).with(scalar().contiguous()).gain(&RULE), "up to 9.2 s");
     }
 

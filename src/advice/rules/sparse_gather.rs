@@ -21,7 +21,8 @@ pub(crate) static RULE: Rule = Rule {
             loads.",
         fix: "Store fewer indices, in a diagonal or blocked format, or else narrower indices or values. Renumber for \
             locality. Pin the threads, and let each touch its own rows first.",
-        gain: "A speedup of 1.05 to 1.4, about the bytes that narrower entries save.",
+        gain: "Where loopbook has read the loop, worked out from an iteration that moves half of its bytes. \
+            Otherwise a speedup of 1.05 to 1.4, about the bytes that narrower entries save.",
         risk: "Single-precision values can slow the convergence of a solver, and a new format has to be built before \
             it pays.",
         check: "GFLOP/s rises while the strides stay as they are.",
@@ -40,7 +41,7 @@ pub(crate) static RULE: Rule = Rule {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let strides = input.strides()?;
     let is_gather = strides.indirect == 1.0 && strides.unit >= 1.0 && strides.fixed + strides.unknown == 0.0;
-    (is_gather && input.computes() && !input.is_branchy()).then_some(Estimate::speedup(SPEEDUP))
+    (is_gather && input.computes() && !input.is_branchy()).then(|| input.worked_out(SmallerData, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -19,7 +19,8 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Fuse it with the loop that writes or reads the same arrays, and drop copies. Let each thread touch its \
             own part first. Write arrays that are not read soon with non-temporal stores.",
         flags: &[Action::StreamingStores],
-        gain: "A speedup of up to 1.3. A pass that is removed saves all of its time.",
+        gain: "Where loopbook has read the loop, worked out from an iteration that moves two thirds of its bytes. \
+            Otherwise a speedup of up to 1.3. A pass that is removed saves all of its time.",
         risk: "Loops may be fused only if the second needs no element that the first has yet to write.",
         check: "The loop leaves the report, and the one that takes it in grows by less.",
     },
@@ -40,7 +41,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
             input.fits_in_lines(3) && intensity.is_none_or(|it| it < 0.25) && cycles.is_none_or(|it| it <= 10.0)
         }
     };
-    (input.is_vectorized() && input.is_contiguous() && is_light).then_some(Estimate::speedup(SPEEDUP))
+    (input.is_vectorized() && input.is_contiguous() && is_light).then(|| input.worked_out(Fuse, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

@@ -18,7 +18,8 @@ pub(crate) static RULE: Rule = Rule {
         why: "A gather counts as a vector instruction but costs a load for each lane. With no index array in sight, \
             the usual cause is one field read from consecutive structs.",
         fix: "Store each field in an array of its own.",
-        gain: "A speedup of 1.2 to 2.",
+        gain: "Where loopbook has read the loop, worked out from an iteration with plain vector loads. Otherwise a \
+            speedup of 1.2 to 2.",
         risk: "The layout changes for all code that uses the data, and code that reads whole records may get slower.",
         check: "Indirect streams become streams of stride 1.",
         ..Guide::EMPTY
@@ -43,7 +44,7 @@ fn test(input: &RuleInput) -> Option<Estimate> {
         }
         None => input.verdict.is_none() && strides.indirect >= 1.0,
     };
-    (gathers && strides.unit == 0.0 && ratio >= 90.0).then_some(Estimate::speedup(SPEEDUP))
+    (gathers && strides.unit == 0.0 && ratio >= 90.0).then(|| input.worked_out(StructOfArrays, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {

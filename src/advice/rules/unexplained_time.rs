@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::profile::Kind;
 use crate::profile::library::MISNAMED;
 
-const FROM_COVERAGE: f64 = 20.0;
+pub(super) const FROM_COVERAGE: f64 = 20.0;
 const MOST_COVERAGE: f64 = 50.0;
 const NAMED_FROM_COVERAGE: f64 = 5.0;
 
@@ -86,12 +86,21 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let size = text!("{} holds {} of the samples{}.", code, percent(rest), time);
     Diagnosis::notice(Wording {
         headline: headline.into(),
-        observation: sentences([size, place]),
+        observation: sentences([size, place, if_alike(context).into()]),
         action: action(context, hot.first().map(|&(row, _)| context.report.function_of(row.subject)), has_functions)
             .into(),
         urgent: urgent.into(),
         ..Wording::default()
     })
+}
+
+/// The most that the unlisted code of a table could add to the estimates.
+fn if_alike(context: RunContext) -> Option<Text> {
+    let listed = context.facts.only_loops_coverage.filter(|&listed| listed > 0.0 && !context.has_threads(2))?;
+    Some(text!(
+        "If it has the faults of the listed loops, mending them all saves {} as much as in those loops alone.",
+        factor(100.0 / listed)
+    ))
 }
 
 fn action(context: RunContext, hottest: Option<FunctionId>, has_functions: bool) -> Text {
@@ -145,7 +154,10 @@ mod tests {
 
     #[test]
     fn asks_for_the_functions_or_names_them() {
-        assert_says(&on(1).with(lasting(45.0)).words(&RULE), &["55 % of the samples", "Add the table of functions"]);
+        assert_says(
+            &on(1).with(lasting(45.0)).words(&RULE),
+            &["55 % of the samples", "2.2", "Add the table of functions"],
+        );
         let fixture =
             on(1).function("sweep", "app", lasting(50.0)).with(lasting(50.0)).function("pivot", "app", lasting(44.0));
         assert_says(&fixture.words(&RULE), &["pivot (44 %)", "inline"]);

@@ -59,7 +59,7 @@ fn each_rule_of_an_item_gives_its_own_seconds_to_its_fixes() {
     let advice = on(1).with(scalar().contiguous()).with(narrow).advice();
     let gains = advice.plan.items[0].fixes.iter().map(|it| (it.fix.kind, it.gain.text().to_string()));
     let expected =
-        [(FixKind::Vectorize, "3.6 to 20.0 s"), (FixKind::NoAlias, "3.6 to 20.0 s"), (FixKind::Flags, "1.8 to 10.0 s")];
+        [(FixKind::Vectorize, "6.2 to 25.9 s"), (FixKind::NoAlias, "6.2 to 25.9 s"), (FixKind::Flags, "1.8 to 10.0 s")];
     assert_eq!(gains.collect::<Vec<_>>(), expected.map(|(kind, gain)| (kind, gain.to_owned())));
 }
 

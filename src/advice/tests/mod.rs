@@ -40,7 +40,7 @@ fn code_that_is_to_stay_serial_is_worth_tuning() {
     assert_eq!(fixture().gain(&scalar_loop::RULE), "0 s");
     let mut stays_serial = fixture();
     stays_serial.settings.disable = vec![&serial_code::RULE];
-    assert_eq!(stays_serial.gain(&scalar_loop::RULE), "3.6 to 20.0 s");
+    assert_eq!(stays_serial.gain(&scalar_loop::RULE), "6.2 to 25.9 s");
 }
 
 fn borrowing(mut spec: Spec, source: Spec) -> Spec {

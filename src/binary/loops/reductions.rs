@@ -94,6 +94,14 @@ fn of_the_rest(body: &mut Body) -> Vec<Reduction> {
             _ => None,
         };
         let continued = found.iter().filter_map(next).max_by_key(|partial| partial.so_far.is_some());
+        // As in `x * (1 - x)`, which cannot be taken in parts.
+        let meets_itself = |partial: &Partial| {
+            let mut own = found.iter().filter(|(_, other)| other.accumulator == partial.accumulator);
+            !passes
+                && kind(it) != Some(ReductionKind::MinMax)
+                && own.next().is_some_and(|one| own.any(|it| it.0 != one.0))
+        };
+        let continued = continued.filter(|partial| !meets_itself(partial));
         let accumulators = found.iter().map(|(_, partial)| partial.accumulator);
         observed.extend(accumulators.filter(|&it| continued.is_none_or(|continued| continued.accumulator != it)));
         partials.extend(continued.map(|partial| (symbol.into(), partial)));

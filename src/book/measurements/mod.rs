@@ -1,6 +1,7 @@
 //! All that a book's pages show of kernels and timings.
 
 mod attach;
+mod timed;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 pub(crate) use self::attach::Attached;
+pub(crate) use self::timed::timed;
 use super::chapters::Chapters;
 use super::{Project, pattern};
 use crate::advice::Advice;
@@ -50,19 +52,14 @@ impl Measurements {
         Ok(measurements)
     }
 
-    /// Times the cited kernels, unless the settings say not to or `local` already holds an earlier build's timings.
-    pub(crate) fn time(&mut self, settings: &Settings, progress: &mut dyn FnMut(Event)) -> Result<()> {
-        if !settings.run || self.cited.is_empty() || self.local.is_some() {
-            return Ok(());
-        }
+    /// Times the cited kernels; `None` if this build of loopbook cannot.
+    pub(crate) fn time(&self, settings: &Settings, progress: &mut dyn FnMut(Event)) -> Result<Option<Timings>> {
         if cfg!(debug_assertions) {
             progress(Event::Unable(DEBUG_BUILD));
-            return Ok(());
+            return Ok(None);
         }
         let &Settings { budget_seconds, threads, .. } = settings;
-        self.local =
-            Some(run::run(&Request { kernels: self.cited.clone(), budget_seconds, threads, size: None }, progress)?);
-        Ok(())
+        run::run(&Request { kernels: self.cited.clone(), budget_seconds, threads, size: None }, progress).map(Some)
     }
 
     /// This machine's timings, then the others'.
@@ -125,6 +122,13 @@ impl Measurements {
         }
         Ok(())
     }
+}
+
+/// The files of `[kernels] timings`, as far as they can be read. [`Measurements::gather`] reports their faults.
+pub(crate) fn stored_timings(project: &Project) -> Vec<Timings> {
+    let mut measurements = Measurements::default();
+    measurements.read_elsewhere(project).ok();
+    measurements.elsewhere
 }
 
 /// The ports of the reports' rows, the programs made of them, the patterns of the rules that fire, and what

@@ -10,6 +10,7 @@ mod describe;
 mod events;
 mod frame;
 mod observe;
+mod pace;
 mod processor;
 mod program;
 mod replay;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::pace::iteration_ns;
 use super::replay::{Replay, Value, replay, signed};
 use super::reservoir::{Kept, Reservoir};
 use super::sharing::shared_lines;
@@ -55,6 +56,8 @@ pub(crate) fn observe(
             span_bytes: arrays.clone().map(covered),
         };
         observed.streams = facts.streams.iter().zip(&arrays).map(stream).collect();
+        let pace = |trips: Trips| iteration_ns(&observed.streams, trips.typical, (&samples, &replays), period_ns);
+        observed.iteration_ns = observed.trips.and_then(pace);
     }
     Some(observed)
 }
