@@ -93,6 +93,10 @@
       const controls = [...this.filters, this.clearButton, this.makeChooser(), this.count];
       table.parentElement?.before(element("div", { className: "controls" }, ...controls), this.printedCount);
       table.parentElement?.after(this.coldButton);
+      // A reader who scrolls the rows wants the whole of their box, not the strip of it below a chart.
+      table.parentElement?.addEventListener("scroll", function () {
+        if (this.scrollTop > 0) this.scrollIntoView({ block: "nearest", behavior: "smooth" });
+      });
       addEventListener("hashchange", () => this.readAddress());
       this.readAddress();
     }

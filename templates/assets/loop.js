@@ -62,7 +62,9 @@
     });
   }
   if (assembly?.querySelector("i > a")) {
-    assembly.previousElementSibling?.append(" Point at a line, or use the arrow keys and Enter, to see its other side.");
+    assembly.previousElementSibling?.append(
+      " Point at a line, or use the arrow keys and Enter, to see its other side.",
+    );
   }
   source.addEventListener("click", (event) => {
     const finding = event.target instanceof Element && event.target.closest('.finding a[href^="#"]');

@@ -1,11 +1,13 @@
 // Builds the sites that the tests open, with the program that LOOPBOOK names.
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 export const PROJECT = resolve(import.meta.dirname, "../..");
 export const LOOPBOOK = resolve(process.env.LOOPBOOK ?? join(PROJECT, "target/debug/loopbook"));
 export const SITES = join(PROJECT, "target/browser/sites");
+
+const LONG_TABLE = join(PROJECT, "target/browser/long.tsv");
 
 /** What each site is built from. */
 const INPUTS = {
@@ -15,6 +17,7 @@ const INPUTS = {
   runs: "tests/fixtures/inputs/multi-run",
   stability: "tests/fixtures/inputs/stability",
   loops: "content/amg-gcc-loops.txt",
+  long: LONG_TABLE,
   tree: "content/amg-arm-tree.txt",
 };
 
@@ -26,8 +29,22 @@ export function pagesOf(site) {
     .map((address) => ({ address, bytes: statSync(join(SITES, site, address)).size }));
 }
 
+/** Too many loops for one page of a listing. The coldest has a module and a function of its own. */
+function longTable() {
+  const header = "Loop id\tSource Location\tSource Function\tCoverage (%)\tTime w.r.t. Wall Time (s)\n";
+  const rows = Array.from({ length: 1020 }, (_, at) => {
+    const [id, share] = [at + 1, (0.12 - at / 20_000).toFixed(5)];
+    const [module, name] = id === 1020 ? ["liblast.so", "<img src=x>"] : ["app", `step${id % 3}`];
+    return `${id}\t${module} - a.c:${10 * id}-${10 * id + 5}\t${name}\t${share}\t${share}\n`;
+  });
+  return header + rows.join("");
+}
+
 export default function buildSites() {
+  mkdirSync(SITES, { recursive: true });
+  writeFileSync(LONG_TABLE, longTable());
   for (const [site, input] of Object.entries(INPUTS)) {
-    execFileSync(LOOPBOOK, ["build", input, "--no-kernels", "--quiet", "-d", join(SITES, site)], { cwd: PROJECT });
+    const options = { cwd: PROJECT, stdio: "pipe" };
+    execFileSync(LOOPBOOK, ["build", input, "--no-kernels", "--quiet", "-d", join(SITES, site)], options);
   }
 }

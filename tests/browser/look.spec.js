@@ -1,22 +1,26 @@
 import AxeBuilder from "@axe-core/playwright";
 import { pagesOf } from "./build-sites.js";
-import { expect, ORIGINS, test } from "./fixtures.js";
+import { expect, ORIGINS, PHONE, printed, test } from "./fixtures.js";
 
 const isDark = (page) =>
   page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]) < 100);
 
 for (const from of ORIGINS) {
   test.describe(`the theme from ${from}`, () => {
+    // Firefox ignores this, and so covers a light system.
     test.use({ from, colorScheme: "dark" });
 
     test("follows the system until it is switched, and then stays", async ({ page, visit }) => {
       await visit("loops/index.html");
-      expect(await isDark(page)).toBe(true);
-      await page.getByRole("button", { name: "Switch to the light theme" }).click();
-      expect(await isDark(page)).toBe(false);
+      const systemIsDark = await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches);
+      expect(await isDark(page)).toBe(systemIsDark);
+      await page.getByRole("button", { name: `Switch to the ${systemIsDark ? "light" : "dark"} theme` }).click();
+      expect(await isDark(page)).toBe(!systemIsDark);
       await page.getByRole("link", { name: "Glossary" }).click();
-      await expect(page.locator("h1")).toHaveText("Glossary");
-      expect(await isDark(page)).toBe(false);
+      await expect(page.locator("#region")).toHaveText("Region");
+      expect(await isDark(page)).toBe(!systemIsDark);
+      await visit("loops/404.html");
+      expect(await isDark(page)).toBe(!systemIsDark);
     });
   });
 }
@@ -36,12 +40,17 @@ function oneOfEachKind(site) {
 
 const eachKind = () => [
   ...oneOfEachKind("example"),
-  ...oneOfEachKind("experiment").filter((address) => /\/(loops|functions|files)\//.test(address)),
+  ...["experiment", "recording"]
+    .flatMap(oneOfEachKind)
+    .filter((address) => /\/(loops|functions|files)\//.test(address)),
   ...["runs", "stability"].flatMap(oneOfEachKind).filter((address) => address.includes("/compare/")),
 ];
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`no kind of page has a serious accessibility fault in the ${colorScheme} theme`, async ({ page, visit }) => {
+  test(`no kind of page has a serious accessibility fault in the ${colorScheme} theme @chromium`, async ({
+    page,
+    visit,
+  }) => {
     await page.emulateMedia({ colorScheme });
     expect(eachKind().length).toBeGreaterThan(12);
     for (const address of eachKind()) {
@@ -56,9 +65,46 @@ for (const colorScheme of ["light", "dark"]) {
 }
 
 test("no kind of page is wider than a phone", async ({ page, visit }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
+  await page.setViewportSize(PHONE);
   for (const address of eachKind()) {
     await visit(address);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), address).toBeLessThanOrEqual(390);
   }
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: PHONE });
+
+  test("no name in a table is cut", async ({ page, visit }) => {
+    for (const address of ["loops/index.html", "functions/index.html", "index.html"]) {
+      await visit(`loops/amg-gcc-loops/${address}`);
+      const cut = await page.locator(".figures td:has(a)").evaluateAll((cells) => {
+        return cells.length > 5 && cells.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent);
+      });
+      expect(cut, address).toEqual([]);
+    }
+  });
+
+  test("a tap outside the menu closes it, and does no more", async ({ page, visit }) => {
+    await visit("loops/amg-gcc-loops/loops/index.html");
+    const [address, link] = [page.url(), await page.getByRole("link", { name: "Elapsed" }).boundingBox()];
+    await page.getByRole("button", { name: "Menu" }).click();
+    const x = link.x + link.width - 4;
+    expect(x).toBeGreaterThan((await page.locator(".sidebar").boundingBox()).width);
+    await page.mouse.click(x, link.y + link.height / 2);
+    await expect(page.locator(".sidebar")).toBeHidden();
+    await page.waitForTimeout(200);
+    expect(page.url()).toBe(address);
+  });
+});
+
+test("in print, work items keep their places and risks", async ({ page, visit }) => {
+  await visit("loops/amg-gcc-loops/index.html");
+  const folded = page.locator(".plan > li details:not([open])");
+  const places = await folded.locator(".members a").allTextContents();
+  const risks = await folded.locator("dt:text-is('Risk') + dd").allTextContents();
+  expect(Math.min(places.length, risks.length)).toBeGreaterThan(2);
+  const letters = (text) => text.replace(/\W/g, "");
+  const paper = letters(await printed(page));
+  for (const text of [...places, ...risks]) expect(paper).toContain(letters(text));
 });

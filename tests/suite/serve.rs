@@ -37,8 +37,7 @@ fn serve_with<'a>(book: &'a Sandbox, log: &'a str, options: &[&str]) -> Serving<
     let mut command = book.command(&["serve", "--no-kernels", "-p", "0"]);
     let process = command.args(options).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
     let mut serving = Serving { book, log, process, port: String::new() };
-    until(|| ["Ctrl-C", "error: "].iter().any(|end| book.read(log).contains(end)));
-    assert!(!book.read(log).contains("error: "), "{}", book.read(log));
+    until(|| book.read(log).contains("Ctrl-C"));
     serving.port = book.read(log).split("http://127.0.0.1:").nth(1).unwrap().split('/').next().unwrap().into();
     serving
 }
@@ -170,6 +169,32 @@ fn a_failed_build_shows_its_error_over_the_last_site() {
     book.write("book.toml", "");
     until(|| !serving.get("/run/").1.contains("The build failed"));
     sandbox().refuses(&["serve", "-p", "0", "missing"], &["missing"]);
+}
+
+#[test]
+fn a_fault_at_the_start_shows_until_it_is_mended() {
+    for (file, fault, named) in
+        [("content/new.md", "{{#loop 999999}}", "new.md:1"), ("book.toml", "report = [{ path = 'gone' }]", "gone")]
+    {
+        let book = new_book();
+        let serving = serve(book.write(file, fault), "log");
+        let (status, page) = serving.get("/run/");
+        assert!(status == 503 && page.contains(named) && page.contains(".loopbook-version"), "{page}");
+        assert!(book.read("log").contains("error: ") && !page.contains("last good one"));
+        book.write(file, "");
+        serving.comes_to_show("/run/", "The plan");
+    }
+}
+
+#[test]
+fn a_folder_gains_its_slash() {
+    let book = new_book();
+    let serving = serve(&book, "log");
+    let (status, answer) = serving.get("/run/loops?a=b");
+    assert!(status == 302 && answer.contains("Location: /run/loops/?a=b\r\n"), "{answer}");
+    for path in ["/assets", "//run", "/run/index.html/"] {
+        assert_eq!(serving.get(path).0, 404, "{path}");
+    }
 }
 
 #[test]

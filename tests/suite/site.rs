@@ -95,6 +95,39 @@ fn long_listings_are_split_and_still_reach_every_loop() {
 }
 
 #[test]
+fn a_link_to_a_file_names_the_part_and_the_line_of_each_loop() {
+    let book = sandbox();
+    // The source ends early, some loops share a line, and some have no sample and so no row.
+    let rows = (1..=1300).map(|id| format!("{id}\tm - a.c:{0}-{0}\tf\t0.0{1}\t0.0{1}\t0", 1 + id * 2 / 3, id % 5));
+    book.write("book.toml", "report = [{ path = 'content/t.tsv', source-root = 'code' }]");
+    book.write("code/a.c", "n--;\n".repeat(400)).write("content/t.tsv", loops_table(rows)).succeeds(&BUILD);
+    let (files, mut parts) = (book.files("book/t"), std::collections::BTreeSet::new());
+    for (_, page) in files.iter().filter(|(name, _)| name.starts_with("loops/") && !name.contains("index")) {
+        let page = String::from_utf8_lossy(page);
+        let after = |start: &str, end| page.split(start).nth(1).unwrap().split(end).next().unwrap().to_owned();
+        let link = page.split('"').find(|text| text.contains("/t/files/a")).unwrap();
+        let (part, anchor) = link.split_once("/t/").unwrap().1.split_once('#').unwrap();
+        assert_eq!(anchor, format!("L{}", after(" at a.c:", ' ')));
+        assert_eq!(str::from_utf8(&files[part]).unwrap().matches(&format!("id=\"{anchor}\"")).count(), 1, "{link}");
+        parts.insert(part.to_owned());
+    }
+    assert_eq!(parts.len(), 2);
+}
+
+#[test]
+fn a_function_row_shows_what_the_plan_counts_for_its_loops() {
+    let book = sandbox();
+    let report = project_file("content/amg-gcc-loops.txt");
+    book.succeeds(&["build", report.to_str().unwrap(), "--no-kernels", "-d", "site"]);
+    let plan = book.read("site/amg-gcc-loops/index.html");
+    assert!(texts(&plan, ".plan h3")[0].contains("hypre_BoomerAMGBuildMultipass"));
+    let rows = texts(&book.read("site/amg-gcc-loops/functions/index.html"), "tbody tr");
+    let row = rows.iter().find(|row| row.starts_with("hypre_BoomerAMGBuildMultipass")).unwrap();
+    let gain = &texts(&plan, ".plan .worth")[0];
+    assert!(row.contains(&format!("{}Serial code", gain.trim_end_matches('s').trim_end())), "{row}, {gain}");
+}
+
+#[test]
 fn source_comes_from_the_source_root_unless_the_site_is_public() {
     let book = sandbox();
     let config =
