@@ -6,6 +6,8 @@ import { join, resolve } from "node:path";
 export const PROJECT = resolve(import.meta.dirname, "../..");
 export const LOOPBOOK = resolve(process.env.LOOPBOOK ?? join(PROJECT, "target/debug/loopbook"));
 export const SITES = join(PROJECT, "target/browser/sites");
+/** Each worker has its own. */
+export const DOWNLOADS = join(PROJECT, `target/browser/results/downloads-${process.pid}`);
 
 const LONG_TABLE = join(PROJECT, "target/browser/long.tsv");
 

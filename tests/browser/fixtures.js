@@ -19,7 +19,9 @@ export const PHONE = { width: 390, height: 800 };
 /** The text that a page puts on paper, with one space between words. */
 export async function printed(page) {
   const input = await page.pdf({ format: "A4" });
-  return execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" }).replace(/\s+/g, " ");
+  const text = execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" });
+  // Firefox writes "fi" as one character.
+  return text.normalize("NFKC").replace(/\s+/g, " ");
 }
 
 function serveSites(withScripts) {

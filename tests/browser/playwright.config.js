@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+import { DOWNLOADS } from "./build-sites.js";
 
 /** Where the first of these programs is on PATH. */
 const find = (...names) =>
@@ -7,13 +8,18 @@ const find = (...names) =>
 
 const chromium = {
   executablePath: process.env.CHROMIUM ?? find("chromium"),
+  downloadsPath: DOWNLOADS,
   args: ["--disable-background-networking"],
 };
 
 const firefox = {
   executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
-  // Playwright's profile turns off updates and telemetry. These are the calls home that it leaves on.
+  downloadsPath: DOWNLOADS,
   firefoxUserPrefs: {
+    // Playwright waits for a load event after Back, which a page kept in memory does not send.
+    "browser.sessionhistory.max_total_viewers": 0,
+    "browser.download.alwaysOpenPanel": false,
+    // Playwright's profile turns off updates and telemetry. These are the calls home that it leaves on.
     "network.captive-portal-service.enabled": false,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
     "dom.push.connection.enabled": false,

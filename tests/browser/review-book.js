@@ -1,8 +1,9 @@
 // What the tests of the review page share.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LOOPBOOK, PROJECT, SITES } from "./build-sites.js";
+import { DOWNLOADS, LOOPBOOK, PROJECT, SITES } from "./build-sites.js";
+import { expect } from "./fixtures.js";
 
 /** Builds a book of one report with these notes. `build(notes)` builds it again with others. */
 export function makeBook(info, notes, name = "book") {
@@ -30,9 +31,13 @@ export function writtenNotes(page) {
   });
 }
 
-/** The text of the file that the button gives. */
+/** The text of the file that the button gives. It watches the folder, since Playwright misses Firefox's event. */
 export async function download(page) {
-  const saved = page.waitForEvent("download");
+  mkdirSync(DOWNLOADS, { recursive: true });
+  const known = readdirSync(DOWNLOADS);
+  const isNew = (name) => !known.includes(name) && !/\.(part|crdownload)$|^\./.test(name);
+  const saved = () => readdirSync(DOWNLOADS).find((name) => isNew(name) && statSync(join(DOWNLOADS, name)).size > 0);
   await page.getByRole("button", { name: "Download notes.toml" }).click();
-  return readFileSync(await (await saved).path(), "utf8");
+  await expect.poll(saved, { timeout: 30_000, intervals: [25] }).toBeDefined();
+  return readFileSync(join(DOWNLOADS, saved()), "utf8");
 }
