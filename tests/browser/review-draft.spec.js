@@ -62,7 +62,7 @@ for (const from of ORIGINS) {
       book.build(await download(page));
       await page.reload();
       await expect(message(page)).toBeEmpty();
-      expect((await printed(page)).split(" ").sort()).toEqual(drafted.split(" ").sort());
+      expect((await printed(page)).split(/[ -]+/).sort()).toEqual(drafted.split(/[ -]+/).sort());
     });
 
     test("ends when a build takes it in, save what was typed since", async ({ page, visit }, info) => {
