@@ -2,8 +2,8 @@
 // biome-ignore lint/correctness/noUnusedVariables: listing.js uses it.
 class ListingRow {
   static #FRAME_NAME = "loopbook-rows";
-  /** How long a frame's answer may trail its `load` event. */
-  static #PATIENCE_MS = 5000;
+  /** A frame gives no sign when its file is missing. */
+  static #PATIENCE_MS = 10_000;
 
   #html;
   /** @type {HTMLTableRowElement | undefined} */
@@ -73,8 +73,7 @@ class ListingRow {
     const listening = new AbortController();
     const answer = new Promise((resolve, reject) => {
       addEventListener("message", ({ source, data }) => source === frame.contentWindow && resolve(data), listening);
-      for (const end of ["load", "error"])
-        frame.addEventListener(end, () => setTimeout(reject, ListingRow.#PATIENCE_MS));
+      setTimeout(reject, ListingRow.#PATIENCE_MS);
     });
     document.body.append(frame);
     return answer.finally(() => {

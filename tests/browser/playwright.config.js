@@ -33,6 +33,7 @@ export default defineConfig({
   timeout: 300_000,
   workers: 2,
   use: { viewport: { width: 1400, height: 900 } },
+  // "@chromium" in a title marks a test that Firefox cannot run, or would repeat to little purpose.
   projects: [
     { name: "chromium", use: { launchOptions: chromium } },
     // This channel drives a stock Firefox, over WebDriver BiDi. From 1.65, Playwright sends a command that

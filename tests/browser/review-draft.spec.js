@@ -21,7 +21,7 @@ function owners(page) {
 }
 
 for (const from of ORIGINS) {
-  test.describe(`a draft from ${from}`, () => {
+  test.describe(`a draft from ${from}${from === ORIGINS[0] ? "" : " @chromium"}`, () => {
     test.use({ from });
 
     test("outlasts Back, a reload and a build that reorders the page", async ({ page, visit }, info) => {

@@ -83,8 +83,11 @@ test("a listing says when another of its pages cannot be read", async ({ page },
   for (const part of ["assets", "long/loops/index.html"]) {
     cpSync(join(SITES, "long", part), join(site, part), { recursive: true });
   }
+  await page.clock.install();
   await page.goto(`${pathToFileURL(site)}/long/loops/index.html#text=a.c:9995`);
-  await expect(count(page)).toContainText("Page 2 could not be read", { timeout: 30_000 });
+  await expect(count(page)).toContainText("Reading page 2");
+  await page.clock.fastForward(60_000);
+  await expect(count(page)).toContainText("Page 2 could not be read");
   await expect(rows(page)).toHaveText([/Loop 999 /]);
 });
 

@@ -47,6 +47,15 @@ fn a_template_replaces_or_extends_the_built_in_one() {
 }
 
 #[test]
+fn a_base_of_the_books_own_needs_no_further_block_and_still_gets_each_pages_scripts() {
+    let book = new_book();
+    let blocks =
+        ["assets", "head", "width", "heading", "content"].map(|name| format!("{{% block {name} %}}{{% endblock %}}"));
+    book.write("templates/base.html", blocks.concat()).succeeds(&BUILD);
+    assert!(book.read("book/run/loops/index.html").contains("assets/listing.js"));
+}
+
+#[test]
 fn a_template_that_no_page_uses_is_named_in_a_warning() {
     let book = new_book();
     book.write("templates/glosary.html", "{% extends 'builtin/glossary.html' %}")
