@@ -130,7 +130,7 @@ pub(super) mod tests {
 
     #[test]
     fn a_region_is_one_frame_unless_it_is_opened_in_several_places() {
-        assert_eq!(shown(&["latr", "ltr", "ltu"]), "a2 ar2 t1");
+        assert_eq!(shown(&["latr", "ltr", "ltu"]), "a2 ar2 u1");
         assert_eq!(shown(&["latr", "lbtr", "ltr"]), "a1 ar1 b1 br1 r1");
     }
 }
