@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::record::quoted;
+use crate::book::trials::checks;
 use crate::measure::stats::Median;
 use crate::measure::words;
 use crate::text::Text;
 use crate::text::document::wrapped;
-use crate::trial::results::{OutputCheck, Trial, TrialVerdict, Trials};
+use crate::trial::results::{Trial, TrialVerdict, Trials};
 
 /// A longer patch is only named.
 const MOST_PATCH_LINES: usize = 60;
@@ -66,16 +67,6 @@ fn answer(best: &Trial, trials: &Trials, folder: &Path) -> Vec<String> {
     let [median, low, high] = [median, low, high].map(words::figure);
     let mut sentences = vec![format!("Best: {median}× faster ({low} to {high}), from {before} to {after}.")];
     sentences.extend(best.unreliable.map(|doubt| doubt.sentence().into()));
-    sentences.push(match best.output {
-        OutputCheck::Identical => "The output is the same.".into(),
-        OutputCheck::WithinTolerance => format!("The output is the same within a relative {:e}.", trials.tolerance),
-        OutputCheck::PassesCheck => "Your check accepts the results.".into(),
-        OutputCheck::Unchecked => "The results were not checked.".into(),
-    });
-    if !best.threads_checked.is_empty() {
-        let counts = Text::list(best.threads_checked.iter().map(|&count| count.into()));
-        sentences.push(format!("It also ran on {counts} threads."));
-    }
     let mut parts = vec![paragraph(&sentences.join(" "))];
     if !best.flags.is_empty() {
         parts.push(format!("Add these flags, for compiling and for linking:\n\n  {}\n", best.flags.join(" ")));
@@ -88,15 +79,7 @@ fn answer(best: &Trial, trials: &Trials, folder: &Path) -> Vec<String> {
         parts.push(format!("Apply this patch:\n\n  patch -p1 < {}\n", quoted(&folder.join(Trial::BEST_PATCH))));
         parts.extend((patch.lines().count() <= MOST_PATCH_LINES).then(|| indented(patch.lines(), "  ")));
     }
-    let rounding = best.changes_rounding.then_some("Rounding may change.");
-    let assumptions: Vec<&str> = best.assumes.iter().map(String::as_str).chain(rounding).collect();
-    if !assumptions.is_empty() {
-        let items = assumptions.iter().map(|it| format!("{}\n", wrapped(it, "  - ", "    ").trim_end()));
-        parts.push(format!(
-            "The same output on one input does not prove a change right. Before you keep it:\n\n{}",
-            String::from_iter(items)
-        ));
-    }
+    parts.push(paragraph(&checks(best, trials).to_string()));
     parts
 }
 

@@ -10,7 +10,7 @@ use super::recipe::{Recipe, Tweak, distinct};
 use super::results::Aim;
 use super::workshop::Workshop;
 use crate::advice::{self, Advice, Edit, FixKind, Offer};
-use crate::measure::host;
+
 use crate::profile::Report;
 use crate::text::counted;
 
@@ -116,7 +116,9 @@ fn add(ranked: &mut Vec<Candidate>, new: Candidate) {
 /// The edits that carry a finding out, and then the flags.
 fn ways_to(offer: &Offer, advice: &Advice, sources: &SourceFinder) -> Vec<Tweak> {
     let edits = advice.edits(sources.report, offer.finding, &|name| sources.find(name).map(|(_, text)| text));
-    let edits = edits.into_iter().filter(|edit| edit.kind != FixKind::Parallelize || may_use_threads());
+    let edits = edits
+        .into_iter()
+        .filter(|edit| edit.kind != FixKind::Parallelize || sources.workshop.borrow().allows_threads());
     let edits = edits.filter_map(|edit| Some(of_edit(sources.find(&edit.file)?.0, edit)));
     let flags = offer.fixes.iter().flat_map(|fix| flags::for_fix(fix.kind, offer.toolchain));
     let mut ways: Vec<Tweak> = Vec::new();
@@ -126,11 +128,6 @@ fn ways_to(offer: &Offer, advice: &Advice, sources: &SourceFinder) -> Vec<Tweak>
         }
     }
     ways
-}
-
-fn may_use_threads() -> bool {
-    let asked = std::env::var("OMP_NUM_THREADS").ok().and_then(|it| it.split(',').next()?.trim().parse().ok());
-    asked.unwrap_or(usize::MAX).min(host::cores()) > 1
 }
 
 fn of_edit(path: PathBuf, edit: Edit) -> Tweak {

@@ -12,11 +12,14 @@ use crate::support::files;
 
 const MOST_BYTES: u64 = 4 << 30;
 const MOST_ENTRIES: usize = 200_000;
+const CMAKE_CACHE: &str = "CMakeCache.txt";
 const HISTORIES: [&str; 3] = [".git", ".hg", ".svn"];
 
 /// By path from the folder.
 pub(super) struct Inventory {
     pub entries: BTreeMap<PathBuf, Stock>,
+    /// Why a folder is left empty, if one is.
+    pub left_empty: Option<Error>,
     root: PathBuf,
     bytes: u64,
 }
@@ -53,7 +56,7 @@ pub(super) struct Exceptions {
 impl Inventory {
     /// `root` has no symbolic links in it.
     pub(super) fn of(root: &Path, exceptions: &Exceptions) -> Result<Self> {
-        let mut inventory = Self { entries: BTreeMap::new(), root: root.to_owned(), bytes: 0 };
+        let mut inventory = Self { entries: BTreeMap::new(), left_empty: None, root: root.to_owned(), bytes: 0 };
         inventory.add_folder(Path::new(""), &mut vec![root.to_owned()], exceptions)?;
         Ok(inventory)
     }
@@ -68,6 +71,14 @@ impl Inventory {
     /// `open` has the real path of the folder, after those of the folders that led to it.
     fn add_folder(&mut self, folder: &Path, open: &mut Vec<PathBuf>, exceptions: &Exceptions) -> Result<()> {
         let real_folder = open[open.len() - 1].clone();
+        if let Err(error) = self.check_cmake_cache(&real_folder.join(CMAKE_CACHE)).in_file(folder.join(CMAKE_CACHE)) {
+            // A folder that holds no sources can be left empty: the build may not need it, or may configure it again.
+            if open.len() == 1 || real_folder.join("CMakeLists.txt").exists() {
+                return Err(error);
+            }
+            self.left_empty = Some(error);
+            return Ok(());
+        }
         // What the user cannot read, their build cannot either.
         for entry in fs::read_dir(&real_folder).into_iter().flatten().flatten() {
             let (path, link) = (folder.join(entry.file_name()), fs::read_link(entry.path()).ok());
@@ -91,9 +102,7 @@ impl Inventory {
                 (_, Some(metadata)) if metadata.is_file() => {
                     let Some(is_compiled) = is_compiled(&real) else { continue };
                     self.bytes += metadata.len();
-                    if path.ends_with("CMakeCache.txt") {
-                        self.check_cmake_cache(&real).in_file(&path)?;
-                    }
+
                     Stock::File { stamp: metadata.into(), is_compiled }
                 }
                 (_, Some(_)) if link.is_some() => Stock::OuterLink(real),
@@ -119,7 +128,7 @@ impl Inventory {
 
     /// A configured folder builds in the folders that its cache names, wherever it has been moved.
     fn check_cmake_cache(&self, cache: &Path) -> Result<()> {
-        let text = files::read_text(cache)?;
+        let text = files::read_text(cache).unwrap_or_default();
         let folder = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)).map(|it| resolved(it.as_ref()));
         let [build, source] = ["CMAKE_CACHEFILE_DIR:INTERNAL=", "CMAKE_HOME_DIRECTORY:INTERNAL="].map(folder);
         if let Some(source) = source.filter(|source| !source.starts_with(&self.root)) {

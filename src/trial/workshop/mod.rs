@@ -7,6 +7,7 @@ mod inventory;
 mod relocation;
 mod setup;
 mod shell;
+mod threads;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -21,6 +22,7 @@ use self::copy::{Products, WorkingCopy};
 use self::inventory::{Exceptions, Stock, resolved};
 pub(super) use self::shell::{Ending, Execution};
 use super::patch::{FileTexts, Originals};
+use crate::measure::host;
 use crate::profile::ArgumentsHash;
 use crate::record::{self, Recorder, Recording, Supervisor};
 use crate::support::error::Result;
@@ -132,6 +134,11 @@ impl Workshop<'_> {
         execution.log(what).replace(&*self.copy.root.to_string_lossy(), &self.copy.original.to_string_lossy())
     }
 
+    /// Whether a parallel loop would get more than one thread in a run.
+    pub(super) fn allows_threads(&self) -> bool {
+        threads::asked(&self.run, &self.environment).unwrap_or(usize::MAX).min(host::cores()) > 1
+    }
+
     /// The paths of the user's files that end in `name`.
     pub(super) fn files_named(&self, name: &str) -> Vec<PathBuf> {
         let files = self.copy.inventory.entries.iter().filter(|(_, stock)| matches!(stock, Stock::File { .. }));
@@ -141,7 +148,7 @@ impl Workshop<'_> {
     fn prepare_run(&mut self, built: &Built, settings: &Variables) -> Result<Command> {
         self.copy.install(&built.products)?;
         // With the flags, since `make run` and `cargo run` may build again.
-        let mut command = self.command(&self.run, &built.flags);
+        let mut command = self.command(&threads::with_count_of(settings, &self.run), &built.flags);
         command.envs(settings);
         Ok(command)
     }

@@ -86,10 +86,15 @@ impl<'a> Workshop<'a> {
     fn attempt_baseline(&mut self, limit_s: f64) -> Result<Result<(Built, Execution, Recording)>> {
         let in_a_copy = "it works in a copy of this folder, without .git: \
                          run `loopbook try` in a folder that holds all that it needs, or name the rest by whole paths";
-        let fails = |what, log, help| Ok(Err(Error::new(format!("the program does not {what}. {log}")).help(help)));
+        let fails =
+            |what, log, help: &str| Ok(Err(Error::new(format!("the program does not {what}. {log}")).help(help)));
         let mut built = match self.build(&[], &FileTexts::new(), limit_s)? {
             Ok(built) => built,
-            Err(log) => return fails("build", log, in_a_copy),
+            Err(log) => {
+                let left_empty = self.copy.inventory.left_empty.as_ref();
+                let help = left_empty.map_or(in_a_copy.into(), |why| format!("a folder was not copied, for {why}"));
+                return fails("build", log, &help);
+            }
         };
         if !self.stand_ins.were_called() {
             self.route = if self.route == FlagsRoute::AtMark { FlagsRoute::AtMarkAlone } else { FlagsRoute::AtEnd };
@@ -128,9 +133,11 @@ impl<'a> Workshop<'a> {
 /// Outside the copy, a build would neither start afresh nor leave the user's files alone.
 fn refuse_outside(build: &str, area: &Path) -> Result<()> {
     let words = shlex::split(build).unwrap_or_default();
-    let after_a_word = words.windows(2).filter(|pair| BEFORE_A_PLACE.contains(&&*pair[0])).map(|pair| &*pair[1]);
+    // To a compiler, `-B` says where its tools are.
+    let options = || BEFORE_A_PLACE.into_iter().filter(|&option| option != "-B" || build.contains("cmake"));
+    let after_a_word = words.windows(2).filter(|pair| options().any(|it| it == pair[0])).map(|pair| &*pair[1]);
     let joined = words.iter().filter_map(|word| {
-        BEFORE_A_PLACE.iter().find_map(|option| Some(word.strip_prefix(option)?.trim_start_matches('=')))
+        options().find_map(|it| Some(word.strip_prefix(it).filter(|_| it.starts_with('-'))?.trim_start_matches('=')))
     });
     let is_whole = |place: &&str| ["/", "~", "$HOME", "${HOME}"].iter().any(|start| place.starts_with(start));
     let is_harmless = |place: &&str| Path::new(place).starts_with(area) || place.starts_with("/dev/");
@@ -152,7 +159,8 @@ mod tests {
         for build in ["make -C /build", "cmake -B/build", "cd ~/b && make", "cargo b --target-dir=/t", "cc a.c -o /a"] {
             assert!(is_refused(build), "{build}");
         }
-        for build in ["make -C /copy/app", "cc -I/usr/include a.c -o a", "make -B", "rustc -C opt-level=3 a.rs"] {
+        for build in ["make -C /copy/app", "cc -B/bin -I/usr/include a.c -o a", "make -B", "rustc -C opt-level=3 a.rs"]
+        {
             assert!(!is_refused(build), "{build}");
         }
     }

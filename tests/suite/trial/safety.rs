@@ -52,6 +52,8 @@ fn what_cannot_be_tried_is_refused_with_its_cause() {
     scene.refuses(&commands[..2], "under [try] in book.toml");
     scene.refuses(&[&commands[..], &["--check", "false"]].concat(), "rejects the program as it is");
     scene.refuses(&[&commands[..], &["--patch", "app.c"]].concat(), "unified diff");
+    scene.0.write("project/old/CMakeCache.txt", "CMAKE_CACHEFILE_DIR:INTERNAL=/build\n");
+    scene.refuses(&["--build", "test -e old/CMakeCache.txt", "--run", "./app"], "CMake would build in /build");
     scene.0.write("project/CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=/sources\n");
     scene.refuses(&commands, "for the sources in /sources");
     scene.0.write("results/notes.txt", "theirs");

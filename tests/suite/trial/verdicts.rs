@@ -41,7 +41,8 @@ fn the_best_has_what_pays_and_nothing_that_hangs_races_or_adds_nothing() {
         ("int wait = 60000;", per_thread),
         ("1.25", "1.2501"),
     ];
-    let trials = scene().with_patches(&[&COMMANDS[..], &["--tolerance", "1e-3"]].concat(), &changes);
+    let trials =
+        scene().with_patches(&["--build", BUILD, "--run", "OMP_NUM_THREADS=1 ./app", "--tolerance=1e-3"], &changes);
     assert_eq!(verdicts(&trials)[..4], ["faster", "slower", "hangs", "different-output"]);
     assert!(of_patch(&trials, 3).unwrap()["log"].as_str().unwrap().starts_with("On 3 threads"));
     assert_eq!(of_patch(&trials, 4).unwrap()["output"], "within-tolerance");
