@@ -46,7 +46,7 @@ pub(super) fn summary(trials: &Trials, folder: &Path) -> String {
     }
     match &trials.best {
         Some(best) => parts.extend(answer(best, trials, folder)),
-        None => parts.push(paragraph("Nothing that was tried made the program measurably faster.")),
+        None => parts.push(paragraph("Nothing that was tried gained enough to be worth keeping.")),
     }
     parts.push(format!("For the plan, with these results in it:\n\n  loopbook build {} --open\n", quoted(folder)));
     parts.join("\n")

@@ -63,6 +63,17 @@ impl Text {
         });
         markdown
     }
+
+    /// Plain text with its code in backticks, as a file stores it.
+    pub(crate) fn with_backticks(&self) -> String {
+        let mut plain = String::new();
+        self.walk(&mut |piece| match piece {
+            Piece::Words(words) | Piece::Figure(_, words) => plain.push_str(words),
+            Piece::Code(code) => plain.extend(["`", code, "`"]),
+            Piece::Link(_, label) => plain.push_str(&label.with_backticks()),
+        });
+        plain.replace(char::is_control, " ")
+    }
 }
 
 /// Plain text.

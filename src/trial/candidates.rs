@@ -131,13 +131,13 @@ fn ways_to(offer: &Offer, advice: &Advice, sources: &SourceFinder) -> Vec<Tweak>
 }
 
 fn of_edit(path: PathBuf, edit: Edit) -> Tweak {
-    let mut title = format!("{} at {}:{}", edit.title, path.display(), edit.hunks[0].first);
+    let mut title = format!("{} at {}:{}", edit.title.with_backticks(), path.display(), edit.hunks[0].first);
     title.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
     Tweak {
         title,
         fixes: vec![edit.kind],
         flags: edit.flags.clone(),
-        assumes: Vec::from_iter((!edit.assumes.is_empty()).then(|| edit.assumes.to_string())),
+        assumes: Vec::from_iter((!edit.assumes.is_empty()).then(|| edit.assumes.with_backticks())),
         changes_rounding: edit.changes_rounding,
         edits: vec![(path, edit)],
         ..Tweak::default()

@@ -80,7 +80,7 @@ pub(super) fn target(toolchain: Toolchain) -> Option<Tweak> {
 fn advised(action: Action, toolchain: Toolchain) -> Option<Tweak> {
     let words = toolchain.spelling(action).filter(|spelling| spelling.directive.is_none())?.arguments();
     let flags = words.chunk_by(|option, _| option == "-C").map(|flag| flag.join(" "));
-    let caveat = toolchain.caveat(action).unwrap_or_default().to_string();
+    let caveat = toolchain.caveat(action).unwrap_or_default().with_backticks();
     let changes_rounding = matches!(action, Action::Reciprocal | Action::VectorMath);
     Some(adding(flags, &caveat, changes_rounding)).filter(|tweak| !tweak.flags.is_empty())
 }

@@ -88,8 +88,14 @@ impl Recipe {
         settings
     }
 
-    pub(super) fn has_fast_math(&self) -> bool {
-        self.flags().iter().any(|flag| flag == FAST_MATH)
+    /// The speedup that makes up for its risk. A flag that changes rounding does so in the whole program.
+    pub(super) fn price(&self) -> f64 {
+        let price = |tweak: &Tweak| match tweak.changes_rounding && tweak.edits.is_empty() {
+            true if tweak.flags.iter().any(|flag| flag == FAST_MATH) => 1.1,
+            true if tweak.fixes != [FixKind::Flags] => 1.05,
+            _ => 1.0,
+        };
+        self.0.iter().map(price).fold(1.0, f64::max)
     }
 
     /// The positions of the trials that its parts come from.

@@ -10,6 +10,7 @@ use super::request::{TrialEvent, TrialRequest};
 use super::results::{OutputCheck, TrialVerdict};
 use super::turns::PairedSpeedup;
 use super::workshop::{Built, Ending, Execution, Variables, Workshop};
+use crate::measure::host;
 use crate::measure::load::Load;
 use crate::measure::stats::{Doubt, Median};
 use crate::record::{Recording, THREAD_VARIABLES};
@@ -80,7 +81,7 @@ impl<'a> Referee<'a> {
 
     /// A run that takes longer hangs.
     fn run_limit_s(&self) -> f64 {
-        2.0 + 5.0 * self.baseline_s()
+        2.0 + 3.0 * self.baseline_s()
     }
 
     /// The changed files, and the patch that makes them.
@@ -178,7 +179,8 @@ impl<'a> Referee<'a> {
             return Ok(Ok((self.run_baseline()?, OutputCheck::Identical)));
         }
         let out = |verdict, log| Ok(Err(Disqualification(verdict, log)));
-        let limit_s = self.run_limit_s() * if variables.is_empty() { 1.0 } else { 4.0 };
+        // Fewer threads take longer, and so do more threads than cores.
+        let limit_s = self.run_limit_s() * if variables.is_empty() { 1.0 } else { host::cores().max(4) as f64 };
         let settings = variant.recipe.settings().into_iter().chain(variables.clone()).collect();
         let execution = self.workshop.run(&variant.built, &settings, limit_s)?;
         let failure = match execution.ending {

@@ -38,8 +38,8 @@ impl PairedSpeedup {
         }
     }
 
-    pub(super) fn pays(self) -> bool {
-        self.verdict() == TrialVerdict::Faster && self.ratio.median >= LEAST_GAIN
+    pub(super) fn pays(self, price: f64) -> bool {
+        self.verdict() == TrialVerdict::Faster && self.ratio.median >= LEAST_GAIN.max(price)
     }
 
     /// Whether another turn would hardly change what is done. While turns are cheap, they go on regardless.

@@ -120,13 +120,18 @@ impl Search<'_> {
                 Err(out) => score = Err(out),
             }
         }
+        let simpler = self.leaders[self.leaders.len() - 2].speedup;
         match score {
-            Ok(score) if score.speedup.verdict() == TrialVerdict::Faster => {
+            Ok(score)
+                if score.speedup.verdict() == TrialVerdict::Faster && score.speedup.ratio.median > simpler.median =>
+            {
                 let (speedup, unreliable, output) = (Some(score.speedup.ratio), score.unreliable, score.output);
                 return Ok(Some(Trial { speedup, unreliable, output, ..best }));
             }
             Ok(_) => {
-                self.trials.notes.push(format!("As a whole, this was not measurably faster: {}.", best.title));
+                self.trials
+                    .notes
+                    .push(format!("As a whole, this was no faster than with fewer changes: {}.", best.title));
                 self.leaders.pop();
             }
             Err(out) => self.unseat_leader(out),

@@ -12,9 +12,6 @@ use crate::trial::recipe::{Recipe, Tweak};
 use crate::trial::referee::{Contender, Disqualification, Score};
 use crate::trial::results::{Trial, TrialVerdict};
 
-/// `-ffast-math` risks so much that it must gain this much more than a narrower change.
-const PRICE_OF_FAST_MATH: f64 = 1.1;
-
 struct Entrant {
     candidate: Candidate,
     variant: Contender,
@@ -30,7 +27,7 @@ impl Search<'_> {
             let Some(mut entrant) = self.enter(queue.remove(0))? else { continue };
             match entrants.iter_mut().find(|it| it.variant.is_same_as(&entrant.variant)) {
                 Some(twin) => {
-                    if twin.variant.recipe.has_fast_math() && !entrant.variant.recipe.has_fast_math() {
+                    if twin.candidate.recipe.price() > entrant.candidate.recipe.price() {
                         std::mem::swap(twin, &mut entrant);
                     }
                     twins.push(entrant);
@@ -57,9 +54,7 @@ impl Search<'_> {
         }
         twins.into_iter().try_for_each(|twin| self.conclude_unless_new(twin).map(drop))?;
 
-        let merit = |(_, leader): &(Candidate, Leader)| {
-            leader.speedup.median / if leader.variant.recipe.has_fast_math() { PRICE_OF_FAST_MATH } else { 1.0 }
-        };
+        let merit = |(candidate, leader): &(Candidate, Leader)| leader.speedup.median / candidate.recipe.price();
         winners.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let mut winners = winners.into_iter();
         let Some((_, leader)) = winners.next() else { return Ok(None) };
@@ -111,7 +106,7 @@ impl Search<'_> {
         mut score: Result<Score, Disqualification>,
     ) -> Result<Option<(Candidate, Leader)>> {
         let Entrant { candidate, mut variant, mut trial } = entrant;
-        let (below, threads) = (self.leader().speedup, self.leader().threads);
+        let (below, threads, price) = (self.leader().speedup, self.leader().threads, candidate.recipe.price());
         if score.as_ref().is_ok_and(|it| it.speedup.verdict() == TrialVerdict::Faster) {
             match self.check_threads(&variant, &candidate.recipe)? {
                 Ok(counts) => trial.threads_checked = counts,
@@ -134,7 +129,7 @@ impl Search<'_> {
         let leader =
             |speedup| Leader { variant: Rc::new(variant), speedup, trial: Some(position), recording: None, threads };
         Ok(speedup
-            .filter(|_| score.is_ok_and(|score| score.speedup.pays()))
+            .filter(|_| score.is_ok_and(|score| score.speedup.pays(price)))
             .map(|speedup| (candidate, leader(speedup))))
     }
 
