@@ -1,5 +1,7 @@
 //! How a loop walks each of its arrays, by the names that the source gives them.
 
+use std::collections::BTreeSet;
+
 use super::Advice;
 use super::context::RunContext;
 use super::input::RuleInput;
@@ -7,18 +9,18 @@ use super::machine::{ReadLoop, Walk};
 use crate::profile::facts::{Step, StreamKind};
 use crate::profile::{LoopId, Report};
 
-/// The streams of one line that move alike.
+/// The streams that move alike.
 #[derive(Debug, PartialEq)]
 pub(crate) struct ArrayWalk {
-    /// Empty unless the line leaves no doubt.
+    /// Empty unless the source leaves no doubt.
     pub names: Vec<String>,
     pub streams: usize,
+    pub lines: BTreeSet<u32>,
     pub manner: WalkManner,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct WalkManner {
-    pub line: Option<u32>,
     pub loads: bool,
     pub stores: bool,
     /// In bytes.
@@ -49,20 +51,22 @@ impl Advice {
         let Some(it) = ReadLoop::of(&input) else { return Vec::new() };
         let mut arrays: Vec<ArrayWalk> = Vec::new();
         for walk in it.walks().iter().filter(|it| it.stream.kind != StreamKind::Invariant && it.step != Some(0.0)) {
-            let manner = manner(it, walk);
+            let (manner, lines) = (manner(walk), it.lines([walk.stream.instruction]));
             match arrays.iter_mut().find(|array| array.manner == manner) {
-                Some(array) => array.streams += 1,
-                None => arrays.push(ArrayWalk { names: Vec::new(), streams: 1, manner }),
+                Some(array) => {
+                    array.streams += 1;
+                    array.lines.extend(lines);
+                }
+                None => arrays.push(ArrayWalk { names: Vec::new(), streams: 1, lines, manner }),
             }
         }
         arrays
     }
 }
 
-fn manner(it: ReadLoop, walk: &Walk) -> WalkManner {
+fn manner(walk: &Walk) -> WalkManner {
     let (stream, bytes) = (walk.stream, |step: f64| step.is_finite().then_some(step.round() as u64));
     WalkManner {
-        line: it.lines([stream.instruction]).pop_first(),
         loads: stream.loads,
         stores: stream.stores,
         element: stream.element,

@@ -102,13 +102,13 @@ impl<'a> ShownSource<'a> {
     }
 
     /// The line of the `for` or `do` that a loop starts at or just after: compilers may give it no instruction.
-    pub(crate) fn loop_head(&self, first: ShownLine) -> ShownLine {
+    pub(crate) fn loop_head(&self, first: ShownLine) -> Option<ShownLine> {
         let is_keyword = |word: &str| ["for", "do", "while", "loop"].iter().any(|it| it.eq_ignore_ascii_case(word));
         let is_head = |text: &str| {
             text.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty()).is_some_and(is_keyword)
         };
         let mut near = self.0[first.file].lines.range(first.number.saturating_sub(1)..=first.number).rev();
-        near.find(|(_, text)| is_head(text)).map_or(first, |(&number, _)| ShownLine { number, ..first })
+        near.find(|(_, text)| is_head(text)).map(|(&number, _)| ShownLine { number, ..first })
     }
 
     pub(crate) fn excerpts(&self, margins: &Margins<'_>) -> Vec<Excerpt<'a>> {

@@ -18,8 +18,10 @@ use crate::text::{Text, code};
 
 #[derive(Default, Serialize)]
 pub(crate) struct MeasuredView {
+    #[serde(skip_serializing_if = "Option::is_none")]
     section: Option<Value>,
     /// What the port gains by the change that the page advises first.
+    #[serde(skip_serializing_if = "Option::is_none")]
     port: Option<Value>,
 }
 

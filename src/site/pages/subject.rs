@@ -29,39 +29,54 @@ const MOST_REGIONS: usize = 20;
 const MOST_LOOPS: usize = 200;
 const MOST_FINDINGS: usize = 8;
 
-/// What the pages of loops and of functions both show.
+/// What the pages of loops and of functions both show. Here and in its parts, what a page lacks is left out unless
+/// docs/themes.md promises it: handing a field to a template is much of the cost of a small page.
 #[derive(Serialize)]
 struct View<'a, Own> {
     headline: Value,
     standing: Value,
     reach: Value,
     /// The run that the figures come from, when the report has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<Link>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     item: Option<Link>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     notes: Option<Value>,
     module: Option<&'a str>,
     file: Option<Link>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     source_url: Option<String>,
     findings: Vec<Card>,
     worth: Worth,
     measured: MeasuredView,
     code: OwnCode<'a>,
     figures: Figures,
+    #[serde(skip_serializing_if = "Option::is_none")]
     sampled: Option<SampledView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     runs: Option<Table>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     elsewhere: Option<Value>,
-    listing: ListingView<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    listing: Option<ListingView<'a>>,
     own: Own,
 }
 
 #[derive(Serialize)]
 struct LoopView<'a> {
     function: Link,
+    #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     machine_code: Option<MachineCodeView<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     regions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     nest: Option<NestView<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     memory: Option<MemoryView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     compiler_remarks: Vec<CompilerRemarkView<'a>>,
 }
 
@@ -76,13 +91,18 @@ struct CompilerRemarkView<'a> {
 #[derive(Serialize)]
 struct FunctionView<'a> {
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<&'a str>,
     /// It has no row of its own in the report.
     summed: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     loop_findings: Vec<LoopFinding>,
     /// Those of the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     edits: Vec<EditView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     loops: Option<Table>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     unsampled: Vec<Link>,
     more_loops: usize,
 }

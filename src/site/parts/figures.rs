@@ -41,7 +41,9 @@ pub(crate) struct Figures {
     telling: Value,
     profiled: Value,
     analysed: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     facts: Vec<Fact>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     threads: Option<Chart>,
     /// The verdict rests on how the threads share the work.
     are_threads_telling: bool,

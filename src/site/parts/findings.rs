@@ -22,18 +22,24 @@ pub(crate) struct Card {
     /// The rule's page shows a timed example of the kind of change.
     illustrated: bool,
     headline: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
     gain: Option<Value>,
     /// The work item that lists it, if that is not the one that its page names.
+    #[serde(skip_serializing_if = "Option::is_none")]
     other_item: Option<Link>,
     observation: Value,
-    columns: Value,
+    /// Their names. A page that shows their values has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<Value>,
     stake: Value,
     arithmetic: Value,
     overlap: Value,
     confidence: Value,
     action: Value,
     next: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     edits: Vec<EditView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     example: Option<Value>,
     risk: Value,
     check: Value,
@@ -75,7 +81,7 @@ impl Card {
         Self {
             gain: verdict.gain().filter(|gain| gain.high_s > 0.0).map(|gain| frame.html(&gain.text())),
             other_item: other_item.map(|item| frame.link_to_item(item)),
-            ..Self::new(frame, verdict.finding)
+            ..Self::without_columns(frame, verdict.finding)
         }
     }
 
@@ -85,6 +91,11 @@ impl Card {
 
     /// Without a gain, which a work item shows itself.
     pub(crate) fn new(frame: &Frame<'_>, finding: &Finding) -> Self {
+        let card = Self::without_columns(frame, finding);
+        Self { columns: Some(frame.html(&Text::list(card.metrics.iter().map(|&metric| metric.into())))), ..card }
+    }
+
+    fn without_columns(frame: &Frame<'_>, finding: &Finding) -> Self {
         let words = frame.advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
@@ -93,7 +104,7 @@ impl Card {
             gain: None,
             other_item: None,
             observation: frame.html(&words.observation),
-            columns: frame.html(&Text::list(words.columns.iter().map(|&metric| metric.into()))),
+            columns: None,
             stake: frame.html(&words.stake),
             arithmetic: frame.html(&words.arithmetic),
             overlap: frame.html(&words.overlap),

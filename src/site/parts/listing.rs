@@ -56,13 +56,13 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> ListingView<'a> {
-    pub(crate) fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing) -> Self {
-        Self {
+    pub(crate) fn new(frame: &Frame<'_>, names: &Names<'_>, listing: &'a Listing) -> Option<Self> {
+        (!listing.remarks.is_empty() || !listing.call_chains.is_empty()).then(|| Self {
             producer: frame.report().producer.name.clone(),
             remarks: remarks(&listing.remarks),
             chains: listing.call_chains.iter().take(MOST_CHAINS).map(|found| chain(frame, names, found)).collect(),
             more_chains: listing.call_chains.len().saturating_sub(MOST_CHAINS),
-        }
+        })
     }
 }
 

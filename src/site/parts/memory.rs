@@ -8,8 +8,8 @@ use tera::Value;
 use crate::advice::{ArrayStep, ArrayWalk, WalkManner};
 use crate::measure::words;
 use crate::profile::{CacheSizes, Footprint, LoopId, Row, Strides};
+use crate::site::Frame;
 use crate::site::code::ShownSource;
-use crate::site::{Frame, Link};
 use crate::text::{counted, escape_html, number};
 
 const LINE_BYTES: u64 = 64;
@@ -17,6 +17,7 @@ const LINE_BYTES: u64 = 64;
 const LINES: u64 = 4;
 const LINE_PITCH: u64 = 76;
 const MOST_ARRAYS: usize = 12;
+const MOST_LINES: usize = 6;
 
 #[derive(Serialize)]
 pub(crate) struct MemoryView {
@@ -30,6 +31,7 @@ pub(crate) struct MemoryView {
 #[derive(Serialize)]
 struct FootprintView {
     words: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     levels: Vec<CacheLevel>,
 }
 
@@ -45,7 +47,8 @@ struct CacheLevel {
 struct Strip<'a> {
     title: String,
     is_named: bool,
-    line: Option<Link>,
+    /// Their numbers, each with its anchor if the page shows it.
+    lines: Vec<(u32, Option<String>)>,
     access: String,
     /// The step, the size of an element and the offsets of the fields. `None` draws nothing.
     drawn: Option<(u64, u32, &'a [u32])>,
@@ -91,7 +94,7 @@ fn bytes(count: u64) -> String {
 }
 
 fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>) -> Strip<'a> {
-    let WalkManner { line, loads, stores, element, ref fields, step, outer_bytes } = array.manner;
+    let WalkManner { loads, stores, element, ref fields, step, outer_bytes } = array.manner;
     let used = used(&array.manner);
     let verb = [["", "stores"], ["loads", "loads and stores"]][usize::from(loads)][usize::from(stores)];
     let of_line = format!("{} of a cache line's {LINE_BYTES} bytes", used.min(LINE_BYTES));
@@ -116,10 +119,12 @@ fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>)
     Strip {
         title: if array.names.is_empty() { counted(array.streams, "stream") } else { array.names.join(", ") },
         is_named: !array.names.is_empty(),
-        line: line.map(|number| Link {
-            label: format!("line {number}"),
-            href: source.line(file, number).map(|line| line.anchor()).unwrap_or_default(),
-        }),
+        lines: array
+            .lines
+            .iter()
+            .take(MOST_LINES)
+            .map(|&at| (at, source.line(file, at).map(|it| it.anchor())))
+            .collect(),
         access: format!("{verb} {several}{}", bytes(element.into())),
         drawn: match step {
             ArrayStep::Bytes(step) => Some((step, element, fields.as_slice())),
@@ -152,7 +157,7 @@ fn counted_strips(strides: Strides) -> impl Iterator<Item = Strip<'static>> {
     kinds.into_iter().filter(|&(count, ..)| count > 0.0).map(|(count, kind, drawn, words)| Strip {
         title: format!("{} stream{}", number::plain(count), if count == 1.0 { "" } else { "s" }),
         is_named: false,
-        line: None,
+        lines: Vec::new(),
         access: kind.into(),
         drawn,
         words: words.into(),
@@ -165,10 +170,19 @@ impl Strip<'_> {
         html.extend(["<li><span><", tag, ">"]);
         escape_html(html, &self.title);
         html.extend(["</", tag, "> <small>· ", &self.access]);
-        match &self.line {
-            Some(Link { label, href }) if href.is_empty() => html.extend([", ", label]),
-            Some(Link { label, href }) => html.extend([", <a href=\"#", href, "\">", label, "</a>"]),
-            None => {}
+        for (position, (number, anchor)) in self.lines.iter().enumerate() {
+            let before = if position > 0 {
+                ", "
+            } else if self.lines.len() > 1 {
+                " on lines "
+            } else {
+                " on line "
+            };
+            match anchor {
+                Some(anchor) => write!(html, "{before}<a href=\"#{anchor}\">{number}</a>"),
+                None => write!(html, "{before}{number}"),
+            }
+            .expect("a string takes any text");
         }
         html.push_str("</small></span>");
         match self.drawn {
@@ -211,6 +225,9 @@ fn draw(html: &mut String, step: u64, element: u32, fields: &[u32]) -> std::fmt:
         html,
         "<svg class=\"{class}\" viewBox=\"0 0 292 14\" preserveAspectRatio=\"none\" aria-hidden=\"true\"><path d=\""
     )?;
+    if is_dense && u64::from(element) >= LINE_BYTES {
+        return write!(html, "M0 7h64m12 0h64m12 0h64m12 0h64\"/></svg>");
+    }
     for offset in touched(step, fields) {
         let (line, within) = (offset / LINE_BYTES, offset % LINE_BYTES);
         // A gap parts the elements, unless they are too small for one.

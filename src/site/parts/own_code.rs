@@ -8,7 +8,7 @@ use tera::Value;
 use super::tree::Node;
 use crate::advice::Verdict;
 use crate::profile::library::Library;
-use crate::profile::{Listing, Loop, Report, Row, Subject, span};
+use crate::profile::{Listing, Loop, Place, Report, Row, Subject, span};
 use crate::site::Frame;
 use crate::site::code::{Assembly, Excerpt, InstructionMarks, LineNote, Margins, ShownLine, ShownSource, Times};
 use crate::text;
@@ -23,11 +23,15 @@ const NOTABLE_PART: f64 = 0.1;
 
 #[derive(Serialize)]
 pub(crate) struct OwnCode<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     source: Vec<Excerpt<'a>>,
     /// Why there is no source, and how to get it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     missing: Option<Value>,
     /// What the figures beside the lines are of: `line` or `loop`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     times: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     assembly: Option<Assembly>,
     #[serde(skip)]
     pub shown: ShownSource<'a>,
@@ -132,7 +136,7 @@ fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine
     for row in rows.filter(|row| row.subject.as_loop().is_some()) {
         let line = row.report.place(row.subject).and_then(|place| shown.line(Some(&place.file), place.first));
         if let Some((line, percent)) = line.zip(row.coverage()) {
-            *times.entry(shown.loop_head(line)).or_default() += percent;
+            *times.entry(shown.loop_head(line).unwrap_or(line)).or_default() += percent;
         }
     }
     times
@@ -150,10 +154,11 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
     let (mut seen, mut is_first) = (HashSet::new(), true);
     let note = |verdict: &Verdict<'_>| {
         let (subject, rule) = (verdict.finding.subject?, verdict.finding.rule);
-        let (file, mark) = (&row.report.place(subject)?.file, advice.mark(row.report, verdict.finding));
+        let (Place { file, first, .. }, mark) = (row.report.place(subject)?, advice.mark(row.report, verdict.finding));
         let is_about_loop = mark.instructions.is_empty() && subject.as_loop().is_some();
         let lines = mark.lines.iter().filter_map(|&number| shown.line(Some(file), number));
-        let lines: Vec<_> = lines.map(|line| if is_about_loop { shown.loop_head(line) } else { line }).collect();
+        let head = |line| shown.loop_head(line).or_else(|| shown.loop_head(shown.line(Some(file), *first)?));
+        let lines: Vec<_> = lines.map(|line| head(line).filter(|_| is_about_loop).unwrap_or(line)).collect();
         seen.insert((*lines.first()?, rule.id)).then_some(())?;
         let is_leading = verdict.gain().is_none_or(|gain| !gain.is_nothing()) && std::mem::take(&mut is_first);
         let page = if subject == row.subject { String::new() } else { frame.link_to(subject).href };

@@ -10,10 +10,14 @@ use crate::site::Frame;
 
 #[derive(Serialize)]
 pub(crate) struct Worth {
+    #[serde(skip_serializing_if = "Option::is_none")]
     estimate: Option<Value>,
     /// The one that settles the verdict, or else the best that paid here.
+    #[serde(skip_serializing_if = "Option::is_none")]
     trial: Option<TrialCard>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_settled: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     other_trials: Vec<TrialCard>,
 }
 
