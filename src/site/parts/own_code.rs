@@ -12,7 +12,7 @@ use crate::profile::{Listing, Loop, Place, Report, Row, Subject, span};
 use crate::site::Frame;
 use crate::site::code::{Assembly, Excerpt, InstructionMarks, LineNote, Margins, ShownLine, ShownSource, Times};
 use crate::text;
-use crate::text::{Text, code, escape_html};
+use crate::text::{Text, escape_html};
 
 /// Of a longer loop around the page's own, only the head is shown.
 const LONGEST_OUTER_LOOP: u32 = 80;
@@ -47,7 +47,7 @@ impl<'a> OwnCode<'a> {
             .then(|| Assembly::new(instructions, &shown, &marks(frame, inside, verdicts, times)))
             .unzip();
         if shown.is_empty() {
-            let missing = Some(frame.html(&why_missing(frame, row)));
+            let missing = Some(Value::safe_string(why_missing(frame, row)));
             return Self { source: Vec::new(), missing, times: times.map(|_| "line"), assembly, shown };
         }
         let margins = Margins {
@@ -173,19 +173,20 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
     own.map(|(_, verdict)| verdict).chain(&others).filter_map(note).take(MOST_NOTES).collect()
 }
 
-fn why_missing(frame: &Frame<'_>, row: &Row<'_>) -> Text {
+/// As HTML, since most pages of a large site say this.
+fn why_missing(frame: &Frame<'_>, row: &Row<'_>) -> &'static str {
     let (report, function) = (row.report, &row.report[row.report.function_of(row.subject)]);
-    let of_loops = || function.loops.iter().find_map(|&id| report[id].place.as_ref());
-    let place = report.place(row.subject).or_else(|| row.subject.as_loop().is_none().then(of_loops)?);
-    match place.map(|place| code(place.file_name())) {
-        _ if frame.site.results.book.is_public => "A public site leaves it out.".into(),
-        Some(file) if report.stated.source_paths.is_empty() => text!(
-            "The report has no text for these lines of {}. To see them here, set `source-root` in book.toml to a \
-            checkout.",
-            file
-        ),
-        Some(file) => text!("The `source-root` in book.toml has no single {} with these lines.", file),
-        None if function.in_kernel || Library::of(function, None).is_some() => "It is a library's code.".into(),
-        None => text!("The report has no line numbers for it. Build with `-g`, and run `loopbook record`."),
+    let has_lines = report.place(row.subject).is_some()
+        || (row.subject.as_loop().is_none() && function.loops.iter().any(|&id| report[id].place.is_some()));
+    match has_lines {
+        _ if frame.site.results.book.is_public => "A public site leaves it out.",
+        true if report.stated.source_paths.is_empty() => {
+            "The report has no text for these lines. To see them, set <code>source-root</code> in book.toml to a checkout."
+        }
+        true => "Under the <code>source-root</code> in book.toml, no single file of that name has these lines.",
+        false if function.in_kernel || Library::of(function, None).is_some() => "This is a library's code.",
+        false => {
+            "The report has no line numbers for it. Build with <code>-g</code>, and run <code>loopbook record</code>."
+        }
     }
 }
