@@ -13,6 +13,10 @@ use super::times::{Times, cell};
 use super::{LISTING_BYTES, TINTS};
 use crate::profile::{Language, Place, SourceExcerpt};
 
+/// How far above its first instruction a loop's head is looked for.
+pub(crate) const HEAD_WITHIN: u32 = 10;
+const CONTEXT: u32 = 4;
+
 /// The lines that a page shows, by file. Its own file comes first.
 #[derive(Default)]
 pub(crate) struct ShownSource<'a>(Vec<ShownFile<'a>>);
@@ -81,12 +85,14 @@ impl<'a> ShownSource<'a> {
         }
     }
 
-    /// Drops what lies beyond an empty line before or after `place`, since that belongs to other code.
+    /// Keeps the lines of `place` from its loop's head on, and a few around them up to an empty one.
     pub(crate) fn trim_around(&mut self, place: &Place) {
+        let head = self.line(Some(&place.file), place.first).and_then(|first| self.loop_head(first));
+        let first = head.map_or(place.first, |head| head.number);
         let Some(ShownFile { lines, .. }) = self.0.iter_mut().find(|file| file.name == place.file) else { return };
         let empty = |(&number, text): (&u32, &&str)| text.trim().is_empty().then_some(number);
-        let (before, after) =
-            (lines.range(..place.first).rev().find_map(empty), lines.range(place.last..).find_map(empty));
+        let before = lines.range(..first).rev().find_map(empty).max(first.checked_sub(CONTEXT + 1));
+        let after = lines.range(place.last..).find_map(empty);
         lines.retain(|&number, _| Some(number) > before && after.is_none_or(|after| number < after));
     }
 
@@ -103,12 +109,15 @@ impl<'a> ShownSource<'a> {
 
     /// The line of the `for` or `do` that a loop starts at or just after: compilers may give it no instruction.
     pub(crate) fn loop_head(&self, first: ShownLine) -> Option<ShownLine> {
-        let is_keyword = |word: &str| ["for", "do", "while", "loop"].iter().any(|it| it.eq_ignore_ascii_case(word));
+        let (lines, indent) = (&self.0[first.file].lines, |text: &str| text.len() - text.trim_start().len());
         let is_head = |text: &str| {
-            text.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty()).is_some_and(is_keyword)
+            let word = text.trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next();
+            ["for", "do", "while", "loop"].iter().any(|it| word.is_some_and(|word| it.eq_ignore_ascii_case(word)))
         };
-        let mut near = self.0[first.file].lines.range(first.number.saturating_sub(1)..=first.number).rev();
-        near.find(|(_, text)| is_head(text)).map(|(&number, _)| ShownLine { number, ..first })
+        let own_indent = indent(lines.get(&first.number)?);
+        let near = lines.range(first.number.saturating_sub(HEAD_WITHIN)..=first.number).rev();
+        let mut around = near.filter(|&(&number, text)| first.number - number < 2 || indent(text) < own_indent);
+        around.find(|(_, text)| is_head(text)).map(|(&number, _)| ShownLine { number, ..first })
     }
 
     pub(crate) fn excerpts(&self, margins: &Margins<'_>) -> Vec<Excerpt<'a>> {
@@ -168,5 +177,22 @@ impl LineNote {
     /// The last of its first lines that follow one another, so that it splits no statement.
     fn stands_below(&self) -> Option<ShownLine> {
         self.lines.chunk_by(|one, next| one.number + 1 == next.number).next()?.last().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_is_shown_from_its_head_and_without_its_neighbours() {
+        let text = "other();\n\n#pragma omp for\nfor (;;) {\n  int a;\n\n  /* Do it */\n  a++;\n}\n\nnext();";
+        let lines = (1..).zip(text.lines().map(String::from)).collect();
+        let (excerpt, mut shown) =
+            (SourceExcerpt { file: "a.c".into(), lines, is_newer: false }, ShownSource::default());
+        shown.add(&excerpt, 0..=99);
+        shown.trim_around(&Place { file: "a.c".into(), first: 8, last: 8 });
+        assert_eq!(Vec::from_iter(shown.0[0].lines.keys().copied()), Vec::from_iter(3..=9));
+        assert_eq!(shown.loop_head(shown.line(None, 8).unwrap()), shown.line(None, 4));
     }
 }

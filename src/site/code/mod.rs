@@ -9,10 +9,10 @@ mod times;
 
 pub(super) use assembly::{Assembly, InstructionMarks};
 pub(super) use diff::{diff, diff_of};
-pub(super) use excerpt::{Excerpt, LineNote, Margins, ShownLine, ShownSource};
+pub(super) use excerpt::{Excerpt, HEAD_WITHIN, LineNote, Margins, ShownLine, ShownSource};
 pub(crate) use highlight::highlight;
 pub(super) use source::{Lines, source_url};
-pub(super) use times::Times;
+pub(super) use times::{LEAST_PERCENT, Times};
 
 /// What one listing may add to a page. The rest is counted, not shown.
 const LISTING_BYTES: usize = 600_000;

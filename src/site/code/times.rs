@@ -6,7 +6,7 @@ use crate::profile::{Detail, Row};
 use crate::text::number;
 
 /// Less would be shown as zero.
-const LEAST_PERCENT: f64 = 0.05;
+pub(crate) const LEAST_PERCENT: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Times<'a> {

@@ -6,17 +6,20 @@ use serde::Serialize;
 use tera::Value;
 
 use super::tree::Node;
-use crate::advice::Verdict;
+use crate::advice::{Group, Verdict};
 use crate::profile::library::Library;
 use crate::profile::{Listing, Loop, Place, Report, Row, Subject, span};
 use crate::site::Frame;
-use crate::site::code::{Assembly, Excerpt, InstructionMarks, LineNote, Margins, ShownLine, ShownSource, Times};
+use crate::site::code::{
+    Assembly, Excerpt, HEAD_WITHIN, InstructionMarks, LEAST_PERCENT, LineNote, Margins, ShownLine, ShownSource, Times,
+};
 use crate::text;
-use crate::text::{Text, escape_html};
+use crate::text::{Text, escape_html, number};
 
 /// Of a longer loop around the page's own, only the head is shown.
 const LONGEST_OUTER_LOOP: u32 = 80;
 const DEEPEST_NEST: usize = 12;
+const MOST_INLINED: usize = 3;
 const MOST_NOTES: usize = 8;
 /// Another loop's verdict that the plan does not list is noted if it may save this part of the page's time.
 const NOTABLE_PART: f64 = 0.1;
@@ -28,6 +31,9 @@ pub(crate) struct OwnCode<'a> {
     /// Why there is no source, and how to get it.
     #[serde(skip_serializing_if = "Option::is_none")]
     missing: Option<Value>,
+    /// The hottest of its lines that the source leaves out, which are those of inlined code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inlined: Option<String>,
     /// What the figures beside the lines are of: `line` or `loop`.
     #[serde(skip_serializing_if = "Option::is_none")]
     times: Option<&'static str>,
@@ -48,7 +54,7 @@ impl<'a> OwnCode<'a> {
             .unzip();
         if shown.is_empty() {
             let missing = Some(Value::safe_string(why_missing(frame, row)));
-            return Self { source: Vec::new(), missing, times: times.map(|_| "line"), assembly, shown };
+            return Self { source: Vec::new(), missing, inlined: None, times: times.map(|_| "line"), assembly, shown };
         }
         let margins = Margins {
             place: row.subject.as_loop().and_then(|id| row.report[id].place.as_ref()),
@@ -58,7 +64,7 @@ impl<'a> OwnCode<'a> {
             links: links.unwrap_or_default(),
         };
         let times = times.map(|_| "line").or((!margins.loop_times.is_empty()).then_some("loop"));
-        Self { source: shown.excerpts(&margins), missing: None, times, assembly, shown }
+        Self { source: shown.excerpts(&margins), missing: None, inlined: inlined(row, &shown), times, assembly, shown }
     }
 }
 
@@ -94,9 +100,10 @@ fn gather<'a>(inside: &[Node<'a>]) -> ShownSource<'a> {
     for outer in [*row].into_iter().chain(around(row)) {
         let Some(place) = report.place(outer.subject) else { continue };
         let is_whole = outer.subject == row.subject || place.last.saturating_sub(place.first) < LONGEST_OUTER_LOOP;
+        let above = if around(&outer).next().is_none() { HEAD_WITHIN } else { 1 };
         let numbers = match is_whole {
-            true => place.first.saturating_sub(2)..=place.last.saturating_add(2),
-            false => place.first.saturating_sub(1)..=place.first.saturating_add(1),
+            true => place.first.saturating_sub(above)..=place.last.saturating_add(2),
+            false => place.first.saturating_sub(1)..=place.first,
         };
         let excerpts = listing(report, outer.subject).source.iter().chain(of_function);
         excerpts.filter(|it| it.file == place.file).for_each(|excerpt| shown.add(excerpt, numbers.clone()));
@@ -129,6 +136,18 @@ fn marks<'a>(
     }
 }
 
+/// `3.1 %, most of it on vector.h:12 (2 %) and mesh.c:80 (0.6 %)`.
+fn inlined(row: &Row<'_>, shown: &ShownSource<'_>) -> Option<String> {
+    let (detail, sampled_s) = (row.timing()?.detail.as_deref()?, row.run.sampled_s.filter(|&it| it > 0.0)?);
+    let hidden = detail.lines.iter().filter(|it| it.line > 0 && shown.line(Some(&it.file), it.line).is_none());
+    let mut hidden: Vec<_> = hidden.map(|it| (100.0 * (it.seconds + it.called_s) / sampled_s, it)).collect();
+    hidden.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (total, share) = (hidden.iter().map(|it| it.0).sum::<f64>(), |percent| number::fixed(percent, 1) + " %");
+    let named = hidden.iter().take(MOST_INLINED).filter(|it| it.0 >= LEAST_PERCENT);
+    let named = Text::list(named.map(|&(percent, it)| format!("{}:{} ({})", it.file, it.line, share(percent)).into()));
+    (!named.is_empty()).then(|| format!("Another {} falls on inlined lines, such as {named}.", share(total)))
+}
+
 fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine, f64> {
     let row = &inside[0].row;
     let rows = inside.iter().map(|node| node.row).chain(around(row));
@@ -157,10 +176,13 @@ fn notes(frame: &Frame<'_>, inside: &[Node<'_>], own: &[Verdict<'_>], shown: &Sh
         let (Place { file, first, .. }, mark) = (row.report.place(subject)?, advice.mark(row.report, verdict.finding));
         let is_about_loop = mark.instructions.is_empty() && subject.as_loop().is_some();
         let lines = mark.lines.iter().filter_map(|&number| shown.line(Some(file), number));
-        let head = |line| shown.loop_head(line).or_else(|| shown.loop_head(shown.line(Some(file), *first)?));
+        let start = shown.line(Some(file), *first).map(|line| shown.loop_head(line).unwrap_or(line));
+        let head = |line| shown.loop_head(line).filter(|&head| head == line).or(start);
         let lines: Vec<_> = lines.map(|line| head(line).filter(|_| is_about_loop).unwrap_or(line)).collect();
         seen.insert((*lines.first()?, rule.id)).then_some(())?;
         let is_leading = verdict.gain().is_none_or(|gain| !gain.is_nothing()) && std::mem::take(&mut is_first);
+        // The flags concern every loop alike.
+        (is_leading || rule.group != Group::Program || !is_about_loop).then_some(())?;
         let page = if subject == row.subject { String::new() } else { frame.link_to(subject).href };
         let mut html = format!("<a href=\"{page}#finding-{}\">", rule.id);
         escape_html(&mut html, rule.title);
