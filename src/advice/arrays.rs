@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use super::Advice;
 use super::context::RunContext;
 use super::input::RuleInput;
-use super::machine::{ReadLoop, Walk};
+use super::machine::{NamedElement, ReadLoop, Subscript, Walk};
 use crate::profile::facts::{Step, StreamKind};
 use crate::profile::{LoopId, Report};
 
 /// The streams that move alike.
 #[derive(Debug, PartialEq)]
 pub(crate) struct ArrayWalk {
-    /// Empty unless the source leaves no doubt.
+    /// Empty where the source does not tell. With more names than streams, it tells only that they are among these.
     pub names: Vec<String>,
     pub streams: usize,
     pub lines: BTreeSet<u32>,
@@ -60,7 +60,45 @@ impl Advice {
                 None => arrays.push(ArrayWalk { names: Vec::new(), streams: 1, lines, manner }),
             }
         }
-        arrays
+        let elements = if arrays.is_empty() { Vec::new() } else { it.elements() };
+        let names: Vec<_> = arrays.iter().map(|array| array.names_among(&arrays, &elements)).collect();
+        arrays.into_iter().zip(names).map(|(array, names)| ArrayWalk { names, ..array }).collect()
+    }
+}
+
+impl ArrayWalk {
+    /// A stencil makes several streams of one array, but more names than streams would hold one that is not meant.
+    fn names_among(&self, all: &[Self], elements: &[NamedElement]) -> Vec<String> {
+        let is_stored = |one: &NamedElement| {
+            elements.iter().any(|it| it.is_assigned && (&it.array, it.form) == (&one.array, one.form))
+        };
+        let fitting = elements.iter().filter(|it| self.manner.fits(it.form) && is_stored(it) == self.manner.stores);
+        let fitting: Vec<&NamedElement> = fitting.collect();
+        let is_rival = |other: &&Self| {
+            other.manner.stores == self.manner.stores && fitting.iter().any(|it| other.manner.fits(it.form))
+        };
+        // Compilers credit a load to any line that uses it, so lines decide only where nothing else does.
+        let names = |by_line: bool| {
+            let meant = fitting.iter().filter(|it| !by_line || self.lines.contains(&it.line));
+            let names = BTreeSet::from_iter(meant.map(|it| it.array.clone()));
+            let rivals = all.iter().filter(is_rival).filter(|it| !by_line || !it.lines.is_disjoint(&self.lines));
+            let rivals: Vec<_> = rivals.collect();
+            let is_sure = rivals.len() == 1 || (by_line && (names.len() == 1 || names.len() > self.streams));
+            (is_sure && (1..=rivals.iter().map(|it| it.streams).sum()).contains(&names.len())).then_some(names)
+        };
+        Vec::from_iter(names(false).or_else(|| names(true)).unwrap_or_default())
+    }
+}
+
+impl WalkManner {
+    fn fits(&self, form: Subscript) -> bool {
+        match self.step {
+            ArrayStep::Bytes(bytes) if bytes <= self.element.into() => form == Subscript::Next,
+            ArrayStep::Bytes(_) => matches!(form, Subscript::AcrossRows | Subscript::OfStruct),
+            ArrayStep::Row | ArrayStep::RunTime => form == Subscript::AcrossRows,
+            ArrayStep::Indirect => form == Subscript::Indirect,
+            ArrayStep::Computed => false,
+        }
     }
 }
 
@@ -78,5 +116,29 @@ fn manner(walk: &Walk) -> WalkManner {
             (None, _) => ArrayStep::Computed,
         },
         outer_bytes: walk.outer_steps.first().copied().flatten().and_then(bytes),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::fixtures::*;
+    use crate::profile::facts::Stream;
+
+    fn names<const N: usize>(streams: [Stream; N], source: &str) -> Vec<String> {
+        let mut fixture = on(1).with(read(streams).source(source));
+        let arrays = fixture.advice().arrays(&fixture.report, LoopId(0));
+        arrays.iter().map(|array| array.names.join(" ")).collect()
+    }
+
+    #[test]
+    fn streams_are_named_only_as_far_as_the_source_tells() {
+        let two = || [stream(11_264, 8), stream(8, 0)];
+        assert_eq!(names(two(), "s += top[i * ld + x] * rate[i];"), ["top", "rate"]);
+        assert_eq!(names(two(), "s += top[i * ld + x] * rate[i] * mass[i];"), ["top", ""]);
+        let stencil = [stream(8, 0), stream(8, 0), Stream { stores: true, loads: false, ..stream(8, 0) }];
+        assert_eq!(names(stencil, "b[i] = a[i - 9] + a[i + 9];"), ["a", "b"]);
+        let of_two_sizes = [stream(8, 0), Stream { element: 4, ..stream(4, 0) }];
+        assert_eq!(names(of_two_sizes, "s += a[i] * n[i];"), ["a n", "a n"]);
     }
 }

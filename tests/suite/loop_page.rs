@@ -35,6 +35,8 @@ fn an_inner_loop_shows_its_whole_nest_with_the_finding_on_its_line() {
     assert!(texts(&page, "#L29 > b")[0].ends_with(" %"));
     assert_eq!(texts(&page, "#finding-loop-order").len(), 1);
     assert_eq!(texts(&page, ".card[open] > details:not([open]) > .example").len(), 1);
+    assert!(texts(&page, ".edit[open] ins")[0].contains("for (int i"));
+    assert_eq!(texts(&page, ".walks code"), ["a"]);
     assert!(texts(&page, ".walks li")[0].contains("13 % of each cache line"));
     assert_eq!(texts(&page, ".caches li").len(), 4);
 }

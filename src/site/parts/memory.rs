@@ -117,7 +117,11 @@ fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>)
     let outer = outer_bytes.filter(|_| !is_dense).map(|outer| format!(" The loop around it steps {}.", bytes(outer)));
     let several = if fields.len() > 1 { format!("{} fields of ", fields.len()) } else { String::new() };
     Strip {
-        title: if array.names.is_empty() { counted(array.streams, "stream") } else { array.names.join(", ") },
+        title: if array.names.is_empty() {
+            counted(array.streams, "stream")
+        } else {
+            array.names.join(if array.names.len() > array.streams { " or " } else { ", " })
+        },
         is_named: !array.names.is_empty(),
         lines: array
             .lines
