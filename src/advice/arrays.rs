@@ -28,7 +28,7 @@ pub(crate) struct WalkManner {
     /// The offsets of the elements that one iteration uses, if there are several.
     pub fields: Vec<u32>,
     pub step: ArrayStep,
-    /// In the loop around this one, where it is known.
+    /// In the loop around this one, where it is known and this one skips bytes.
     pub outer_bytes: Option<u64>,
 }
 
@@ -104,6 +104,7 @@ impl WalkManner {
 
 fn manner(walk: &Walk) -> WalkManner {
     let (stream, bytes) = (walk.stream, |step: f64| step.is_finite().then_some(step.round() as u64));
+    let is_dense = walk.step.is_some_and(|step| step <= walk.used_bytes());
     WalkManner {
         loads: stream.loads,
         stores: stream.stores,
@@ -115,7 +116,7 @@ fn manner(walk: &Walk) -> WalkManner {
             (None, Step::Indirect) => ArrayStep::Indirect,
             (None, _) => ArrayStep::Computed,
         },
-        outer_bytes: walk.outer_steps.first().copied().flatten().and_then(bytes),
+        outer_bytes: walk.outer_steps.first().copied().flatten().filter(|_| !is_dense).and_then(bytes),
     }
 }
 

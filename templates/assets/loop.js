@@ -68,7 +68,16 @@
   }
   source.addEventListener("click", (event) => {
     const finding = event.target instanceof Element && event.target.closest('.finding a[href^="#"]');
-    if (finding) document.getElementById(finding.getAttribute("href")?.slice(1) ?? "")?.parentElement?.setAttribute("open", "");
+    if (finding)
+      document.getElementById(finding.getAttribute("href")?.slice(1) ?? "")?.parentElement?.setAttribute("open", "");
   });
-  if (!location.hash) reveal(source, source.querySelector(".flagged") ?? source.querySelector(".marked"));
+
+  const verdict = source.querySelector(".finding.flagged") ?? source.querySelector(".marked");
+  const room = innerHeight - source.getBoundingClientRect().top;
+  if (verdict && !location.hash && verdict.getBoundingClientRect().bottom > innerHeight && room > innerHeight / 4) {
+    // The pane ends with the first screen until the page moves, so that it can scroll to the verdict's line.
+    source.style.maxHeight = `${room}px`;
+    reveal(source, verdict);
+    addEventListener("scroll", () => source.style.removeProperty("max-height"), { once: true });
+  }
 })();

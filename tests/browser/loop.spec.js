@@ -2,7 +2,8 @@ import { pagesOf } from "./build-sites.js";
 import { expect, PHONE, printed, test } from "./fixtures.js";
 
 /** The stored recording's loop that walks down columns. */
-const columns = () => `recording/${pagesOf("recording").find(({ address }) => /loops.habits-c-28-/.test(address)).address}`;
+const columns = () =>
+  `recording/${pagesOf("recording").find(({ address }) => /loops.habits-c-28-/.test(address)).address}`;
 
 const stretchesOf = (page, line) => page.locator(`.stretch:has(a[href="#L${line}"])`);
 
@@ -15,6 +16,12 @@ test.describe("on a desk", () => {
       await expect(page.locator(part), part).toBeInViewport({ ratio: 0.99 });
     }
     await expect(page.locator(".example").first()).toBeHidden();
+  });
+
+  test("a long nest opens at the line of the verdict", async ({ page, visit }) => {
+    await page.setViewportSize({ width: 1440, height: 620 });
+    await visit(columns());
+    await expect(page.locator(".finding.flagged")).toBeInViewport({ ratio: 0.99 });
   });
 
   test("the source stays beside the assembly, and the pointer links them", async ({ page, visit }) => {

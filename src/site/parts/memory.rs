@@ -113,8 +113,7 @@ fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>)
         }
         ArrayStep::Computed => "Its address is computed, so its step is unknown.".into(),
     };
-    let is_dense = matches!(step, ArrayStep::Bytes(step) if step <= used);
-    let outer = outer_bytes.filter(|_| !is_dense).map(|outer| format!(" The loop around it steps {}.", bytes(outer)));
+    let outer = outer_bytes.map(|outer| format!(" The loop around it steps {}.", bytes(outer)));
     let several = if fields.len() > 1 { format!("{} fields of ", fields.len()) } else { String::new() };
     Strip {
         title: if array.names.is_empty() {

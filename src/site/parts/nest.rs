@@ -77,7 +77,7 @@ impl<'a> NestView<'a> {
         };
         let outer = rows.iter().zip(0..).map(|(&row, depth)| view(row, depth, None));
         let inner = hottest(inside).map(|node| view(node.row, depth + node.depth, None));
-        let versions = versions.iter().take(MOST_VERSIONS).map(|&row| view(row, depth, Some("other version")));
+        let versions = versions.iter().take(MOST_VERSIONS).map(|&row| view(row, depth, Some("version")));
         Some(Self { rows: outer.chain(inner).chain(versions).collect(), more })
     }
 }
