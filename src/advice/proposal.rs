@@ -67,12 +67,10 @@ impl Proposal {
 
     /// Rewrites some of its directives, in its words and its fixes alike.
     pub(crate) fn with_directives(mut self, rewritten: impl Fn(&str) -> Option<String>) -> Self {
-        for directive in self.fixes.iter_mut().flat_map(|fix| &mut fix.directives) {
-            if let Some(new) = rewritten(directive) {
-                replace_code(&mut self.text, directive, &new);
-                *directive = new;
-            }
-        }
+        let mut rewrite = |code: &mut String| *code = rewritten(code).unwrap_or_else(|| code.clone());
+        self.fixes.iter_mut().flat_map(|fix| &mut fix.directives).for_each(&mut rewrite);
+        // Where the compiler is not known, only the words have them.
+        for_each_code(&mut self.text, &mut rewrite);
         self
     }
 
@@ -83,10 +81,10 @@ impl Proposal {
     }
 }
 
-fn replace_code(text: &mut Text, old: &str, new: &str) {
+fn for_each_code(text: &mut Text, visit: &mut dyn FnMut(&mut String)) {
     match text {
-        Text::Code(code) if code == old => new.clone_into(code),
-        Text::Template(_, parts) | Text::Sequence(parts) => parts.iter_mut().for_each(|it| replace_code(it, old, new)),
+        Text::Code(code) => visit(code),
+        Text::Template(_, parts) | Text::Sequence(parts) => parts.iter_mut().for_each(|it| for_each_code(it, visit)),
         _ => {}
     }
 }

@@ -2,6 +2,7 @@
 
 use super::context::RunContext;
 use super::fix::{Fix, FixKind};
+use super::input::RuleInput;
 use super::proposal::Proposal;
 use super::syntax::{Clauses, ParsedSource, Uses};
 use super::wording::Wording;
@@ -25,12 +26,36 @@ impl Proposal {
     }
 }
 
+impl RuleInput<'_> {
+    /// The source does not show that the loop has no sum.
+    pub(super) fn may_have_sum(&self) -> bool {
+        let has_sum = self.code().and_then(|code| {
+            let source = ParsedSource::around_loop(self.context.report, code)?;
+            let it = source.find_loop(code).filter(|it| it.header().is_some())?;
+            let uses = Uses::of(&source, it.body(), &[&it.word]);
+            let has_scalar = uses.scalars.values().any(|it| it.reduction().is_some());
+            Some(has_scalar || uses.is_opaque || !source.sums_in_memory(it, &uses).is_empty())
+        });
+        has_sum.unwrap_or(true)
+    }
+}
+
 fn with_clauses(report: &Report, code: &Loop, directive: &str) -> Option<String> {
     let bare = directive.split(" reduction(").next()?;
     ["omp simd", "omp parallel for", "omp parallel do"].iter().find(|it| bare.ends_with(**it))?;
     let clauses = ParsedSource::around_loop(report, code).and_then(|source| {
         let it = source.find_loop(code).filter(|it| it.header().is_some())?;
-        Clauses::of(&source, it, &Uses::of(&source, it.body(), &[&it.word]))
+        let uses = Uses::of(&source, it.body(), &[&it.word]);
+        let mut clauses = Clauses::of(&source, it, &uses)?;
+        // As the edit has them: with a variable for each sum in memory, or a copy of each work array.
+        if bare.ends_with("simd") {
+            for sum in source.sums_in_memory(it, &uses) {
+                clauses.reductions.entry(sum.operator).or_default().push(source.variable_for(&sum)?);
+            }
+        } else {
+            clauses.first_private = uses.work_arrays(&source, it);
+        }
+        Some(clauses)
     });
     let has_sum = bare != directive || code.facts.as_ref().is_some_and(|facts| !facts.reductions.is_empty());
     match clauses {

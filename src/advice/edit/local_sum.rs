@@ -1,37 +1,14 @@
 //! Moves a sum that is kept in memory, such as `y[i]` or `*total`, to a variable that a clause can name.
 
 use super::rewrite::Rewrite;
-use crate::advice::syntax::{Accumulation, Construct, Dialect, NumberType, ParsedSource, Uses, words};
-
-/// The sums of a loop into elements and fields that stay in place while it runs, by their target.
-pub(super) fn sums_in_memory<'a>(source: &ParsedSource, it: &'a Construct, uses: &Uses) -> Vec<Accumulation<'a>> {
-    let is_in_place = |sum: &Accumulation| {
-        let stays = |it: &Construct| {
-            source.target(it).is_some_and(|it| {
-                it.subscripts.iter().all(|it| uses.is_fixed(source, it)) && !uses.changes(&it.path[0])
-            })
-        };
-        uses.arrays.iter().any(|it| it.is_write && it.at == sum.target.span.start)
-            && !sum.target.parts.is_empty()
-            && stays(sum.target)
-    };
-    let mut sums: Vec<Accumulation> = Vec::new();
-    for sum in it.all().filter_map(Accumulation::of).filter(is_in_place) {
-        if !sums.iter().any(|earlier| earlier.target.is_like(sum.target)) {
-            sums.push(sum);
-        }
-    }
-    sums
-}
+use crate::advice::syntax::{Accumulation, Construct, Dialect, NumberType};
 
 /// Gives each sum a variable around the loop, and returns their names.
 pub(super) fn move_to_variables(rewrite: &mut Rewrite, it: &Construct, sums: &[Accumulation]) -> Option<Vec<String>> {
     let source = rewrite.source;
     let (mut declarations, mut loads, mut stores, mut names) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for sum in sums {
-        let (target, path) = (source.text_of(sum.target), source.target(sum.target)?.path);
-        let suffix = if sum.operator.starts_with('m') { sum.operator } else { "total" };
-        let name = rewrite.new_name(&format!("{}_{suffix}", words(path.last()?).next()?));
+        let (target, name) = (source.text_of(sum.target), rewrite.new_name(&source.variable_for(sum)?));
         if source.is_fortran() {
             let family = if source.type_of(sum.target)? == NumberType::Integer { "integer" } else { "real" };
             declarations.push(format!("{family}(kind({target})) :: {name}"));

@@ -2,6 +2,7 @@
 //!
 //! Each kind of edit has a file, checks its own legality with `syntax`, and writes its change into a `Rewrite`.
 
+mod distribution;
 mod hunk;
 mod interchange;
 mod local_sum;

@@ -16,13 +16,22 @@ pub(super) struct MisorderedNest<'a> {
 
 impl<'a> MisorderedNest<'a> {
     /// The nests that end in this loop, first the one whose swap leaves the fewest arrays crossed.
-    pub(super) fn ending_in(source: &'a ParsedSource, inner: &'a Construct) -> Vec<Self> {
+    ///
+    /// `is_crossed` says that the machine code shows such a nest, which may then be of matrices stored by columns.
+    pub(super) fn ending_in(source: &'a ParsedSource, inner: &'a Construct, is_crossed: bool) -> Vec<Self> {
+        let nests = Self::stored(source, inner, false);
+        if nests.is_empty() && is_crossed && !source.is_fortran() { Self::stored(source, inner, true) } else { nests }
+    }
+
+    fn stored(source: &'a ParsedSource, inner: &'a Construct, by_columns: bool) -> Vec<Self> {
         let counted = |it: &&Construct| it.header().is_some_and(|header| !header.comparison.is_empty());
         let all: Vec<_> =
             [inner].into_iter().chain(source.loops_around(inner)).take_while(counted).take(DEEPEST).collect();
         let nest = |count: usize| {
             let loops: Vec<_> = all[..count].iter().rev().copied().collect();
-            let nest = Self { source, uses: Uses::of_loop(source, loops[0])?, loops };
+            let mut uses = Uses::of_loop(source, loops[0])?;
+            uses.arrays.iter_mut().filter(|it| by_columns && it.is_call).for_each(|it| it.subscripts.reverse());
+            let nest = Self { source, uses, loops };
             let is_mended = |it: &ArrayUse| it.crosses_rows(source, inner) && it.runs_along_row(source, nest.outer());
             let helps = nest.inner_uses().any(is_mended);
             helps.then_some(nest)

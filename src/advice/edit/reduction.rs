@@ -1,6 +1,6 @@
 //! Turns `atomic` and `critical` on a sum into a `reduction` clause.
 
-use super::local_sum::{move_to_variables, sums_in_memory};
+use super::local_sum::move_to_variables;
 use super::rewrite::Rewrite;
 use super::threads::shared_loop;
 use super::vectors::rounds;
@@ -26,7 +26,7 @@ pub(super) fn reduction<'a>(source: &'a ParsedSource, hot: &'a Construct) -> Opt
     }
     let is_guarded = |at: usize| sums.iter().any(|sum| sum.target.span.start == at);
     let in_memory: Vec<_> =
-        sums_in_memory(source, it, &uses).into_iter().filter(|sum| is_guarded(sum.target.span.start)).collect();
+        source.sums_in_memory(it, &uses).into_iter().filter(|sum| is_guarded(sum.target.span.start)).collect();
     let mut clauses = Clauses::default();
     for sum in &sums {
         let path = source.target(sum.target)?.path;

@@ -41,6 +41,12 @@ pub(super) fn replaced(text: &str, piece: ByteRange, mut changes: Vec<(ByteRange
     result + &text[at..piece.end]
 }
 
+/// Fixed form gives a meaning to the first columns, so its lines stay as they are.
+pub(super) fn indented(source: &ParsedSource, line: &str, deeper: &str) -> String {
+    let stays = source.dialect == Dialect::FixedFortran || line.trim().is_empty();
+    format!("{}{line}", if stays { "" } else { deeper })
+}
+
 impl<'a> Rewrite<'a> {
     pub(super) fn new(source: &'a ParsedSource, kind: FixKind, title: Text, nest: Option<&'a Construct>) -> Self {
         let (flags, assumptions, changes, new_names, changes_rounding, is_threaded) = Default::default();

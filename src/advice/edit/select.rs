@@ -1,10 +1,11 @@
 //! Which edits carry out each kind of fix.
 
+use super::nest::MisorderedNest;
 use super::rewrite::Rewrite;
 use super::{interchange, power, precision, reciprocal, reduction, threads, tile, vectors};
 use crate::advice::FixKind::{self, *};
 use crate::advice::syntax::{Construct, ParsedSource};
-use crate::profile::facts::LoopFacts;
+use crate::profile::facts::{LoopFacts, Step, Stream, StreamKind};
 use crate::profile::toolchain::Toolchain;
 
 pub(super) const EDITED: [FixKind; 11] = [
@@ -33,8 +34,17 @@ pub(super) fn rewrites<'a>(
     let is_locked = facts.is_some_and(|facts| !facts.atomics.is_empty());
     let simd = || vectors::simd(source, it, toolchain, has_sum).filter(|_| !is_locked);
     match kind {
-        Interchange => [interchange::swaps(source, it), tile::tilings(source, it)].concat(),
-        Tile => [tile::tilings(source, it), interchange::swaps(source, it)].concat(),
+        Interchange | Tile => {
+            let is_crossed = |it: &Stream| {
+                let is_short = |step: &Step| matches!(step, Step::Bytes(bytes) if bytes.abs() == i64::from(it.element));
+                matches!(it.kind, StreamKind::Strided | StreamKind::RunTime) && it.outer_steps.iter().any(is_short)
+            };
+            let nests =
+                MisorderedNest::ending_in(source, it, facts.is_some_and(|it| it.streams.iter().any(is_crossed)));
+            let mut all: Vec<_> = nests.iter().filter_map(interchange::swap).chain(tile::tilings(&nests)).collect();
+            all.sort_by_key(|it| it.kind != kind);
+            all
+        }
         Vectorize => Vec::from_iter(simd()),
         SimdReduction => Vec::from_iter(simd().filter(|it| it.kind == SimdReduction)),
         NoAlias => {

@@ -23,8 +23,10 @@ pub(super) fn parallel_loops<'a>(
 
 fn parallel<'a>(source: &'a ParsedSource, it: &'a Construct, toolchain: Toolchain) -> Option<Rewrite<'a>> {
     let uses = Uses::of_loop(source, it)?;
-    let clauses = Clauses::of(source, it, &uses)?;
-    let is_free = !uses.conflicts(source, it).iter().any(|conflict| conflict.is_carried_by(it))
+    let clauses = Clauses { first_private: uses.work_arrays(source, it), ..Clauses::of(source, it, &uses)? };
+    let mut conflicts = uses.conflicts(source, it);
+    conflicts.retain(|conflict| !clauses.first_private.contains(&conflict.one.path[0]));
+    let is_free = !conflicts.iter().any(|conflict| conflict.is_carried_by(it))
         && source.directives_before(it).is_empty()
         && !source.directives_in(it.span.clone()).any(|it| it.is_for_threads())
         && !is_in_region(source, it);
@@ -49,6 +51,9 @@ fn parallel<'a>(source: &'a ParsedSource, it: &'a Construct, toolchain: Toolchai
         .extend((!toolchain.enabled.has("-fopenmp")).then(|| if is_intel { "-qopenmp" } else { "-fopenmp" }.into()));
     (rewrite.is_threaded, rewrite.changes_rounding) = (true, rounds(source, it, &clauses, &[]));
     rewrite.rely_on(&uses);
+    let copies =
+        clauses.first_private.iter().map(|name| text!("A copy of {} fits on the stack of each thread.", code(name)));
+    rewrite.assumptions.extend(copies);
     if !clauses.private.is_empty() && source.function_around(it).is_none() {
         rewrite.assumptions.push("Nothing after the loop needs its private variables.".into());
     }

@@ -1,6 +1,6 @@
 //! Tells the compiler that a loop may run in vectors.
 
-use super::local_sum::{move_to_variables, sums_in_memory};
+use super::local_sum::move_to_variables;
 use super::rewrite::Rewrite;
 use crate::advice::FixKind;
 use crate::advice::flags::Action;
@@ -19,7 +19,7 @@ pub(super) fn simd<'a>(
     let uses = Uses::of_loop(source, it).filter(|_| !it.has_inner_loops())?;
     let mut clauses = Clauses::of(source, it, &uses)?;
     let mut rewrite = Rewrite::new(source, FixKind::Vectorize, Text::default(), Some(it));
-    let sums = sums_in_memory(source, it, &uses);
+    let sums = source.sums_in_memory(it, &uses);
     let is_moved = |at: usize| sums.iter().any(|sum| it.all().any(|it| it.span.start == at && it.is_like(sum.target)));
     let is_free = uses.conflicts(source, it).iter().all(|conflict| {
         match is_moved(conflict.one.at) || is_moved(conflict.other.at) {

@@ -67,7 +67,9 @@ fn word(input: &RuleInput) -> Wording {
         } else {
             in_order([
                 input.toolchain.propose("If the compiler fears overlap, use {}.", Action::NoAlias),
-                input.computes().then(|| input.toolchain.propose("For a sum, use {}.", Action::Reorder)).into(),
+                (input.computes() && input.may_have_sum())
+                    .then(|| input.toolchain.propose("For a sum, use {}.", Action::Reorder))
+                    .into(),
             ])
         },
         futile: input

@@ -10,6 +10,8 @@ use super::uses::Uses;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Clauses {
     pub private: Vec<String>,
+    /// Work arrays, whose elements outside the part that each iteration fills must keep their values.
+    pub first_private: Vec<String>,
     pub last_private: Vec<String>,
     /// The variables of each operator.
     pub reductions: BTreeMap<&'static str, Vec<String>>,
@@ -46,7 +48,9 @@ impl Clauses {
 /// Each with a space before it.
 impl fmt::Display for Clauses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (clause, names) in [("private", &self.private), ("lastprivate", &self.last_private)] {
+        for (clause, names) in
+            [("private", &self.private), ("firstprivate", &self.first_private), ("lastprivate", &self.last_private)]
+        {
             if !names.is_empty() {
                 write!(f, " {clause}({})", names.join(", "))?;
             }

@@ -15,7 +15,9 @@ mod queries;
 mod reference;
 mod types;
 mod update;
+mod use_finder;
 mod uses;
+mod work_arrays;
 
 pub(super) use self::clauses::Clauses;
 pub(super) use self::construct::{ByteRange, Construct, Dialect, SyntaxKind, words};

@@ -77,7 +77,7 @@ impl ParsedSource {
     }
 
     /// The constructs that hold a byte, the outermost first.
-    fn holding(&self, at: usize) -> impl Iterator<Item = &Construct> {
+    pub(super) fn holding(&self, at: usize) -> impl Iterator<Item = &Construct> {
         std::iter::successors(Some(&self.root), move |it| it.parts.iter().find(|part| part.span.contains(&at)))
     }
 

@@ -2,6 +2,8 @@
 
 use super::construct::{Construct, SyntaxKind};
 use super::parsed::ParsedSource;
+use super::polynomial::Polynomial;
+use super::update::Accumulation;
 use super::uses::{ArrayUse, Uses};
 
 impl ParsedSource {
@@ -14,6 +16,33 @@ impl ParsedSource {
             }
         }
         all
+    }
+
+    /// The sums of a loop into elements and fields that stay in place while it runs, by their target.
+    pub(crate) fn sums_in_memory<'a>(&self, it: &'a Construct, uses: &Uses) -> Vec<Accumulation<'a>> {
+        let is_in_place = |sum: &Accumulation| {
+            let stays = |it: &Construct| {
+                self.target(it).is_some_and(|it| {
+                    it.subscripts.iter().all(|it| uses.is_fixed(self, it)) && !uses.changes(&it.path[0])
+                })
+            };
+            uses.arrays.iter().any(|it| it.is_write && it.at == sum.target.span.start)
+                && !sum.target.parts.is_empty()
+                && stays(sum.target)
+        };
+        let mut sums: Vec<Accumulation> = Vec::new();
+        for sum in it.all().filter_map(Accumulation::of).filter(is_in_place) {
+            if !sums.iter().any(|earlier| earlier.target.is_like(sum.target)) {
+                sums.push(sum);
+            }
+        }
+        sums
+    }
+
+    /// A name for a variable that takes the place of a sum in memory.
+    pub(crate) fn variable_for(&self, sum: &Accumulation) -> Option<String> {
+        let suffix = if sum.operator.starts_with('m') { sum.operator } else { "total" };
+        Some(format!("{}_{suffix}", self.target(sum.target)?.path.last()?))
     }
 
     /// The divisions of a loop by what it leaves as it is, and could work out before it starts.
@@ -44,7 +73,7 @@ impl ParsedSource {
 
 impl ArrayUse {
     /// Its subscripts, first the one whose elements lie side by side.
-    fn fastest_first(&self, source: &ParsedSource) -> Vec<Option<&super::polynomial::Polynomial>> {
+    fn fastest_first(&self, source: &ParsedSource) -> Vec<Option<&Polynomial>> {
         let all = self.subscripts.iter().map(Option::as_ref);
         if source.is_fortran() { all.collect() } else { all.rev().collect() }
     }

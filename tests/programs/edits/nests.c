@@ -34,6 +34,21 @@ static void kernels(double h, double *out)
             }
             flat[j] += s / w;
         }
+    for (j = 0; j < M; j++) {
+        double low = 9, high = -9;
+        for (i = 0; i < N; i++) { // edit: interchange simd-reduction
+            low = a[i][j] < low ? a[i][j] : low;
+            if (a[i][j] > high) high = a[i][j];
+        }
+        flat[M + j] += high - low;
+    }
+    double row[M];
+    for (i = 0; i < N; i++) {
+        for (j = 0; j < M; j++) // edit: parallelize
+            row[j] = a[i][j] * i;
+        for (j = 1; j < M; j++)
+            flat[AT(i, j)] += row[j - 1];
+    }
     for (j = 0; j < M; j++) // edit: cheaper-math no-alias reciprocal
         mean[j] = pow(a[1][j] + 1, -1.5) / h;
     for (j = 0; j < M; j++) // edit: single-precision

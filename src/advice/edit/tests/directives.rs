@@ -52,6 +52,8 @@ fn no_directive_is_added_against_a_dependence() {
             assert_eq!(c(&looped(body), kind), "", "{body}");
         }
     }
+    assert_eq!(c(&format!("x = y + k;\n{}", looped("x[i + 1] = y[i];")), Vectorize), "");
+    assert_ne!(c(&format!("x = y + 1;\n{}", looped("x[i] = y[i + 1];")), Vectorize), "");
     for body in ["call g(x(i))", "print *, x(i)", "x(i) = x(i - 1)", "y = x(i)", "if (x(i) > 0) exit", "x(i) = rand(0)"]
     {
         assert_eq!(fortran(&format!("do i = 1, n ! HOT\n{body}\nend do"), Parallelize), "", "{body}");
@@ -79,6 +81,24 @@ fn threads_share_the_outermost_independent_loop() {
     assert_eq!(c(&format!("{}\n*y = t;", looped("if (x[i] > 0) t = x[i];")), Parallelize), "");
     assert_eq!(c(&format!("#pragma omp parallel\n{{\n{}\n}}", looped("x[i] = 0;")), Parallelize), "");
     assert_eq!(fortran("!$omp parallel\ndo i = 1, n ! HOT\nx(i) = 0\nend do\n!$omp end parallel", Parallelize), "");
+}
+
+#[test]
+fn each_thread_gets_a_copy_of_an_array_that_an_iteration_fills_first() {
+    let nest = |first: &str, last: &str| {
+        let body = format!("do i = 2, n\n{first}\nend do\ndo i = 2, n\na(i, j) = w(i) + w(i - 1)\nend do\n{last}");
+        fortran(&format!("real(8) :: w(n)\nw(1) = 0\ndo j = 1, m ! HOT\n{body}\nend do"), Parallelize)
+    };
+    assert_eq!(nest("w(i) = b(i, j)", ""), "!$omp parallel do private(i) firstprivate(w)");
+    for (first, last) in [
+        ("w(i) = w(i) + b(i, j)", ""),
+        ("if (b(i, j) > 0) w(i) = 1", ""),
+        ("w(i) = b(i, j)\nb(i, j) = w(i + 1)", ""),
+        ("w(i) = b(i, j)", "w(1) = a(n, j)"),
+        ("w(i) = b(i, j)", "end do\ndo j = 1, m\ny(j) = w(2)"),
+    ] {
+        assert_eq!(nest(first, last), "", "{first} {last}");
+    }
 }
 
 #[test]

@@ -92,6 +92,22 @@ fn a_function_of_the_file_is_read_for_its_effects() {
 }
 
 #[test]
+fn a_function_that_flattens_subscripts_is_read_for_its_order() {
+    let nest = in_c(&by_columns("k = at(i, j); x[k] += 1;"));
+    let with = |value: &str| added("f.c", &format!("int at(int r, int c) {{ return {value}; }}\n{nest}"), Interchange);
+    assert_ne!(with("r * N + c"), "");
+    assert_eq!([with("r + N * c"), with("(r * N + c) % 7")], ["", ""]);
+}
+
+#[test]
+fn a_matrix_is_taken_to_be_stored_by_columns_only_if_the_machine_code_says_so() {
+    let text = "void f(Matrix &a) { for (int i = 0; i < 9; i++) for (int j = 0; j < 9; j++) a(i, j) = 0; }";
+    let source = ParsedSource::new("f.cpp", 1, text.lines()).unwrap();
+    let inner = source.root.all().filter(|it| it.is_loop()).last().unwrap();
+    assert_eq!([false, true].map(|it| super::super::nest::MisorderedNest::ending_in(&source, inner, it).len()), [0, 1]);
+}
+
+#[test]
 fn a_total_is_swapped_with_a_change_of_rounding() {
     assert!(edits("f.c", &in_c(&by_columns("s += a[i][j];")), Interchange)[0].changes_rounding);
 }
