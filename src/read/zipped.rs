@@ -10,7 +10,8 @@ use crate::support::files::Stream;
 use crate::support::packed::Unpack;
 
 pub(super) fn files(file: Box<dyn Stream>) -> Result<Vec<(PathBuf, Unpack)>> {
-    let mut zip = open_zip(Bookmark { shared: Arc::new(Mutex::new((BufReader::new(file), 0))), position: 0 })?;
+    let shared = Arc::new(Mutex::new(SharedFile { file: BufReader::new(file), left_at: 0 }));
+    let mut zip = open_zip(Bookmark { shared, position: 0 })?;
     let mut files = Vec::new();
     for index in 0..zip.len() {
         let own = zip.clone();
@@ -33,14 +34,18 @@ pub(super) fn files(file: Box<dyn Stream>) -> Result<Vec<(PathBuf, Unpack)>> {
 /// A reader's own place in a file that threads share.
 #[derive(Clone)]
 struct Bookmark {
-    /// The file, and where it was left.
-    shared: Arc<Mutex<(BufReader<Box<dyn Stream>>, u64)>>,
+    shared: Arc<Mutex<SharedFile>>,
     position: u64,
+}
+
+struct SharedFile {
+    file: BufReader<Box<dyn Stream>>,
+    left_at: u64,
 }
 
 impl Read for Bookmark {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (file, left_at) = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let SharedFile { file, left_at } = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek_relative(self.position.wrapping_sub(*left_at).cast_signed())?;
         *left_at = self.position;
         let count = file.read(buffer)?;
@@ -56,7 +61,7 @@ impl Seek for Bookmark {
             SeekFrom::Start(position) => position,
             SeekFrom::Current(step) => self.position.wrapping_add_signed(step),
             SeekFrom::End(_) => {
-                let (file, left_at) = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let SharedFile { file, left_at } = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
                 *left_at = file.seek(to)?;
                 *left_at
             }
