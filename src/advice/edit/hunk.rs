@@ -59,11 +59,12 @@ impl Hunk {
 
 impl Edit {
     /// The file's text after the edit, or `None` if it does not have the old lines.
+    #[cfg(test)]
     pub(crate) fn apply(&self, text: &str) -> Option<String> {
         Self::apply_all(&[self], text)
     }
 
-    /// The same for several edits that were made for this text; `None` also if two of them clash.
+    /// The text after edits that were made for it; `None` if it does not have their old lines, or two of them clash.
     pub(crate) fn apply_all(edits: &[&Self], text: &str) -> Option<String> {
         let body = text.trim_start_matches(BYTE_ORDER_MARK);
         let lines: Vec<&str> = body.lines().collect();
