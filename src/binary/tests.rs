@@ -193,6 +193,17 @@ fn a_divisor_is_placed_in_the_loops_that_leave_it_alone() {
 }
 
 #[test]
+fn a_sum_is_followed_through_the_stack_around_a_call() {
+    let looped = innermost(
+        "VMOVSD (%RBX),%XMM0; VUCOMISD %XMM0,%XMM4; JA @9; ADD $0x8,%RBX; VSQRTSD %XMM0,%XMM0,%XMM0;
+         VADDSD %XMM0,%XMM1,%XMM1; CMP %R12,%RBX; JNE @0; RET; VMOVSD %XMM1,(%RSP); CALL 900 <sqrt@plt>;
+         VMOVSD (%RSP),%XMM1; ADD $0x8,%RBX; CMP %R12,%RBX; VADDSD %XMM0,%XMM1,%XMM1; JNE @0; JMP @8",
+    );
+    let sums: Vec<_> = looped.reductions.iter().map(|it| (it.kind, it.in_memory)).collect();
+    assert_eq!((looped.errno_path, sums), (true, vec![(ReductionKind::Sum, false)]));
+}
+
+#[test]
 fn errno_conversions_and_locks_are_found() {
     let looped = innermost(
         "CVTSS2SD (%RBX),%XMM0; UCOMISD %XMM0,%XMM2; JA @9; SQRTSD %XMM0,%XMM0; LOCK ADDL $0x1,(%R12);

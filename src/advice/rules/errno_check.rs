@@ -53,7 +53,12 @@ fn word(input: &RuleInput) -> Wording {
         ]),
         next: in_order([
             it.turn_vectorizer_on(),
-            text!("A loop that also takes a sum needs a `reduction` clause as well.").into(),
+            it.facts
+                .reductions
+                .iter()
+                .any(|sum| sum.float)
+                .then(|| text!("Its sum then needs a `reduction` clause as well.").into())
+                .into(),
         ]),
         ..Wording::default()
     }

@@ -70,8 +70,16 @@ fn of_the_rest(body: &mut Body) -> Vec<Reduction> {
     let mut partials = FxHashMap::<Value, Partial>::default();
     // Accumulators that something else reads.
     let mut observed = FxHashSet::default();
-    for symbol in values.loops[*number].symbols.clone() {
+    let symbols = values.loops[*number].symbols.clone();
+    let definitions = symbols.iter().map(|&symbol| values.definition(symbol));
+    let working = definitions.filter(|it| !matches!(it.origin, Origin::Merge | Origin::Carried(_)));
+    let worked_on: FxHashSet<Value> = working.flat_map(|it| it.inputs.iter().copied()).collect();
+    for symbol in symbols {
         let (origin, address) = (values.definition(symbol).origin, values.definition(symbol).inputs.first().copied());
+        // A slot that only saves a register across a call holds nothing at the start of an iteration.
+        if matches!(origin, Origin::Carried(at) if at >= Register::COUNT) && !worked_on.contains(&symbol.into()) {
+            continue;
+        }
         let is_variable =
             |address| values.is_stored_in(*number, address) && values.change(address, *number) == Change::NONE;
         if matches!(origin, Origin::Carried(_)) || (origin == Origin::Load && address.is_some_and(is_variable)) {
@@ -115,8 +123,11 @@ fn of_the_rest(body: &mut Body) -> Vec<Reduction> {
         if values.change(operands.address, *number) != Change::NONE {
             observed.insert(partial.accumulator);
         }
-        stored.insert(partial.accumulator);
         let loaded = values.definition(partial.accumulator);
+        let is_in_register = matches!(loaded.origin, Origin::Carried(at) if at < Register::COUNT);
+        if !(is_in_register && values.slots.is_on_stack(code, position)) {
+            stored.insert(partial.accumulator);
+        }
         ends.extend((loaded.origin == Origin::Load && loaded.inputs[0] == operands.address).then_some(partial));
     }
     for symbol in values.carried(*number) {
