@@ -22,7 +22,12 @@ fn of(context: RunContext, finding: &Finding, kind: FixKind) -> Option<Gain> {
         _ => return finding.estimate.ported(port?.speedups).gain(elapsed_s),
     };
     let worked_out = input.and_then(|input| Estimate::Change(input.change_by(kind)?).gain(elapsed_s));
-    let own = worked_out.unwrap_or(Gain::new(0.0, part_of_rule * finding.worth().high_s));
+    let of_rule = match finding.estimate {
+        // What the first fix gave on a port says nothing of this one.
+        Estimate::Ported { expected, .. } => Estimate::speedup(expected).gain(elapsed_s)?,
+        _ => finding.worth(),
+    };
+    let own = worked_out.unwrap_or(Gain::new(0.0, part_of_rule * of_rule.high_s));
     let timed = port.and_then(|port| Estimate::speedup(port.speedups).gain(elapsed_s)).unwrap_or(own);
     Some(Gain::new(own.low_s.min(timed.low_s), own.high_s.max(timed.high_s)))
 }

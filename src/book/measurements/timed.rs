@@ -101,6 +101,7 @@ mod tests {
             advise_within(&report, &Default::default(), &Bounds::new(), &timed(&report, &[&session()])).remove(0);
         let finding = advice.findings(LoopId(0))[0];
         assert_eq!(finding.gain.unwrap().text().to_string(), "0.43 to 4.0 s");
-        assert!(advice.explain(&report, &finding).arithmetic.to_string().contains("timed at 1.8×"));
+        let arithmetic = advice.explain(&report, &finding).arithmetic.to_string();
+        assert!(arithmetic.contains("timed at 1.8×") && arithmetic.contains("locality would save up to 2.6 s"));
     }
 }
