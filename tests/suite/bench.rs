@@ -248,7 +248,8 @@ fn a_pattern_stands_on_its_rules_page_and_not_on_a_loops() {
     let page = loop_page(&book, 296);
     assert!(page.contains("timed illustration") && !page.contains("7.00×"), "{page}");
     let rule = book.read("book/rules/hidden-regular-access.html");
-    assert_holds(&rule, &["kernels/nested_loops.html", "n estimated\">1.3 to 4×", "7.00× faster", "Measured on Alpha"]);
+    assert_holds(&rule, &["kernels/nested_loops.html", "7.00× faster", "Measured on Alpha"]);
+    assert!(!rule.contains("n estimated"), "the rule has no fixed range to show");
 }
 
 #[test]
