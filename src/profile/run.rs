@@ -37,6 +37,8 @@ pub struct Run {
     pub modules: BTreeSet<String>,
     /// By module, of the binaries that were at hand.
     pub build_ids: BTreeMap<String, String>,
+    /// By module, of a recording: unlike a build id, the same for the same source that was built in another folder.
+    pub code_hashes: BTreeMap<String, String>,
     pub categories: Vec<Category>,
     /// The same for each process, in order of rank.
     pub process_categories: Vec<Vec<Category>>,

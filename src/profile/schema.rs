@@ -112,6 +112,8 @@ pub(crate) struct RunData {
     pub modules: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub build_ids: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub code_hashes: BTreeMap<String, String>,
     pub global_metrics: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub repetitions_s: Vec<f64>,

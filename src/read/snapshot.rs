@@ -257,6 +257,7 @@ fn run(data: &RunData, keys: &Keys<'_>) -> Result<Run> {
         arguments_hash: data.arguments_hash.clone(),
         modules: data.modules.clone(),
         build_ids: data.build_ids.clone(),
+        code_hashes: data.code_hashes.clone(),
         categories: data.categories.clone(),
         global_metrics: data.global_metrics.clone(),
         repetitions_s: data.repetitions_s.clone(),

@@ -17,7 +17,8 @@ mod unit;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use object::Object;
+use object::{Object, ObjectSection};
+use xxhash_rust::xxh3::Xxh3;
 
 use self::calls::Calls;
 pub(crate) use self::calls::never_returns;
@@ -100,6 +101,15 @@ impl Elf {
     /// In hexadecimal, as `readelf` and `perf buildid-list` print it.
     pub(crate) fn build_id(&self) -> Option<String> {
         self.build_id.as_deref().map(hexadecimal)
+    }
+
+    /// Of the instructions, the constants and the first values of variables, without debug information.
+    pub(crate) fn code_hash(&self) -> Option<String> {
+        let (file, mut hash) = (File::parse(self.memory.bytes.as_slice()).ok()?, Xxh3::new());
+        file.section_by_name(".text")?;
+        let sections = [".text", ".rodata", ".data"].into_iter().filter_map(|name| file.section_by_name(name));
+        sections.for_each(|section| hash.update(section.data().unwrap_or_default()));
+        Some(format!("{:016x}", hash.digest()))
     }
 
     /// In the order of their entry points. Stubs that lead to other libraries are not among them.

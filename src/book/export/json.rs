@@ -140,6 +140,7 @@ impl<'a> Writer<'a> {
             arguments_hash: run.arguments_hash.clone(),
             modules: run.modules.clone(),
             build_ids: run.build_ids.clone(),
+            code_hashes: run.code_hashes.clone(),
             categories: run.categories.clone(),
             global_metrics: metrics.collect(),
             repetitions_s: run.repetitions_s.clone(),

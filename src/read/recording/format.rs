@@ -31,6 +31,7 @@ pub struct Recording {
     pub(crate) caches: Option<CacheSizes>,
     /// By module.
     pub(crate) build_ids: BTreeMap<String, String>,
+    pub(crate) code_hashes: BTreeMap<String, String>,
     /// Each with the address of its entry point.
     pub(crate) functions: Vec<(u64, Function)>,
     /// Each with the address of its header. A parent comes before its children.

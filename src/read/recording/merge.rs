@@ -80,6 +80,7 @@ impl Merger {
             };
             let mut run = median_of(repetitions.iter().map(repeat).collect());
             run.build_ids.clone_from(&first.build_ids);
+            run.code_hashes.clone_from(&first.code_hashes);
             run.remarks.extend(self.notes.iter().cloned());
             run.sampling.iter_mut().for_each(|sampling| sampling.caches = first.caches);
             let name = repetitions[0].run.threads_asked.map(|threads| format!("threads_{threads}")).unwrap_or_default();

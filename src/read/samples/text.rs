@@ -59,8 +59,10 @@ pub(crate) fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &
         };
         let is_own = |index: usize| recording.functions[index].0 != 0;
         let has_lines = |index: usize| recording.functions[index].1.place.is_some();
-        let build_id = file.elf.as_ref().ok().and_then(|elf| elf.build_id()).filter(|_| share(&is_own) > 0.0);
-        recording.build_ids.extend(build_id.map(|id| (file.module.clone(), id)));
+        if let Some(elf) = file.elf.as_ref().ok().filter(|_| share(&is_own) > 0.0) {
+            recording.build_ids.extend(elf.build_id().map(|id| (file.module.clone(), id)));
+            recording.code_hashes.extend(elf.code_hash().map(|hash| (file.module.clone(), hash)));
+        }
         match &file.elf {
             Err(error) if share(&|_| true) >= NOTABLE => unread.push(format!("{} ({})", file.module, error.cause)),
             Ok(_) if share(&|it| is_own(it) && !has_lines(it)) >= NOTABLE => bare.push(file.module.clone()),

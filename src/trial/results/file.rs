@@ -83,7 +83,8 @@ impl Trials {
         private.add_user(&env::var("USER").unwrap_or_default());
         private.learn_from(&root);
         self.each_prose(&mut |text| private.learn_from(text));
-        let names = self.baseline.code.iter().flat_map(|mark| mark.at.file.iter().chain([&mark.at.function]));
+        let aims = self.trials.iter().flat_map(|trial| &trial.aims);
+        let names = aims.flat_map(|aim| aim.file.iter().chain([&aim.function]));
         names.chain(&self.baseline.program).filter(|name| !name.contains('/')).for_each(|name| private.forget(name));
         self.each_prose(&mut |text| private.remove_from_prose(text, &root));
         let patches = self.trials.iter_mut().chain(&mut self.best).flat_map(|trial| &mut trial.patch);
