@@ -82,8 +82,8 @@ fn worth(Advice { plan, best_trials, .. }: &Advice, wall_s: f64) -> Text {
     let of_cores = plan.items.iter().skip(1).find(|item| item.uses_more_cores());
     let of_cores = of_cores.map(|item| text!(" ({} of that comes from using idle cores)", item.gain.text()));
     let measured = plan.measured();
-    let measured =
-        (!measured.is_nothing() && !total.is_tried).then(|| text!("; {} of it is measured", measured.text()));
+    let measured = (!measured.is_nothing() && !total.is_tried && best_trials.is_none())
+        .then(|| text!("; {} of it is measured", measured.text()));
     let best = best_trials.clone().map(|result| text!("; the best combination that was tried is {}", result));
     let (gain, share) = (total.text(), total.share_of(wall_s));
     text!("The whole plan would save {}, or {} of the run{}{}{}", gain, share, of_cores, measured, best)

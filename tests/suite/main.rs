@@ -11,6 +11,7 @@ mod gate;
 mod inputs;
 mod layers;
 mod loop_page;
+mod measured;
 mod notes;
 #[cfg(target_os = "linux")]
 mod record;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::commands::{new_book, report};
 use crate::sandbox::{Sandbox, sandbox};
 
-struct Serving<'a> {
+pub(crate) struct Serving<'a> {
     book: &'a Sandbox,
     log: &'a str,
     process: Child,
@@ -28,7 +28,7 @@ pub(crate) fn until(is_done: impl Fn() -> bool) {
 }
 
 /// Serves the sandbox on a free port, with all that is printed going to the file `log`.
-fn serve<'a>(book: &'a Sandbox, log: &'a str) -> Serving<'a> {
+pub(crate) fn serve<'a>(book: &'a Sandbox, log: &'a str) -> Serving<'a> {
     serve_with(book, log, &[])
 }
 

@@ -42,3 +42,23 @@ fn a_recording_of_format_1_opens_whole() {
         assert!(page.to_lowercase().contains(&part.to_lowercase()), "no `{part}`");
     }
 }
+
+#[test]
+fn trials_of_format_1_open_whole() {
+    let (folder, trials) = (sandbox(), project_file("tests/fixtures/stored/trials-1"));
+    let trials = trials.to_str().unwrap();
+    let stored: serde_json::Value = serde_json::from_slice(&folder.files(trials)["trials.json"]).unwrap();
+    let run = &folder.export(trials)["reports"][0]["runs"][0];
+    let (stored, read) = (stored["trials"].as_array().unwrap(), run["trials"].as_array().unwrap());
+    assert_eq!(stored.len(), read.len());
+    for key in ["title", "fixes", "flags", "settings", "on_top_of", "verdict", "speedup"] {
+        assert!(stored.iter().zip(read).all(|(stored, read)| stored[key] == read[key]), "{key}");
+    }
+    assert_eq!([&run["plan"][0]["fixes"][0]["fix"], &run["best_trial"]["verdict"]], ["interchange", "faster"]);
+
+    folder.succeeds(&["build", trials, "--no-kernels", "-d", "site"]);
+    let page = folder.read("site/baseline/index.html");
+    for part in ["Its output on this input is the same", "AMD EPYC", "Download the patch", "baseline-vs-best"] {
+        assert!(page.contains(part), "no `{part}`");
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use diffy::Line;
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
-use crate::profile::{LoopId, Report, Subject};
+use crate::profile::{LoopId, Name, Report, Subject};
 use crate::trial::results::{Aim, Trial, Trials};
 
 /// The base name of a file, a line that a patch removes or adds a line before, and the text of that change.
@@ -18,9 +18,13 @@ pub(super) fn aimed_at(report: &Report, trial: &Trial) -> Vec<Subject> {
         let Some((first, last)) = aim.lines.filter(|_| exact.is_empty() && !trial.on_top_of.is_empty()) else {
             return exact;
         };
-        let functions = report.function_ids().filter(|&id| report[id].name == aim.function);
+        // A directive moves a loop into a region of its own, such as `mix._omp_fn.0`.
+        let functions =
+            report.function_ids().filter(|&id| Name::of(&report[id].name).family == Name::of(&aim.function).family);
+        let loops = functions.flat_map(|id| report[id].loops.iter().copied()).collect::<Vec<_>>().into_iter();
+        let starts_there = |id: LoopId| report[id].place.as_ref().is_some_and(|it| it.first == first);
         let overlaps = |id: LoopId| report[id].place.as_ref().is_some_and(|it| it.first <= last && first <= it.last);
-        innermost(report, functions.flat_map(|id| report[id].loops.iter().copied()), &overlaps)
+        innermost(report, loops.clone(), if loops.clone().any(starts_there) { &starts_there } else { &overlaps })
     };
     trial.aims.iter().flat_map(of_aim).collect()
 }

@@ -28,11 +28,14 @@ fn with_code(words: &str) -> Text {
 /// `3.90× faster (speedup 3.70 to 4.00)`.
 pub(super) fn speedup(speedup: Median, doubt: Option<Doubt>) -> Text {
     let doubt = doubt.map(|doubt| match doubt {
-        Doubt::Busy => "; unreliable, as the machine was busy".into(),
-        Doubt::Unsteady => "; unreliable, as the times lie far apart".into(),
+        Doubt::Busy => "unreliable, as the machine was busy".into(),
+        Doubt::Unsteady => "unreliable, as the times lie far apart".into(),
     });
-    let change = tried(Change::of(speedup).to_string());
-    text!("{} (speedup {} to {}{})", change, figure(speedup.low), figure(speedup.high), doubt)
+    let interval = match speedup.low < speedup.high {
+        true => text!("speedup {} to {}", figure(speedup.low), figure(speedup.high)),
+        false => "timed once".into(),
+    };
+    text!("{} ({})", tried(Change::of(speedup).to_string()), Text::join([interval, Text::from(doubt)], "; "))
 }
 
 pub(super) fn result(trial: &Trial) -> Text {
