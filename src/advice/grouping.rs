@@ -9,7 +9,6 @@ use super::plan::{Batch, Scope};
 use super::planner::{Planner, sum};
 use super::results::RuleResults;
 use super::rules::build_flags;
-use super::tried::PlacedTrial;
 use super::{Confidence, Effort, Gain, Group, Plan, RULES, Rule, RuleFindings, WorkItem};
 use crate::profile::{FunctionId, Subject};
 
@@ -39,19 +38,15 @@ fn identities(context: RunContext) -> Vec<Identity> {
     context.report.function_ids().map(|id| Identity::of_function(context, id)).collect()
 }
 
-/// The plan, and for each function and then each loop its position in it.
-pub(super) fn plan(planner: Planner, trials: &[PlacedTrial]) -> (Plan, Vec<Option<usize>>) {
+/// The plan, and for each function and then each loop its position in it. The `measured` items get their ids first.
+pub(super) fn plan(planner: Planner, measured: impl FnOnce(&mut Names) -> Vec<WorkItem>) -> (Plan, Vec<Option<usize>>) {
     let Planner { context, gains, .. } = planner;
     let identities = identities(context);
     let is_large = |(_, batch): &(Scope, Batch)| sum(&gains.counted, batch).high_s >= context.cut_off_s();
     let (kept, small): (Vec<_>, Vec<_>) = planner.batches(&identities).into_iter().partition(is_large);
     // They come in order of scope, so a clash of ids is settled the same way whatever the gains are.
     let mut names = Names::default();
-    let tried = trials.iter().enumerate().filter_map(|(position, trial)| {
-        let scope = trial.scope()?;
-        Some(trial.item(planner, names.give(scope.identity()), scope, position))
-    });
-    let mut items: Vec<WorkItem> = tried.collect();
+    let mut items = measured(&mut names);
     let item = |(scope, batch): (Scope, Batch)| planner.item(names.give(scope.identity()), scope, batch);
     items.extend(kept.into_iter().map(item));
     items.iter_mut().for_each(|item| planner.add_other_homes(item, &identities));

@@ -152,7 +152,7 @@ impl Advice {
     fn make_plan(&mut self, report: &Report) {
         let (context, results) = (RunContext::new(report, &self.facts), &self.results);
         let planner = Planner { context, results, gains: &self.gains };
-        (self.plan, self.items) = grouping::plan(planner, &self.trials);
+        (self.plan, self.items) = grouping::plan(planner, |names| tried::items(planner, &self.trials, names));
         self.by_rule = grouping::by_rule(planner);
         self.items_of_findings = vec![None; results.findings.len()];
         for (position, item) in self.plan.items.iter().enumerate() {

@@ -92,7 +92,7 @@ fn an_own_patch_is_an_item_on_the_loop_that_it_changes_and_the_parts_add_up_to_t
     assert!((saved_s / run["wall_s"].as_f64().unwrap() - 0.6).abs() < 1e-3);
     assert_eq!(measured[1]["title"], "Apply your patch mine.patch");
     let code = run["loops"].as_array().unwrap().iter().find(|code| code["key"] == measured[1]["loops"][0]).unwrap();
-    assert_eq!(code["function"], "stir");
+    assert_eq!(code["function"], "stir.constprop.0");
 
     folder.succeeds(&["build", "out", "--no-kernels", "-d", "site"]);
     let page = folder.read("site/baseline/index.html");

@@ -2,6 +2,7 @@
 
 use super::PlacedTrial;
 use crate::advice::estimate::Estimate;
+use crate::advice::names::Names;
 use crate::advice::plan::Scope;
 use crate::advice::planner::Planner;
 use crate::advice::rules::measured_change;
@@ -13,15 +14,24 @@ use crate::text::Text;
 /// A change to the whole program is not worth a longer list of places.
 const MOST_PLACES: usize = 3;
 
+/// One for each trial that the plan counts.
+pub(in crate::advice) fn items(planner: Planner, trials: &[PlacedTrial], names: &mut Names) -> Vec<WorkItem> {
+    let item = |(position, trial): (usize, &PlacedTrial)| {
+        let scope = trial.scope()?;
+        Some(trial.item(planner, names.give(scope.identity()), scope, position))
+    };
+    trials.iter().enumerate().filter_map(item).collect()
+}
+
 impl PlacedTrial {
     /// `None` unless the plan counts it.
-    pub(in crate::advice) fn scope(&self) -> Option<Scope> {
+    fn scope(&self) -> Option<Scope> {
         let own = || Scope::Trial(Identity::of(&self.tried.title.to_string()));
         (!self.counted.is_nothing()).then(|| self.scope.unwrap_or_else(own))
     }
 
     /// `position` is its own among the trials.
-    pub(in crate::advice) fn item(&self, planner: Planner, id: String, scope: Scope, position: usize) -> WorkItem {
+    fn item(&self, planner: Planner, id: String, scope: Scope, position: usize) -> WorkItem {
         let tried = &self.tried;
         let lead = self.findings.first().map_or_else(|| self.own_finding(), |&index| *planner.finding(index));
         let fix = |&kind| PlannedFix {

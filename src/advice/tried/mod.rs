@@ -5,6 +5,7 @@ mod item;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::item::items;
 use super::context::RunContext;
 use super::plan::{Batch, Scope};
 use super::results::RuleResults;

@@ -21,10 +21,12 @@ pub(super) fn aimed_at(report: &Report, trial: &Trial) -> Vec<Subject> {
         // A directive moves a loop into a region of its own, such as `mix._omp_fn.0`.
         let functions =
             report.function_ids().filter(|&id| Name::of(&report[id].name).family == Name::of(&aim.function).family);
-        let loops = functions.flat_map(|id| report[id].loops.iter().copied()).collect::<Vec<_>>().into_iter();
-        let starts_there = |id: LoopId| report[id].place.as_ref().is_some_and(|it| it.first == first);
+        let loops: Vec<LoopId> = functions.flat_map(|id| report[id].loops.iter().copied()).collect();
+        let lies_within = |id: LoopId| report[id].place.as_ref().is_some_and(|it| first <= it.first && it.last <= last);
         let overlaps = |id: LoopId| report[id].place.as_ref().is_some_and(|it| it.first <= last && first <= it.last);
-        innermost(report, loops.clone(), if loops.clone().any(starts_there) { &starts_there } else { &overlaps })
+        let is_outermost = |&id: &LoopId| lies_within(id) && !report[id].parent.is_some_and(lies_within);
+        let within: Vec<Subject> = loops.iter().copied().filter(is_outermost).map(Subject::from).collect();
+        if within.is_empty() { innermost(report, loops.into_iter(), &overlaps) } else { within }
     };
     trial.aims.iter().flat_map(of_aim).collect()
 }
