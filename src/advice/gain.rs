@@ -48,6 +48,11 @@ impl Gain {
         other.middle_s().total_cmp(&self.middle_s())
     }
 
+    /// The classes of a table's cell that shows it.
+    pub(crate) fn class(self) -> &'static str {
+        if self.is_tried { "measured" } else { "estimated" }
+    }
+
     /// `3.1 to 6.2 s`.
     pub(crate) fn text(self) -> Text {
         match self.is_tried {

@@ -76,8 +76,8 @@ impl Site {
         let mut rows = HashMap::new();
         for page in further.map(|page| self.page(&page)).chain([first.clone()]) {
             rows.extend(all(page.root_element(), "tbody tr").into_iter().map(|row| {
-                let (verdict, item) = (text(row, ".estimated + td"), address(row, "td:last-child a"));
-                (address(row, "a"), Claim { verdict, gain: gain(row, ".estimated"), item })
+                let (verdict, item) = (text(row, ":is(.estimated, .measured) + td"), address(row, "td:last-child a"));
+                (address(row, "a"), Claim { verdict, gain: gain(row, ".estimated, .measured"), item })
             }));
         }
         rows
@@ -90,9 +90,10 @@ impl Site {
         let listings: Vec<_> = listings.into_iter().map(|link| self.rows_of(&target(link))).collect();
         let mut count = 0;
         for item in all(page.root_element(), ".plan > li") {
-            for member in all(item, ".members li:has(a)") {
+            for member in all(item, ".members li:has(small.meta)") {
                 let (link, item) = (address(member, "a"), format!("{plan}#{}", item.attr("id").unwrap()));
-                let claim = Claim { verdict: text(member, "small.meta"), gain: gain(member, ".estimated"), item };
+                let claim =
+                    Claim { verdict: text(member, "small.meta"), gain: gain(member, ".estimated, .measured"), item };
                 let claims = self.claims_on(&link);
                 assert!(claims.contains(&claim), "{plan} says {claim:?}, and {link} says {claims:?}");
                 let rows: Vec<_> = listings.iter().filter_map(|rows| rows.get(&link)).collect();

@@ -50,8 +50,9 @@ fn assert_holds(page: &str, parts: &[&str]) {
 #[test]
 fn nearly_all_the_time_of_each_example_table_links_to_a_port() {
     let book = Book::open(&project_file("content")).unwrap();
-    assert_eq!(book.reports.len(), 5);
-    for report in &book.reports {
+    let tables: Vec<_> = book.reports.iter().filter(|report| report.format != "recording").collect();
+    assert_eq!(tables.len(), 5);
+    for report in tables {
         let links = Links::new(report);
         let rows: Vec<Subject> = match report.loops.is_empty() {
             true => report.function_ids().map(Subject::from).collect(),

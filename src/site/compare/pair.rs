@@ -156,7 +156,7 @@ fn findings(frame: &Frame<'_>, RunPair { comparison, findings, .. }: &RunPair<'_
             Some((label, None)) => row.text(&label),
             None => row.text("The whole program"),
         };
-        row.number("estimated", &it.gain.text().to_string());
+        row.number(it.gain.class(), &it.gain.text().to_string());
         row
     });
     let columns = [
@@ -181,7 +181,7 @@ fn plan(frame: &Frame<'_>, RunPair { comparison, outcomes, .. }: &RunPair<'_>, s
             Some(page) => row.link(&frame.link(title, &format!("{page}#{}", outcome.item.id))),
             None => row.text(&title),
         };
-        row.number("estimated", &outcome.item.gain.text().to_string());
+        row.number(outcome.item.gain.class(), &outcome.item.gain.text().to_string());
         row.number(
             "",
             &outcome
@@ -212,6 +212,7 @@ fn in_words(outcome: &Outcome<'_>) -> String {
         None => return "some of its code is gone; [[same]] can name what replaced it".to_owned(),
         Some(gained_s) if gained_s.abs() <= noise_s => "no change beyond noise",
         Some(gained_s) if gained_s < 0.0 => "slower than before",
+        Some(_) if gain.is_tried => "measured by a trial",
         Some(gained_s) if gained_s < gain.low_s => "less than estimated",
         Some(gained_s) if gained_s > gain.high_s => "more than estimated",
         Some(_) => "as estimated",

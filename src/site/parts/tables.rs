@@ -85,7 +85,10 @@ impl<'a> Layout<'a> {
         for metric in self.metrics.iter().take(1) {
             cells.metric(metric, row);
         }
-        cells.number("estimated", &verdict.and_then(gain).unwrap_or_default());
+        cells.number(
+            verdict.and_then(|(_, gain)| gain).unwrap_or_default().class(),
+            &verdict.and_then(gain).unwrap_or_default(),
+        );
         cells.text(verdict.map_or("", |(verdict, _)| verdict.finding.rule.title));
         for metric in self.metrics.iter().skip(1) {
             cells.metric(metric, row);
@@ -113,6 +116,9 @@ impl<'a> Layout<'a> {
 /// Nothing for a gain that is too small to matter, unless the plan lists it.
 fn gain((verdict, gain): (Verdict<'_>, Option<Gain>)) -> Option<String> {
     let gain = gain.filter(|gain| gain.high_s >= 0.005 || verdict.item.is_some())?;
+    if gain.is_tried {
+        return Some(number::seconds(gain.high_s).trim_end_matches(" s").to_owned());
+    }
     Some(number::range(gain.low_s, gain.high_s, "").trim_end().to_owned())
 }
 
