@@ -1,6 +1,9 @@
-//! Names the lines where a loop's samples fall, and the functions that it calls.
+//! Names the lines where a loop's samples fall, its arrays, and the functions that it calls.
+
+use std::collections::BTreeSet;
 
 use super::ReadLoop;
+use super::names::NamedElement;
 use crate::text;
 use crate::text::{Text, code, seconds};
 
@@ -18,6 +21,12 @@ impl ReadLoop<'_> {
         let named = lines.iter().take(MOST_NAMED);
         let named = named.map(|it| text!("line {} ({})", it.line, seconds(elapsed_s * it.seconds / total_s)));
         Some(Text::list(named)).filter(|list| !list.is_empty())
+    }
+
+    /// The arrays of those of its elements that are meant; `None` where the source shows none.
+    pub(crate) fn array_names(self, is_meant: impl Fn(&NamedElement) -> bool) -> Option<Text> {
+        let names = BTreeSet::from_iter(self.elements().into_iter().filter(is_meant).map(|it| it.array));
+        (!names.is_empty()).then(|| Text::list(names.into_iter().map(code)))
     }
 
     /// The functions that it calls, each once, in the order of the code. `None` stands for calls through a pointer.

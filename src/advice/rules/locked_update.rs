@@ -70,21 +70,23 @@ fn word(input: &RuleInput) -> Wording {
     let Some(it) = ReadLoop::of(input) else { return Wording::default() };
     let lines = it.on_lines(it.facts.atomics.iter().copied());
     let names = it.accumulators(it.facts.atomics.iter().copied());
+    let names = names.map(|names| Text::list(names.into_iter().map(code)));
     let contention = is_contended(it).then(|| " The threads take turns at its cache line.".into());
     Wording {
         observation: text!(
             "{} updates {}{} with a locked instruction.{}",
             input.it(),
-            names.map_or("shared data".into(), |names| Text::list(names.into_iter().map(code))),
+            names.clone().unwrap_or("shared data".into()),
             lines.clone(),
             contention
         ),
         action: propose(
             &[PrivateCopies],
             text!(
-                "Replace the atomic update{} with a `reduction` clause on the parallel loop, or with a copy for each \
+                "Replace the atomic update{} with a `reduction` clause{} on the parallel loop, or with a copy for each \
                  thread that is merged after the loop.",
-                lines
+                lines,
+                names.map(|names| text!(" for {}", names))
             ),
         ),
         ..Wording::default()

@@ -59,20 +59,22 @@ fn word(input: &RuleInput) -> Wording {
         Some(Version::Fallback) => "It runs in place of the vector version, whose test for overlap fails.",
         _ => "Nothing else in it stops vectors, so the compiler probably fears that they overlap.",
     };
+    let lines = it.on_lines(written.iter().copied());
+    let uses = match it.array_names(|it| it.is_assigned).zip(it.array_names(|it| !it.is_assigned)) {
+        Some((written, read)) => text!("It writes {}{}, and reads {}.", written, lines, read),
+        None => {
+            text!("It uses {} and writes {} of them{}.", counted(it.facts.streams.len(), "array"), written.len(), lines)
+        }
+    };
+    let arrays = it.array_names(|_| true).unwrap_or("the arrays".into());
     Wording {
-        observation: text!(
-            "{} is scalar. It uses {} and writes {} of them{}. {}",
-            input.it(),
-            counted(it.facts.streams.len(), "array"),
-            written.len(),
-            it.on_lines(written.iter().copied()),
-            reason
-        ),
+        observation: text!("{} is scalar. {} {}", input.it(), uses, reason),
         action: in_order([
             propose(&[NoAlias], text!("If no iteration reads what another writes, say so for {}.", it.loop_at(0))),
             input.toolchain.propose("Use {}.", Action::NoAlias),
         ]),
-        next: text!("`restrict` works on the parameters of a function, and not on the members of a struct.").into(),
+        next: text!("`restrict` works on {} only as parameters of a function, not as members of a struct.", arrays)
+            .into(),
         ..Wording::default()
     }
 }
@@ -82,6 +84,12 @@ mod tests {
     use super::*;
     use crate::advice::fixtures::*;
     use crate::profile::facts::Stream;
+
+    #[test]
+    fn names_the_arrays_that_it_writes_and_reads() {
+        let spec = read([stream(8, 0), Stream { stores: true, ..stream(8, 0) }]).source("h[i] = u[i] * v[i];");
+        assert_says(&on(1).with(spec).words(&RULE), &["writes h on line 11, and reads u and v", "works on h, u and v"]);
+    }
 
     #[test]
     fn fires_only_where_the_compiler_tried_and_a_store_can_be_the_reason() {

@@ -41,6 +41,9 @@ fn word(input: &RuleInput) -> Wording {
     let is_moving_data = analysis.intensity().is_some_and(|intensity| intensity < 0.125)
         && analysis.fp_vectorized_speedup.is_some_and(|speedup| speedup <= NO_SPEEDUP);
     let is_large = analysis.instructions.is_some_and(|count| count >= 200.0);
+    let written = ReadLoop::of(input)
+        .and_then(|it| it.array_names(|it| it.is_assigned))
+        .filter(|_| input.toolchain.spell(Action::NoAlias).is_some());
     let access = match input.strides().map(moving) {
         Some(0.0) => text!("{} sees no address in it that moves", input.analyser()),
         _ => text!("it has {}", input.streams()),
@@ -67,6 +70,7 @@ fn word(input: &RuleInput) -> Wording {
         } else {
             in_order([
                 input.toolchain.propose("If the compiler fears overlap, use {}.", Action::NoAlias),
+                Text::from(written.map(|names| text!("That promises that nothing else leads to {}.", names))).into(),
                 (input.computes() && input.may_have_sum())
                     .then(|| input.toolchain.propose("For a sum, use {}.", Action::Reorder))
                     .into(),
