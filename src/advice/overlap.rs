@@ -105,8 +105,8 @@ impl FindingGains {
         let mut left = 1.0;
         if let Some(index) = first {
             self.counted[index] = findings[index].worth().scaled(room.for_code);
-            left -=
-                row.elapsed_s().map_or(0.0, |elapsed_s| findings[index].worth().high_s / context.stretch() / elapsed_s);
+            let own_s = row.elapsed_s().filter(|&own_s| own_s > 0.0);
+            left -= own_s.map_or(0.0, |elapsed_s| findings[index].worth().high_s / context.stretch() / elapsed_s);
         }
         // Changes to the code of one row are alternatives.
         let others = fixes.filter(|&index| Some(index) != first);

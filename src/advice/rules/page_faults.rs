@@ -86,7 +86,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
-    use crate::profile::{CallNode, Sampling};
+    use crate::profile::{CallNode, Sampling, Share, Timing};
 
     fn faulting(faults: u64, peak_pages: u64) -> Fixture {
         let call_tree = vec![CallNode { parent: None, subject: LoopId(0).into(), seconds: 60.0 }];
@@ -100,6 +100,18 @@ mod tests {
         assert_says(&faulting(90_000_000, 1_000).words(&RULE), &["90,000,000 page faults", "before loop 0 (solver.c"]);
         assert_eq!(faulting(90_000_000, 1_000).gain(&RULE), "15.0 to 30.0 s");
         assert_eq!(faulting(4_001_000, 1_000).gain(&RULE), "3.0 to 6.0 s");
+    }
+
+    #[test]
+    fn counts_beside_a_rebuild_though_the_loop_has_no_samples_of_its_own() {
+        let mut fixture = faulting(90_000_000, 1_000).changed(|run| {
+            run.flags = Some("GNU C17 12.2.0 -O0".into());
+            run.loops[0] =
+                Some(Timing { exclusive: Share { wall_s: Some(0.0), ..Share::default() }, ..Timing::default() });
+        });
+        fixture = fixture.with(scalar());
+        let items = fixture.advice().plan.items;
+        assert!(items.iter().any(|item| *item.lead.rule == RULE && item.gain.high_s == 30.0));
     }
 
     #[test]
