@@ -117,8 +117,9 @@ impl PlacedTrial {
     /// The finding that may show the gain as its own. The gain of a wider change was not measured loop by loop.
     fn only_place(&self, context: RunContext, results: &RuleResults) -> Option<usize> {
         let place = |index: usize| results.findings[index].subject.map(|it| source_of(context.report, it));
-        let first = self.findings.first().copied().filter(|_| self.tried.is_edit)?;
-        self.findings.iter().all(|&index| place(index) == place(first)).then_some(first)
+        let mut placed = self.findings.iter().copied().filter(|&index| self.tried.is_edit && place(index).is_some());
+        let first = placed.next()?;
+        placed.all(|index| place(index) == place(first)).then_some(first)
     }
 }
 
