@@ -27,7 +27,7 @@ pub(crate) struct PlanView<'a> {
     /// The part of the total that was measured, unless that is all or none of it.
     measured: Option<Value>,
     has_loops: bool,
-    trials: Option<TrialList>,
+    trials: Option<Box<TrialList>>,
 }
 
 /// What every view of a work item shows.
@@ -134,7 +134,7 @@ impl<'a> PlanView<'a> {
             measured: Some(plan.measured())
                 .filter(|&it| !it.is_nothing() && Some(it) != plan.total())
                 .map(|it| frame.html(&it.text())),
-            trials: page.is_empty().then(|| TrialList::new(frame)).flatten(),
+            trials: page.is_empty().then(|| TrialList::new(frame)).flatten().map(Box::new),
             has_loops: !frame.report().loops.is_empty(),
         }
     }
