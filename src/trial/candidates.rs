@@ -24,7 +24,7 @@ const DECAY: f64 = 0.7;
 const GENERAL_FIXES: [FixKind; 3] = [FixKind::Vectorize, FixKind::Flags, FixKind::Unroll];
 
 #[derive(Debug, Clone)]
-pub(super) struct Candidate {
+pub(super) struct TrialCandidate {
     pub recipe: Recipe,
     /// It changes so much that all else is better tried after it.
     pub goes_alone: bool,
@@ -33,14 +33,14 @@ pub(super) struct Candidate {
     most_s: f64,
 }
 
-impl Candidate {
+impl TrialCandidate {
     /// The user or a finding asks for just this change, so it is worth a verdict even if that is dull.
     pub(super) fn is_asked_for(&self) -> bool {
         matches!(&self.recipe.0[..], [only] if only.user_patch.is_some() || !only.aims.is_empty())
     }
 }
 
-impl From<Tweak> for Candidate {
+impl From<Tweak> for TrialCandidate {
     fn from(tweak: Tweak) -> Self {
         Self { recipe: Recipe(vec![tweak]), goes_alone: false, promise_s: 0.0, most_s: 0.0 }
     }
@@ -52,7 +52,7 @@ pub(super) fn of(
     rules: &advice::Settings,
     texts: &FileTexts,
     workshop: &mut Workshop,
-) -> Vec<Candidate> {
+) -> Vec<TrialCandidate> {
     let (Some(advice), Some(run)) = (advice::advise(report, rules).pop(), report.runs.last()) else {
         return Vec::new();
     };
@@ -65,7 +65,7 @@ pub(super) fn of(
     for (offer, ways) in offers.iter().zip(&ways) {
         let (mut promise_s, most_s) = gain_s(offer);
         for way in ways {
-            add(&mut ranked, Candidate { promise_s, most_s, ..way.clone().into() });
+            add(&mut ranked, TrialCandidate { promise_s, most_s, ..way.clone().into() });
             promise_s *= DECAY;
         }
     }
@@ -101,7 +101,7 @@ fn aims(offer: &Offer, report: &Report) -> Vec<Aim> {
 }
 
 /// Where several findings ask for the same change, their gains add up.
-fn add(ranked: &mut Vec<Candidate>, new: Candidate) {
+fn add(ranked: &mut Vec<TrialCandidate>, new: TrialCandidate) {
     let Some(known) = ranked.iter_mut().find(|known| known.recipe.identity() == new.recipe.identity()) else {
         return ranked.push(new);
     };
@@ -170,7 +170,7 @@ fn first_edits<'a>(offers: &'a [Offer], ways: &'a [Vec<Tweak>]) -> impl Iterator
 }
 
 /// One kind of edit in all the loops that want it, since each alone may be too small to time.
-fn same_edits(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
+fn same_edits(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<TrialCandidate> {
     let kinds = distinct(first_edits(offers, ways).map(|(_, tweak)| &tweak.fixes));
     let of_kind = |kind: &Vec<FixKind>| {
         let mut edits = first_edits(offers, ways).filter(|(_, tweak)| tweak.fixes == *kind).peekable();
@@ -178,13 +178,13 @@ fn same_edits(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
         let (all, promise_s, most_s) = joined(edits);
         let others = Some(all.edits.len() - 1).filter(|&others| others > 0)?;
         let title = format!("{first}, and {} like it", counted(others, "edit"));
-        Some(Candidate { promise_s, most_s, ..Tweak { title, ..all }.into() })
+        Some(TrialCandidate { promise_s, most_s, ..Tweak { title, ..all }.into() })
     };
     kinds.into_iter().filter_map(of_kind).collect()
 }
 
 /// For each loop, the first way to each of its findings at once, since one fix may only unlock another.
-fn together(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
+fn together(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<TrialCandidate> {
     let of_subject = |subject| {
         let is_there = |offer: &Offer| offer.finding.subject == subject;
         let (edits, ..) = joined(first_edits(offers, ways).filter(|(offer, _)| is_there(offer)));
@@ -199,7 +199,12 @@ fn together(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<Candidate> {
         }
         let (promise_s, most_s) = gain_s(own().next()?.0);
         let is_several = parts.len() > 1 || edit_count > 1;
-        is_several.then(|| Candidate { recipe: Recipe(parts), goes_alone: false, promise_s: DECAY * promise_s, most_s })
+        is_several.then(|| TrialCandidate {
+            recipe: Recipe(parts),
+            goes_alone: false,
+            promise_s: DECAY * promise_s,
+            most_s,
+        })
     };
     distinct(offers.iter().map(|offer| offer.finding.subject)).into_iter().filter_map(of_subject).collect()
 }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::heat::on_top;
-use super::{Leader, Search, TURNS};
+use super::{Leader, TURNS, TrialSearch};
 use crate::record::Destination;
 use crate::support::error::Result;
 use crate::trial::recipe::Recipe;
 use crate::trial::results::{BEST_FOLDER, OutputCheck, Trial, TrialVerdict};
 use crate::trial::turns::LEAST_GAIN;
 
-impl Search<'_> {
+impl TrialSearch<'_> {
     pub(super) fn finish(&mut self) -> Result<()> {
         self.prune()?;
         while self.leaders.len() > 1 && self.trials.best.is_none() {

@@ -3,25 +3,25 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Leader, Search};
+use super::{Leader, TrialSearch};
 use crate::measure::stats::Median;
 use crate::support::error::Result;
-use crate::trial::candidates::Candidate;
+use crate::trial::candidates::TrialCandidate;
 
 use crate::trial::recipe::{Recipe, Tweak};
 use crate::trial::referee::{Contender, Disqualification, Score};
 use crate::trial::results::{Trial, TrialVerdict};
 
 struct Entrant {
-    candidate: Candidate,
+    candidate: TrialCandidate,
     variant: Contender,
     trial: Trial,
 }
 
-impl Search<'_> {
+impl TrialSearch<'_> {
     /// Takes candidates from `queue` until `size` of them make new code. If that gives a new leader, it returns the
     /// other candidates that paid.
-    pub(super) fn heat(&mut self, queue: &mut Vec<Candidate>, size: usize) -> Result<Option<Vec<Candidate>>> {
+    pub(super) fn heat(&mut self, queue: &mut Vec<TrialCandidate>, size: usize) -> Result<Option<Vec<TrialCandidate>>> {
         let (mut entrants, mut twins): (Vec<Entrant>, _) = (Vec::new(), Vec::new());
         while entrants.len() < size && !queue.is_empty() && self.affordable() > entrants.len() {
             let Some(mut entrant) = self.enter(queue.remove(0))? else { continue };
@@ -54,7 +54,7 @@ impl Search<'_> {
         }
         twins.into_iter().try_for_each(|twin| self.conclude_unless_new(twin).map(drop))?;
 
-        let merit = |(candidate, leader): &(Candidate, Leader)| leader.speedup.median / candidate.recipe.price();
+        let merit = |(candidate, leader): &(TrialCandidate, Leader)| leader.speedup.median / candidate.recipe.price();
         winners.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let mut winners = winners.into_iter();
         let Some((_, leader)) = winners.next() else { return Ok(None) };
@@ -64,7 +64,7 @@ impl Search<'_> {
     }
 
     /// Builds it. `None` if that was enough for a verdict.
-    fn enter(&mut self, candidate: Candidate) -> Result<Option<Entrant>> {
+    fn enter(&mut self, candidate: TrialCandidate) -> Result<Option<Entrant>> {
         let below = self.leader().variant.clone();
         let (own, whole) = (&candidate.recipe, below.recipe.then(&candidate.recipe));
         let patch = self.referee.sources(&whole).ok().and_then(|(_, patch)| patch);
@@ -104,7 +104,7 @@ impl Search<'_> {
         &mut self,
         entrant: Entrant,
         mut score: Result<Score, Disqualification>,
-    ) -> Result<Option<(Candidate, Leader)>> {
+    ) -> Result<Option<(TrialCandidate, Leader)>> {
         let Entrant { candidate, mut variant, mut trial } = entrant;
         let (below, threads, price) = (self.leader().speedup, self.leader().threads, candidate.recipe.price());
         if score.as_ref().is_ok_and(|it| it.speedup.verdict() == TrialVerdict::Faster) {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::candidates::{self, Candidate};
+use super::candidates::{self, TrialCandidate};
 use super::recipe::{Recipe, Tweak};
 use super::referee::{Contender, Disqualification, Referee};
 use super::request::{TrialEvent, TrialRequest};
@@ -37,7 +37,7 @@ pub(crate) struct SearchOutcome {
     pub error: Option<Error>,
 }
 
-struct Search<'a> {
+struct TrialSearch<'a> {
     request: &'a TrialRequest,
     referee: Referee<'a>,
     trials: Trials,
@@ -94,7 +94,7 @@ pub(crate) fn run(request: &TrialRequest, tell: &dyn Fn(TrialEvent)) -> Result<S
     let leaders =
         vec![Leader { variant: referee.baseline.clone(), speedup, trial: None, recording: Some(recording), threads }];
     let (retry_from, tried_code) = Default::default();
-    let mut search = Search { request, referee, trials, deadline, leaders, retry_from, tried_code };
+    let mut search = TrialSearch { request, referee, trials, deadline, leaders, retry_from, tried_code };
 
     let error = search.climb().and_then(|()| search.finish()).err();
     if error.is_some() {
@@ -109,13 +109,13 @@ fn report_of(recording: &Recording) -> Report {
     recording::draft(recording.clone().into_report(), "recording").finish(read::Options::default())
 }
 
-impl Search<'_> {
+impl TrialSearch<'_> {
     fn climb(&mut self) -> Result<()> {
         let own_patch = |patch: &super::UserPatch| {
             Tweak { title: format!("apply {}", patch.name), user_patch: Some(patch.clone()), ..Tweak::default() }.into()
         };
         // The user asked for these, so each gets a figure against the program as it is.
-        let mut queue: Vec<Candidate> = self.request.patches.iter().map(own_patch).collect();
+        let mut queue: Vec<TrialCandidate> = self.request.patches.iter().map(own_patch).collect();
         let mut size = queue.len();
         queue.extend(self.fresh_candidates());
         loop {
@@ -148,7 +148,7 @@ impl Search<'_> {
         self.leaders.last().expect("the baseline stays")
     }
 
-    fn fresh_candidates(&mut self) -> Vec<Candidate> {
+    fn fresh_candidates(&mut self) -> Vec<TrialCandidate> {
         let recording = self.leader().recording.as_ref().filter(|_| !self.request.only_patches);
         let Some(report) = recording.map(report_of) else { return Vec::new() };
         let variant = self.leader().variant.clone();
@@ -202,7 +202,7 @@ impl Search<'_> {
         ((self.left_s() - self.reserve_s() - turns_s) / (build_s + turns_s)) as usize
     }
 
-    fn note_untried(&mut self, queue: &[Candidate]) {
+    fn note_untried(&mut self, queue: &[TrialCandidate]) {
         if let Some(next) = queue.first() {
             let (count, next) = (counted(queue.len(), "change"), next.recipe.title());
             self.trials.notes.push(format!("The budget had no room for {count}; the next was to {next}."));

@@ -35,7 +35,7 @@ pub(super) struct WorkingCopy {
 
 /// The folders and files that a command left in the copy, by their whole paths. Each file is kept under another name.
 #[derive(Default)]
-pub(super) struct Products {
+pub(super) struct BuildProducts {
     folders: Vec<PathBuf>,
     pub files: Vec<(PathBuf, PathBuf)>,
 }
@@ -94,8 +94,8 @@ impl WorkingCopy {
     }
 
     /// Keeps all that has changed since the last reset in `store`.
-    pub(super) fn products(&self, store: &Path) -> Result<Products> {
-        let mut products = Products::default();
+    pub(super) fn products(&self, store: &Path) -> Result<BuildProducts> {
+        let mut products = BuildProducts::default();
         for (path, is_folder) in self.changes()? {
             if is_folder {
                 products.folders.push(path);
@@ -110,7 +110,7 @@ impl WorkingCopy {
     }
 
     /// Makes it as it was right after a build.
-    pub(super) fn install(&mut self, products: &Products) -> Result<()> {
+    pub(super) fn install(&mut self, products: &BuildProducts) -> Result<()> {
         self.reset()?;
         products.folders.iter().try_for_each(fs::create_dir_all)?;
         for (path, kept) in &products.files {

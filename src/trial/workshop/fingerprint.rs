@@ -5,12 +5,12 @@ use std::path::Path;
 use object::{Object, ObjectKind, ObjectSection};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::copy::Products;
+use super::copy::BuildProducts;
 use super::inventory::is_compiled;
 
 /// A hash of all that the programs and libraries among `products` load into memory; `None` if there are none.
 /// Debug information, recorded flags and build ids are no part of it.
-pub(super) fn of(products: &Products) -> Option<u64> {
+pub(super) fn of(products: &BuildProducts) -> Option<u64> {
     let is_a_test_of_cmake = |path: &Path| path.iter().any(|part| part == "CMakeFiles");
     let files = products.files.iter().filter(|(path, kept)| !is_a_test_of_cmake(path) && !kept.is_symlink());
     let compiled = files.filter(|(_, kept)| kept.is_file() && is_compiled(kept) == Some(true));

@@ -18,7 +18,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use self::compilers::StandIns;
-use self::copy::{Products, WorkingCopy};
+use self::copy::{BuildProducts, WorkingCopy};
 use self::inventory::{Exceptions, Stock, resolved};
 pub(super) use self::shell::{Ending, Execution};
 use super::patch::{FileTexts, Originals};
@@ -61,7 +61,7 @@ pub(super) struct Built {
     pub fingerprint: u64,
     pub seconds: f64,
     flags: Vec<String>,
-    products: Products,
+    products: BuildProducts,
     _store: TempDir,
 }
 
