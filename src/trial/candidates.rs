@@ -34,9 +34,14 @@ pub(super) struct TrialCandidate {
 }
 
 impl TrialCandidate {
+    /// Neither the user nor any finding led to it.
+    pub(super) fn is_general(&self) -> bool {
+        self.recipe.0.iter().all(|tweak| tweak.user_patch.is_none() && tweak.aims.is_empty())
+    }
+
     /// The user or a finding asks for just this change, so it is worth a verdict even if that is dull.
     pub(super) fn is_asked_for(&self) -> bool {
-        matches!(&self.recipe.0[..], [only] if only.user_patch.is_some() || !only.aims.is_empty())
+        self.recipe.0.len() == 1 && !self.is_general()
     }
 }
 
@@ -137,7 +142,9 @@ fn of_edit(path: PathBuf, edit: Edit) -> Tweak {
         title,
         fixes: vec![edit.kind],
         flags: edit.flags.clone(),
-        assumes: Vec::from_iter((!edit.assumes.is_empty()).then(|| edit.assumes.with_backticks())),
+        assumes: Vec::from_iter(
+            (!edit.assumes.is_empty()).then(|| format!("This must hold: {}", edit.assumes.with_backticks())),
+        ),
         changes_rounding: edit.changes_rounding,
         edits: vec![(path, edit)],
         ..Tweak::default()

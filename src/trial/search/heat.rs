@@ -24,6 +24,10 @@ impl TrialSearch<'_> {
     pub(super) fn heat(&mut self, queue: &mut Vec<TrialCandidate>, size: usize) -> Result<Option<Vec<TrialCandidate>>> {
         let (mut entrants, mut twins): (Vec<Entrant>, _) = (Vec::new(), Vec::new());
         while entrants.len() < size && !queue.is_empty() && self.affordable() > entrants.len() {
+            // A long shot waits, since it costs less to try on a faster program.
+            if queue[0].is_general() && entrants.iter().any(|entrant| !entrant.candidate.is_general()) {
+                break;
+            }
             let Some(mut entrant) = self.enter(queue.remove(0))? else { continue };
             match entrants.iter_mut().find(|it| it.variant.is_same_as(&entrant.variant)) {
                 Some(twin) => {

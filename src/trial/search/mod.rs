@@ -140,6 +140,9 @@ impl TrialSearch<'_> {
                 .chain(runners_up.into_iter().filter(|it| it.recipe.0.iter().all(|it| it.edits.is_empty())))
                 .collect();
             self.record_leader(self.reserve_s())?;
+            if self.leader().recording.is_none() && !self.request.only_patches {
+                self.trials.notes.push("The budget had no room to look for the next bottleneck.".into());
+            }
             queue.extend(self.fresh_candidates());
         }
     }
