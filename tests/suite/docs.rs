@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `sh` | run, after the page's earlier blocks, in a copy of the example book |
 //! | `sh no-run` | use `loopbook` correctly; for blocks that need MAQAO, Slurm, a network or the reader's own files |
+//! | `sh tutorial` | use `loopbook` correctly, and run as one script in an ignored test, since they time a program |
 //! | `toml` | load as book.toml |
 //! | `toml notes` | load as review notes |
 
@@ -99,7 +100,7 @@ fn loopbook_commands(script: &str) -> String {
 fn fault(block: &Block, book: &Sandbox) -> Option<String> {
     match block.fence.as_str() {
         "sh" => run(book, &format!("{FOR_REAL}\n{}", block.text)),
-        "sh no-run" => run(book, &format!("{USAGE_ONLY}\n{}", loopbook_commands(&block.text))),
+        "sh no-run" | "sh tutorial" => run(book, &format!("{USAGE_ONLY}\n{}", loopbook_commands(&block.text))),
         "toml" => files::parse_toml::<Config>(&block.text).err().map(|error| error.to_string()),
         "toml notes" => notes::parse(&block.text).err().map(|error| error.to_string()),
         fence if ["sh", "bash", "console", "toml"].iter().any(|start| fence.starts_with(start)) => {
@@ -120,11 +121,29 @@ fn the_examples_of_every_page_work() {
 }
 
 #[test]
+#[ignore = "times a program for a minute"]
+fn the_tutorial_leads_to_a_measured_patch_and_a_site_to_publish() {
+    let home = example_book();
+    home.write(".gitconfig", "[user]\nname = Reader\nemail = reader@example.org\n");
+    let steps = blocks(&project_file("docs/getting-started.md")).into_iter().filter(|step| step.fence == "sh tutorial");
+    let script: String = steps.map(|step| step.text).collect();
+    assert_eq!(run(&home, &format!("{FOR_REAL}\n{script}")), None);
+
+    let source = home.read("ocean/tracer_mix.c");
+    assert!(source.find("for (int y").unwrap() < source.find("for (int x").unwrap(), "{source}");
+    let report = home.read("ocean/book/baseline/index.html");
+    assert!(report.contains("Measured on your program") && !report.contains("flux"), "{report}");
+    let committed = "git ls-files --error-unmatch .github/workflows/loopbook.yml content/trials/trials.json";
+    assert_eq!(run(&home, &format!("cd ocean; {committed}")), None);
+}
+
+#[test]
 fn a_wrong_example_is_caught() {
     let wrong = [
         ("sh", "loopbook check missing | cat\ntrue"),
         ("sh", "loopbook serve --prot 1"),
         ("sh no-run", "sbatch job\nsrun loopbook bench \\\n --fast > out"),
+        ("sh tutorial", "loopbook try --biuld make"),
         ("toml", "[book]\ntitel = ''"),
         ("toml notes", "[[note]]\nowner = 'about nothing'"),
         ("bash", "true"),
