@@ -206,7 +206,7 @@ fn together(offers: &[Offer], ways: &[Vec<Tweak>]) -> Vec<TrialCandidate> {
         }
         let (promise_s, most_s) = gain_s(own().next()?.0);
         let is_several = parts.len() > 1 || edit_count > 1;
-        is_several.then(|| TrialCandidate {
+        is_several.then_some(TrialCandidate {
             recipe: Recipe(parts),
             goes_alone: false,
             promise_s: DECAY * promise_s,
