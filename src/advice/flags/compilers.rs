@@ -118,7 +118,7 @@ fn c(action: Action, compiler: Compiler) -> Option<Spelling> {
         (Action::Unroll, Intel) if compiler == IntelClassic => directive("#pragma unroll(4)").with("-O3"),
         (Action::Unroll, _) => directive("#pragma unroll(4)"),
         (Action::Parallel, _) => directive("#pragma omp parallel for"),
-        (Action::DynamicSchedule, _) => directive("#pragma omp parallel for schedule(dynamic, 64)"),
+        (Action::DynamicSchedule, _) => directive("#pragma omp parallel for schedule(dynamic, 16)"),
         (Action::DebugInfo, Clang) => flags("-g -grecord-command-line"),
         (Action::DebugInfo, Intel) => flags("-g -grecord-gcc-switches"),
         _ => return None,
@@ -144,7 +144,7 @@ fn fortran(action: Action, compiler: Compiler) -> Option<Spelling> {
         // Without a count, since LLVM's Flang, which newer releases are, ignores `UNROLL(4)`.
         (Action::Unroll, Arm) => directive("!DIR$ UNROLL").worded("{} if the trip count is a constant"),
         (Action::Parallel, _) => directive("!$omp parallel do"),
-        (Action::DynamicSchedule, _) => directive("!$omp parallel do schedule(dynamic, 64)"),
+        (Action::DynamicSchedule, _) => directive("!$omp parallel do schedule(dynamic, 16)"),
         _ => return None,
     })
 }

@@ -116,7 +116,7 @@ void row_sums(int n, const int *start, const double *a, double *sum) {
 }",
         r"
 void row_sums(int n, const int *start, const double *a, double *sum) {
-  #pragma omp parallel for schedule(dynamic, 64)
+  #pragma omp parallel for schedule(dynamic, 16)
   for (int i = 0; i < n; i++)
     for (int k = start[i]; k < start[i + 1]; k++)
       sum[i] += a[k];
@@ -137,7 +137,7 @@ end subroutine",
 subroutine row_sums(n, start, a, total)
   integer :: n, start(n + 1), i
   real(8) :: a(*), total(n)
-  !$omp parallel do schedule(dynamic, 64)
+  !$omp parallel do schedule(dynamic, 16)
   do i = 1, n
     total(i) = sum(a(start(i):start(i + 1) - 1))
   end do

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tera::Value;
 
 use super::comparison::{change_cell, data_cell};
-use crate::advice::Rule;
+use crate::advice::{Group, Rule};
 use crate::measure::catalog::Kernel;
 use crate::measure::machine::Testbed;
 use crate::measure::timings::{KernelTiming, VariantTiming};
@@ -45,7 +45,10 @@ pub(crate) fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> 
     let columns = [
         Some(Column::text("pattern", "Pattern")),
         Some(Column::text("regime", "Data")),
-        rule.speedup.map(|_| Column::number("estimated", "Estimated", "")),
+        Some(match rule.speedup {
+            Some(_) => Column::number("estimated", "Estimated", ""),
+            None => Column::text("estimated", "Estimated"),
+        }),
         Some(Column::number("measured", "Measured", "")),
         Some(Column::number("interval", "Interval", "")),
         (!is_one_machine).then(|| Column::text("machine", "Machine")),
@@ -71,9 +74,13 @@ fn row(
     }
     row.link(&link);
     row.text(&data_cell(Some(timing)));
-    if let Some((low, high)) = rule.speedup {
-        row.number("estimated", &format!("{} to {}", number::plain(low), number::factor(high)));
-    }
+    match (rule.speedup, rule.group) {
+        (Some((low, high)), _) => {
+            row.number("estimated", &format!("{} to {}", number::plain(low), number::factor(high)))
+        }
+        (None, Group::Loop) => row.text("depends on the loop"),
+        (None, _) => row.text("depends on the run"),
+    };
     change_cell(&mut row, Some(after.change_from(baseline)));
     row.number("", after.change_interval(baseline).as_deref().unwrap_or(MISSING));
     if let Some(machine) = machine {
