@@ -9,6 +9,8 @@ use crate::profile::facts::{Dependence, StreamKind};
 
 /// A loop that only repeats a compare-and-swap until it succeeds has no more instructions.
 const RETRY_INSTRUCTIONS: f64 = 12.0;
+/// Parts of the mnemonics that move elements between the lanes of a vector, on x86 and on Arm.
+const ACROSS_LANES: [&str; 7] = ["shuf", "permil", "addsub", "subadd", "rev64", "fcmla", "fcadd"];
 
 impl RuleInput<'_> {
     /// The gain of a fix, worked out from the loop if its code has been read, and else the rule's fixed range.
@@ -83,17 +85,26 @@ impl ReadLoop<'_> {
         let is_plain = self.can_vectorize() && is_straight;
         match kind {
             Vectorize | BulkCopy => is_plain && self.input.is_scalar(),
-            // Only a known footprint or much arithmetic rules out that the caches set the pace already. Vectors that
-            // hold parts of one iteration, such as a complex number, do not get wider.
+            // Only a known footprint or much arithmetic rules out that the caches set the pace already.
             Flags => {
                 let is_placed = self.footprint().is_some() || matches!(self.input.limit(), Limit::Core { .. });
-                is_plain && is_placed && (self.input.is_scalar() || self.unroll() > 1.0)
+                is_plain && is_placed && (self.input.is_scalar() || self.unroll() > 1.0) && !self.mixes_lanes()
             }
             UnitStride => is_plain && self.walks().iter().all(|it| it.step.is_some_and(|step| step <= it.used_bytes())),
             SimdReduction => !self.facts.reductions.is_empty(),
             NestLoops => true,
             _ => false,
         }
+    }
+
+    /// Its data lies in order, and yet its vectors exchange lanes. They then hold parts of one iteration, such as a
+    /// complex number, which the strides take for several iterations. Such vectors seldom get wider.
+    pub(crate) fn mixes_lanes(self) -> bool {
+        let is_across =
+            |text: &str| text.split(' ').next().is_some_and(|name| ACROSS_LANES.iter().any(|it| name.contains(it)));
+        self.input.is_vectorized()
+            && self.input.is_contiguous()
+            && self.code.listing.assembly.iter().any(|it| is_across(&it.text))
     }
 
     /// The cycles that remain however little the units have to do.

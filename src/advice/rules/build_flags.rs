@@ -135,7 +135,7 @@ fn for_the_processor(input: &RuleInput, flags: Flags) -> Option<Estimate> {
     if figures.bottleneck == Bottleneck::Chain && !is_held_back {
         return Some(Estimate::Change(it.change(now, now)));
     }
-    let widened = input.change_by(FixKind::Flags).filter(|_| is_held_back || !input.is_scalar());
+    let widened = input.change_by(FixKind::Flags).filter(|_| is_held_back || !(input.is_scalar() || it.mixes_lanes()));
     let change = widened.unwrap_or(it.change(now, now).doubted(true));
     let is_fused = figures.flop >= 2.0 && figures.bottleneck != Bottleneck::Divider;
     let cycles = change.after.cycles * if is_fused { WITH_FUSED_OPERATIONS } else { 1.0 };
@@ -222,6 +222,19 @@ mod tests {
         assert_eq!(built(dense()).gain(&RULE), "25.5 to 35.0 s");
         assert_eq!(built(dense().strides(1.0, 1.0, 0.0, 0.0)).gain(&RULE), "up to 12.0 s");
         assert_eq!(built(dense()).advice().plan.items[0].confidence, Confidence::Low);
+    }
+
+    #[test]
+    fn vectors_that_hold_a_complex_number_are_not_taken_to_get_wider() {
+        let gain = |text: &str| {
+            let mut spec = read([stream(8, 0)]).vector(100.0, 25.0, 4.0).work(32.0, 8.0, 8.0);
+            spec.code.listing.assembly[0].text = text.into();
+            let spec = spec.facts(|it| (it.unroll, it.figures.flop) = (Some(2), 12.0));
+            let advice = on(1).changed(|run| run.flags = Some("GNU C17 12.2.0 -g -O3".into())).with(spec).advice();
+            advice.by_rule.iter().find(|it| *it.rule == RULE).unwrap().gain.unwrap()
+        };
+        assert!(gain("mulpd xmm0, xmm1").high_s > 20.0);
+        assert_eq!(gain("shufpd xmm0, xmm0, 1").text().to_string(), "up to 10.0 s");
     }
 
     #[test]
