@@ -4,6 +4,7 @@ mod changes;
 mod names;
 mod naming;
 mod nest;
+mod reordering;
 mod source;
 mod walk;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{ReadLoop, Walk};
-use crate::advice::syntax::{Accumulation, Construct, ParsedSource, Uses};
+use crate::advice::syntax::{Accumulation, Construct, ParsedSource, SyntaxKind, Uses};
 use crate::text::{Text, code, counted};
 
 /// How the index of a loop stands in the subscripts of an array.
@@ -30,7 +30,7 @@ pub(crate) struct NamedElement {
 
 impl ReadLoop<'_> {
     /// Parses the lines around the loop, and asks about its loop in them.
-    fn ask<T>(self, question: impl FnOnce(&ParsedSource, &Construct) -> T) -> Option<T> {
+    pub(super) fn ask<T>(self, question: impl FnOnce(&ParsedSource, &Construct) -> T) -> Option<T> {
         let source = ParsedSource::around_loop(self.input.context.report, self.code)?;
         Some(question(&source, source.find_loop(self.code).filter(|it| it.header().is_some())?))
     }
@@ -86,6 +86,18 @@ impl ReadLoop<'_> {
             Some(Vec::from_iter(names))
         });
         names.flatten().filter(|names| !names.is_empty())
+    }
+
+    /// It calls only `pow`, and the source gives each call a whole exponent.
+    pub(crate) fn calls_only_whole_powers(self) -> bool {
+        let is_pow = |name: &str| name.trim_end_matches('f') == "pow";
+        let are_whole = |source: &ParsedSource, it: &Construct| {
+            let calls = it.all().filter(|it| it.form == SyntaxKind::Call && is_pow(&it.word));
+            let exponents = calls.map(|call| source.value_of(call.parts.get(2)?));
+            exponents.map(|it| it.is_some_and(|it| it.fract() == 0.0)).reduce(|all, one| all && one) == Some(true)
+        };
+        self.facts.calls.iter().all(|call| call.name.as_deref().is_some_and(is_pow))
+            && self.ask(are_whole) == Some(true)
     }
 
     /// What the loop divides by and leaves as it is; `None` if the source shows no such thing.

@@ -1,5 +1,7 @@
 //! An outer loop spends much time of its own, outside the loops that it holds.
 
+use std::collections::HashSet;
+
 use super::prelude::*;
 use crate::profile::facts::StreamKind;
 
@@ -22,8 +24,9 @@ pub(crate) static RULE: Rule = Rule {
         fix: "Give short inner loops a length that the compiler knows, handle several rows at once, or put the longer \
             loop inside. Move invariants and divisions out.",
         flags: &[Action::Unroll],
-        gain: "A speedup of 1.1 to 1.6 on the loop's own time. The static speedup for vectorization does not apply to \
-            an outer loop.",
+        gain: "Where samples show the loop's instructions, a part of the time on those that the change shortens: the \
+            bookkeeping around a short inner loop, or else the arithmetic of the body. Otherwise a speedup of 1.1 to \
+            1.6 on the loop's own time.",
         risk: "Swapping loops can turn contiguous accesses into strided ones, and changes the order of sums.",
         check: "The loop's own coverage falls against that of its inner loops.",
     },
@@ -43,7 +46,31 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     let is_costly = !input.row.is_under_threaded()
         && input.row.elapsed_s().is_some_and(|elapsed_s| elapsed_s >= input.context.part_of_run_s(0.01))
         && coverage >= input.context.inner_coverage(id) / 10.0;
-    (coverage >= HOT_COVERAGE || is_costly).then_some(Estimate::speedup(SPEEDUP))
+    (coverage >= HOT_COVERAGE || is_costly)
+        .then(|| ReadLoop::of(input).and_then(from_samples).unwrap_or(Estimate::speedup(SPEEDUP)))
+}
+
+/// Of the bookkeeping, when four iterations share it.
+const SHARED_BOOKKEEPING: (f64, f64) = (0.1, 0.75);
+
+/// The gain, by the kinds of instruction that the loop's own samples fall on.
+fn from_samples(it: ReadLoop) -> Option<Estimate> {
+    let (sampled, assembly) = (&it.detail()?.instructions, &it.code.listing.assembly);
+    let computing: HashSet<u64> = assembly.iter().filter(|it| it.class.is_some()).map(|it| it.address).collect();
+    let total_s = Some(sampled.iter().map(|it| it.1).sum::<f64>()).filter(|&s| s > 0.0 && !assembly.is_empty())?;
+    let arithmetic = sampled.iter().filter(|it| computing.contains(&it.0)).map(|it| it.1).sum::<f64>() / total_s;
+    let own_s = it.input.row.elapsed_s()?;
+    Some(match short_inner_loop(it) {
+        Some(_) => {
+            let (low, high) = SHARED_BOOKKEEPING;
+            Estimate::Part { of_s: own_s * (1.0 - arithmetic), low, high, what: "on counters, addresses and branches" }
+        }
+        // The code does not show that the work can be split off.
+        None => {
+            let high = 1.0 - 1.0 / it.lanes().max(2.0);
+            Estimate::Part { of_s: own_s * arithmetic, low: 0.0, high, what: "on arithmetic that vectors could do" }
+        }
+    })
 }
 
 /// From this many iterations on, entering and leaving a loop weighs little.
@@ -52,13 +79,18 @@ const BODY_RISK: &str =
     "A value may be moved out only if nothing in the loop changes it. A split loop passes over its data twice.";
 const LENGTH_RISK: &str = "A length that is fixed in the code must be checked against the input.";
 
-/// Names the inner loop, if it takes the time and is not known to be long.
-fn word_on_inner_loop(it: ReadLoop) -> Option<Wording> {
+/// The hottest inner loop, if they take the time and it is not known to be long.
+fn short_inner_loop(it: ReadLoop<'_>) -> Option<RuleInput<'_>> {
     let (input, context) = (it.input, it.input.context);
-    let id = input.loop_id().filter(|&id| Some(context.inner_coverage(id) / 0.9) >= input.row.coverage())?;
+    input.loop_id().filter(|&id| Some(context.inner_coverage(id) / 0.9) >= input.row.coverage())?;
     let children = ranked(it.code.children.iter().map(|&id| context.row(id)), |row| context.cost_s(row));
     let inner = RuleInput::new(context, children.first()?.0.subject);
-    let inner = ReadLoop::of(&inner).filter(|inner| inner.trips().is_none_or(|trips| trips < LONG_FROM_TRIPS))?;
+    ReadLoop::of(&inner)?.trips().is_none_or(|trips| trips < LONG_FROM_TRIPS).then_some(inner)
+}
+
+fn word_on_inner_loop(it: ReadLoop) -> Option<Wording> {
+    let (input, context, inner) = (it.input, it.input.context, short_inner_loop(it)?);
+    let (id, inner) = (input.loop_id()?, ReadLoop::of(&inner)?);
     let length = match inner.trips() {
         Some(trips) => text!("runs only about {} iterations each time", amount(trips)),
         None => "is probably short".into(),
@@ -298,6 +330,20 @@ mod tests {
         };
         assert_says(&words(3), &["the loop on line 10 runs only about 3 iterations", "Give the loop on line 10 a"]);
         assert_says(&words(3000), &["most on line 18 (40.0 s)", "fixed address on line 11", "of the loop on line 5"]);
+    }
+
+    #[test]
+    fn the_gain_follows_the_instructions_that_were_sampled() {
+        let gain = |on_arithmetic_s: f64, inner_s| {
+            let samples = vec![(BODY, on_arithmetic_s), (BODY + 1, 40.0 - on_arithmetic_s)];
+            let mut outer = read([]).level(crate::profile::Level::Outermost).sampled(|it| it.instructions = samples);
+            outer.code.listing.assembly[0].class = Some(crate::profile::InstructionClass::Scalar);
+            let mut inner = lasting(inner_s).facts(|_| {});
+            inner.code.parent = Some(crate::profile::LoopId(0));
+            on(1).with(outer.lines(5, 20)).with(inner).gain(&RULE)
+        };
+        assert_eq!([gain(20.0, 50.0), gain(36.0, 50.0)], ["2.0 to 15.0 s", "0.40 to 3.0 s"]);
+        assert_eq!([gain(20.0, 1.0), gain(36.0, 1.0)], ["up to 15.0 s", "up to 27.0 s"]);
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub(crate) static RULE: Rule = Rule {
             vectors do not shorten the chain.",
         fix: "For a sum, keep several partial sums or let the compiler reorder it. Keep conversions between single and \
             double precision out of the chain. A true recurrence needs another algorithm, or several independent ones \
-            run side by side.",
+            run side by side. Where the source shows that they depend on each other, no gain is counted.",
         flags: &[Action::Reorder],
         gain: "Where loopbook has read the loop, worked out from its cycles without the chain. Otherwise a speedup \
             from 1.5 up to what the number of its instructions allows, or up to 4 where the report does not \
@@ -45,7 +45,15 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     // Without the chain, an iteration still has to issue its instructions.
     let best = input.analysis.instructions.map_or(SPEEDUP.1, |count| cycles / (count / ISSUE_WIDTH).max(1.0));
     let speedup = (SPEEDUP.0.min(best.sqrt()).max(1.0), best.max(1.0));
-    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then(|| input.worked_out(SimdReduction, speedup))
+    (chain >= 3.0 && chain >= 0.8 * cycles && !is_sparse).then(|| match array_between_chains(input) {
+        Some(_) => Estimate::Nothing,
+        None => input.worked_out(SimdReduction, speedup),
+    })
+}
+
+/// The array through which the recurrence of one pass depends on that of another.
+fn array_between_chains(input: &RuleInput) -> Option<Text> {
+    ReadLoop::of(input).filter(|_| is_true_recurrence(input))?.array_between_passes()
 }
 
 /// The machine code shows that the chain is no sum.
@@ -81,8 +89,15 @@ fn word(input: &RuleInput) -> Wording {
     }
     let words = "No sum shows in the chain, so a SIMD directive may give wrong results. If there are several independent \
         chains, such as the rows of an array, advance them side by side in the inner loop.";
+    let linked = |array| {
+        text!(
+            "The chain is no sum, and each pass depends on another through {}, so the passes cannot run side by side as \
+             they stand. It takes another order of updates, such as along diagonals, or another algorithm.",
+            array
+        )
+    };
     Wording {
-        action: propose(&[Interchange], words),
+        action: array_between_chains(input).map_or(propose(&[Interchange], words), |array| linked(array).into()),
         next: Proposal::default(),
         examples: Some(&[]),
         risk: Some(""),
@@ -143,6 +158,15 @@ mod tests {
         let recurring = read([stream(8, 0)]).summing().facts(|it| it.reductions.clear());
         let words = on(1).with(recurring).words(&RULE);
         assert!(words.contains("No sum") && !words.contains("reduction"));
+    }
+
+    #[test]
+    fn chains_that_depend_on_each_other_are_not_set_side_by_side() {
+        let rows = |body| on(1).with_nest(read([stream(8, 4096)]).summing().facts(|it| it.reductions.clear()), body);
+        assert_says(&rows("a[j][i] = a[j][i - 1] / b[j][i];").words(&RULE), &["advance them side by side"]);
+        let linked = || rows("a[j][i] = a[j][i - 1] / a[j - 1][i];");
+        assert_says(&linked().words(&RULE), &["depends on another through a"]);
+        assert!(linked().advice().plan.items.is_empty());
     }
 
     #[test]

@@ -40,7 +40,16 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     (!input.is_vectorized() || input.context.report.versions(id).len() > 1).then(|| input.if_vectorized_by(Lengthen))
 }
 
+/// `the loop on line 8`, and the arrays that it walks.
+fn names(input: &RuleInput) -> (Text, Text) {
+    let it = ReadLoop::of(input);
+    let arrays = it.and_then(|it| it.array_names(|_| true));
+    (it.map_or("the loop".into(), |it| it.loop_at(0)), arrays.unwrap_or("the arrays".into()))
+}
+
 fn word(input: &RuleInput) -> Wording {
+    let (own, arrays) = names(input);
+    let no_alias = input.toolchain.propose("Then {} says so.", Action::NoAlias);
     let share = input
         .loop_id()
         .zip(input.row.coverage())
@@ -54,8 +63,9 @@ fn word(input: &RuleInput) -> Wording {
             share
         ),
         action: in_order([
-            propose(&[Lengthen], "Check the trip count, and pad or merge the loop if it is short."),
-            input.toolchain.propose("If it is long and the arrays never overlap, say so with {}.", Action::NoAlias),
+            propose(&[Lengthen], text!("Check the trip count, and pad or merge {} if it is short.", own)),
+            (!no_alias.is_empty()).then(|| text!("If it is long, rule out any overlap of {}.", arrays).into()).into(),
+            no_alias,
         ]),
         next: in_order([
             propose(&[SimplifyIndex], "Use an index as wide as a pointer."),
@@ -108,6 +118,12 @@ end subroutine",
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn names_the_loop_and_its_arrays() {
+        let tail = read([stream(8, 0)]).source("y[i] += x[i];").with(|it| it.role = Some(Role::Remainder));
+        assert_says(&on(1).with(tail).words(&RULE), &["pad or merge the loop on line 10", "overlap of x and y"]);
+    }
 
     #[test]
     fn fires_when_the_tail_rivals_the_main_version() {

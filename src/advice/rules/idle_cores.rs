@@ -20,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Use the idle cores",
         when: "Every run of the report has one thread, the machine has two cores or more, and the program's own code \
-            and its math calls take half of the run or more.",
+            and its math calls take half of the run or more. A nest does not count if its source shows that the \
+            iterations to share depend on each other.",
         why: "More cores shorten the run, though they do not make it cheaper. That is why this comes last in a plan, \
             after every change that does less work.",
         fix: "Share the outermost loop whose iterations are independent among threads, and build with OpenMP. If the \
@@ -42,7 +43,6 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     }
     let shareable = report.function_ids().filter(|&id| matches!(context.library(id), None | Some(Library::Math)));
     let of_s = context.mean_s(total_coverage(shareable.flat_map(|id| context.rows_of(id))).min(100.0));
-    let of_s = Some(of_s).filter(|&of_s| of_s >= context.part_of_run_s(SHAREABLE_FROM))?;
     let spent_s = |row: Row| with_calls_s(context, row, Some(context.cost_s(row)));
     let own_loops = context.loops().filter(|row| context.library(row.subject).is_none());
     let hottest = ranked(own_loops, spent_s).first()?.0.subject.as_loop()?;
@@ -55,6 +55,13 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let nest_s = |row: Row| row.subject.as_loop().into_iter().flat_map(|id| context.nest(id)).map(spent_s).sum();
     let mut shared = ranked(shared.into_iter().map(|id| context.row(id)), nest_s);
     shared.retain(|&(_, nest_s)| nest_s >= context.part_of_run_s(LISTED_FROM));
+    let is_sequential = |&mut (row, _): &mut (Row, f64)| {
+        row.subject.as_loop().is_some_and(|id| context.loop_to_share(id) == Some(id))
+            && ReadLoop::of(&RuleInput::new(context, row.subject)).is_some_and(ReadLoop::is_sequential)
+    };
+    let sequential_s: f64 = shared.extract_if(.., is_sequential).map(|(_, nest_s)| nest_s).sum();
+    let of_s = Some(of_s - sequential_s).filter(|&of_s| of_s >= context.part_of_run_s(SHAREABLE_FROM))?;
+    (sequential_s == 0.0 || !shared.is_empty()).then_some(())?;
     let first = shared.first().and_then(|(row, _)| row.subject.as_loop()).unwrap_or(hottest);
 
     let action = if Name::of(&report[report[hottest].function].name).is_region() {
@@ -84,6 +91,15 @@ mod tests {
 
     fn with_cores(threads: u32, cores: u32) -> Fixture {
         on(threads).changed(|run| run.machine.cores = Some(cores))
+    }
+
+    #[test]
+    fn rows_that_depend_on_each_other_are_not_shared() {
+        let fires = |body| {
+            let store = crate::profile::facts::Stream { stores: true, ..stream(8, 4096) };
+            with_cores(1, 4).with_nest(lasting(80.0).facts(|it| it.streams = vec![store]), body).fires(&RULE)
+        };
+        assert!(fires("a[j][i] = b[j - 1][i];") && !fires("a[j][i] = a[j - 1][i] + a[j][i - 1];"));
     }
 
     #[test]

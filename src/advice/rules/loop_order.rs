@@ -22,10 +22,10 @@ pub(crate) static RULE: Rule = Rule {
         why: "Each access fetches 64 bytes for one element, the prefetcher does not follow long steps, and the \
             elements cannot be loaded as a vector.",
         fix: "Swap the two loops. If that would send another array across its rows, as in a transpose, work through \
-            both loops in tiles.",
+            both loops in tiles. Where the source shows a dependence that forbids both, transpose the array.",
         gain: GAIN_FROM_CYCLES,
         risk: "Loops may be reordered only if no iteration needs a result that then comes later.",
-        check: "After a swap the streams are contiguous; after tiling, only the time falls.",
+        check: "After a swap or a transposition the streams are contiguous; after tiling, only the time falls.",
         ..Guide::EMPTY
     },
     logic: Logic::Row(RowLogic {
@@ -145,13 +145,18 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     // What a swap sets in motion is used again in each pass, and so comes from a near cache.
     let shorter = |walk: &Walk| walk.step.zip(walk.outer_steps[swap.outer]).map(|(inner, outer)| inner.min(outer));
     let (now, best) = (it.cost(), traffic(&swap.walks, |walk| shorter(walk).or(walk.step)));
-    let after = match (swap.needs_tiles() || swap.is_barred(it), swap.leaves_a_sum()) {
+    let is_forbidden = it.array_against_swap(swap.outer + 1).is_some();
+    let after = match (is_forbidden || swap.needs_tiles() || swap.is_barred(it), swap.leaves_a_sum()) {
         (true, _) => Cost { cycles: now.cycles, ..best },
         (_, true) => Cost { cycles: now.cycles.max(SUM_CYCLES), ..best },
         _ => Cost { cycles: it.vectorized().cycles, ..best },
     };
     let before = swap.cycles_from_kept_lines(it).map_or(now, |cycles| Cost { cycles: now.cycles.max(cycles), ..best });
-    Estimate::of_change(it.change(before, after))
+    match is_forbidden {
+        // Even without a gain, this keeps the rules that it replaces from asking for the swap.
+        true => Some(Estimate::Change(it.change(before, after).doubted(true))),
+        false => Estimate::of_change(it.change(before, after)),
+    }
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -173,6 +178,22 @@ fn word(input: &RuleInput) -> Wording {
         if mended.len() == 1 { "it" } else { "them" },
         step(mended[0].outer_steps[swap.outer]),
     );
+    if let Some(array) = it.array_against_swap(swap.outer + 1) {
+        let reason =
+            text!("The loops cannot be swapped, since {} hands {} on from one iteration to another.", outer, array);
+        let words = text!(
+            "Let {} read a transposed copy of {}, and write to both.",
+            inner,
+            it.arrays(&mended, Subscript::AcrossRows)
+        );
+        return Wording {
+            observation: sentences([observation, reason]),
+            action: propose(&[StructOfArrays], words),
+            examples: Some(&[]),
+            risk: Some("The copy takes as much memory again, and its writes cross the rows."),
+            ..Wording::default()
+        };
+    }
     if swap.needs_tiles() {
         let side = amount(2.0 * LINE_BYTES / f64::from(mended[0].stream.element.max(1)));
         return Wording {
@@ -223,6 +244,16 @@ mod tests {
             &on(1).with(by_columns).words(&RULE),
             &["walks top on line 11 by 11,264 bytes at a step", "it by 8 bytes", "Swap the loop on line 10 with"],
         );
+    }
+
+    #[test]
+    fn a_swap_that_the_source_forbids_is_neither_proposed_nor_counted_on() {
+        let fixture = |body| on(1).with_nest(read([stream(4096, 8)]), body);
+        assert_says(&fixture("a[i][j] = a[i - 1][j];").words(&RULE), &["Swap the loop on line 10 with"]);
+        let skewed = || fixture("a[i][j] = a[i + 1][j - 1];");
+        assert_says(&skewed().words(&RULE), &["cannot be swapped, since the loop on line 9 hands a on", "transposed"]);
+        let fixes = skewed().advice().plan.items.into_iter().flat_map(|item| item.fixes);
+        assert!(fixes.into_iter().all(|it| it.fix.kind != Interchange && it.gain.low_s == 0.0));
     }
 
     #[test]

@@ -6,6 +6,8 @@ use crate::profile::CategoryKind;
 use crate::profile::library::MISNAMED;
 const FROM_COVERAGE: f64 = 5.0;
 const SAVED: (f64, f64) = (0.2, 0.7);
+/// What a cheaper form or a table can gain over a call, however narrow the vectors are.
+const CHEAPER_FORM: f64 = 8.0;
 const WHAT: &str = "spent in math functions";
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
 
@@ -25,8 +27,8 @@ pub(crate) static RULE: Rule = Rule {
             exponent, and take a sine and a cosine together with `sincos`. Then let the compiler call vector \
             versions.",
         flags: &[Action::VectorMath],
-        gain: "20 to 70 % of the time in the library. Where a recording shows a scalar loop that calls it, a speedup \
-            of 2 to 8 on that loop and its calls together, since both can then be done in vectors.",
+        gain: "20 to 70 % of the time in the library. Where a recording shows a scalar loop that calls it, worked out \
+            from the time of the loop, that of its calls, and the lanes of a vector that the loop can fill.",
         risk: "A product rounds differently from `pow`.",
         check: "The share of the math library falls.",
     },
@@ -91,13 +93,24 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         risk: (!calls("pow")).then_some(""),
         ..Wording::default()
     };
-    let of_caller = |row: Row, called_s| match row.elapsed_s().filter(|_| !is_vector && has_no_other_obstacle(row)) {
-        Some(own_s) => {
-            Estimate::Part { of_s: own_s + called_s, low: 0.5, high: 0.875, what: "in the loop and its calls" }
-        }
-        None => Estimate::Part { of_s: called_s, low: SAVED.0, high: SAVED.1, what: WHAT },
+    let of_caller = |row: Row, called_s| {
+        let worked_out = in_vectors(&RuleInput::new(context, row.subject), called_s).filter(|_| !is_vector);
+        worked_out.unwrap_or(Estimate::Part { of_s: called_s, low: SAVED.0, high: SAVED.1, what: WHAT })
     };
     Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts_by_caller(SAVED, WHAT, of_caller) })
+}
+
+/// At least the calls gain the root of the lanes. At best the loop's own work gains them all, and the calls no less.
+fn in_vectors(input: &RuleInput, called_s: f64) -> Option<Estimate> {
+    let it = ReadLoop::of(input).filter(|_| has_no_other_obstacle(input.row))?;
+    let (own_s, lanes) = (input.row.elapsed_s()?, it.filling(it.widest_lanes()));
+    let saved = |speedup: f64| 1.0 - 1.0 / speedup;
+    let low_s = called_s * saved(lanes.sqrt()).max(SAVED.0);
+    // A product leaves no call at all.
+    let is_product = called_s >= input.context.cut_off_s() && it.calls_only_whole_powers();
+    let high_s = own_s * saved(lanes) + called_s * if is_product { 1.0 } else { saved(lanes.max(CHEAPER_FORM)) };
+    let of_s = Some(own_s + called_s).filter(|&of_s| of_s > 0.0)?;
+    Some(Estimate::Part { of_s, low: low_s / of_s, high: high_s / of_s, what: "in the loop and its calls" })
 }
 
 /// The loop is innermost and has one path, so that vectors can take it over with its calls.
@@ -165,8 +178,19 @@ mod tests {
         let caller = read([stream(8, 0)]).with(|it| it.paths = Some(1.0)).sampled(|it| it.calls = vec![call]);
         let mut fixture = on(1).function("pow", "libm.so.6", lasting(40.0)).unlisted("kick").with(caller);
         let item = fixture.advice().plan.items.remove(0);
-        assert_eq!((item.members.count(), item.gain.text().to_string()), ("1 loop".into(), "40.0 to 70.0 s".into()));
+        assert_eq!((item.members.count(), item.gain.text().to_string()), ("1 loop".into(), "20.0 to 65.0 s".into()));
         assert_says(&item.observation.to_string(), &["(solver.c:10-15) in kick, which calls pow on line 11"]);
+    }
+
+    #[test]
+    fn a_whole_exponent_may_save_all_of_the_calls() {
+        let gain = |body| {
+            let call = crate::profile::CallTime { function: FunctionId(0), line: Some(11), seconds: 40.0 };
+            let caller = read([stream(8, 0)]).with(|it| it.paths = Some(1.0)).sampled(|it| it.calls = vec![call]);
+            let library = on(1).function("pow", "libm.so.6", lasting(40.0));
+            library.unlisted("kick").with(caller.calling("pow").source(body)).gain(&RULE)
+        };
+        assert_eq!([gain("y[i] = pow(x[i], 4);"), gain("y[i] = pow(x[i], e);")], ["20.0 to 70.0 s", "20.0 to 65.0 s"]);
     }
 
     #[test]

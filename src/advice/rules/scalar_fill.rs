@@ -45,7 +45,19 @@ fn test(input: &RuleInput) -> Option<Estimate> {
     is_fill.then(|| input.worked_out(BulkCopy, SPEEDUP))
 }
 
+/// ``writes `b` from `a` on line 11``, where the source shows the arrays.
+fn named_work(it: ReadLoop) -> Option<Text> {
+    let written = it.array_names(|element| element.is_assigned)?;
+    let lines = it.on_lines(it.facts.streams.iter().filter(|stream| stream.stores).map(|stream| stream.instruction));
+    Some(match it.array_names(|element| !element.is_assigned) {
+        Some(read) => text!("writes {} from {}{}", written, read, lines),
+        None => text!("fills {}{}", written, lines),
+    })
+}
+
 fn word(input: &RuleInput) -> Wording {
+    let it = ReadLoop::of(input);
+    let pass = it.map_or("this pass".into(), |it| it.loop_at(0));
     let threads =
         if input.context.shares_memory() { ", above all if each thread does it to a full-size array" } else { "" };
     let (kind, faster, next) = if input.is_fortran() {
@@ -59,11 +71,12 @@ fn word(input: &RuleInput) -> Wording {
     };
     Wording {
         observation: text!(
-            "{} is scalar, with {} and no sign of arithmetic: it seems to fill or copy one element at a time.",
+            "{} is scalar, with {} and no sign of arithmetic: it {} one element at a time.",
             input.it(),
-            input.streams()
+            input.streams(),
+            it.and_then(named_work).unwrap_or("seems to fill or copy".into())
         ),
-        action: propose(&[DropCopy, kind], text!("Ask whether this pass is needed{}. If it is, {}.", threads, faster)),
+        action: propose(&[DropCopy, kind], text!("Ask whether {} is needed{}. If it is, {}.", pass, threads, faster)),
         risk: input
             .is_fortran()
             .then_some("A caller that passes a strided section to a `contiguous` argument makes a copy."),
@@ -113,6 +126,14 @@ end subroutine",
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn names_the_arrays_and_the_line() {
+        let store = || crate::profile::facts::Stream { stores: true, ..stream(8, 0) };
+        let words = |body| on(1).with(read([store()]).work(0.0, 8.0, 8.0).source(body)).words(&RULE);
+        assert_says(&words("s->mark[i] = -1;"), &["fills mark on line 11", "whether the loop on line 10 is needed"]);
+        assert_says(&words("old[i] = x[i];"), &["writes old from x on line 11"]);
+    }
 
     #[test]
     fn fires_on_stores_without_arithmetic() {

@@ -1,6 +1,7 @@
 //! The loop is vectorized and does little with each byte, so bandwidth limits it.
 
 use super::prelude::*;
+use crate::advice::machine::Walk;
 
 const SPEEDUP: (f64, f64) = (1.0, 1.3);
 
@@ -16,13 +17,13 @@ pub(crate) static RULE: Rule = Rule {
         when: "The loop is at least 70 % vectorized and contiguous, with under 0.25 FLOP per byte and at most 10 \
             cycles per iteration. Where those are not given, it must span three source lines at most.",
         why: "Once its arrays exceed the cache, such a loop runs at the speed of memory whatever its instructions are.",
-        fix: "Fuse it with the loop that writes or reads the same arrays, and drop copies. Let each thread touch its \
-            own part first. Write arrays that are not read soon with non-temporal stores.",
+        fix: "Fuse it with a hot loop beside it that uses the same arrays, and drop copies. If each of its passes adds \
+            to the same array, make several passes at once. Let each thread touch its own part first. Write arrays that are not read soon with non-temporal stores.",
         flags: &[Action::StreamingStores],
-        gain: "Where loopbook has read the loop, worked out from an iteration that moves two thirds of its bytes. \
-            Otherwise a speedup of up to 1.3. A pass that is removed saves all of its time.",
+        gain: "Where loopbook has read the loop, worked out from an iteration that moves two thirds of its bytes, \
+            and nothing if its source shows none of these changes. Otherwise a speedup of up to 1.3. A pass that is removed saves all of its time.",
         risk: "Loops may be fused only if the second needs no element that the first has yet to write.",
-        check: "The loop leaves the report, and the one that takes it in grows by less.",
+        check: "The loop takes less time; or it leaves the report, and the one that takes it in grows by less.",
     },
     logic: Logic::Row(RowLogic {
         stage: Stage::Verdict,
@@ -41,30 +42,68 @@ fn test(input: &RuleInput) -> Option<Estimate> {
             input.fits_in_lines(3) && intensity.is_none_or(|it| it < 0.25) && cycles.is_none_or(|it| it <= 10.0)
         }
     };
-    (input.is_vectorized() && input.is_contiguous() && is_light).then(|| input.worked_out(Fuse, SPEEDUP))
+    (input.is_vectorized() && input.is_contiguous() && is_light).then(|| match fewer_passes(input) {
+        Some(_) => input.worked_out(Fuse, SPEEDUP),
+        None => Estimate::Nothing,
+    })
+}
+
+fn only_stores(analysis: &Analysis) -> bool {
+    (analysis.flop, analysis.bytes_loaded) == (Some(0.0), Some(0.0))
+}
+
+/// `None` if the loop has been read, and shows no way to make fewer.
+fn fewer_passes(input: &RuleInput) -> Option<Proposal> {
+    let needless = match input.analysis {
+        it if only_moves_data(it) => Some("Drop the copy, by swapping pointers or working in place."),
+        it if only_stores(it) => Some("Drop the fill if the values are overwritten anyway."),
+        _ => None,
+    };
+    let merged = match ReadLoop::of(input) {
+        Some(it) => with_partner(it).or_else(|| several_passes_at_once(it)),
+        None => Some(propose(
+            &[Fuse],
+            "The report does not show its arrays. If the loop before or after it touches the same ones, fuse the two.",
+        )),
+    };
+    let both = in_order([needless.map(|words| propose(&[DropCopy], words)).into(), merged.into()]);
+    Some(both).filter(|both| !both.is_empty())
+}
+
+fn with_partner(it: ReadLoop) -> Option<Proposal> {
+    let (partner, arrays) = it.partner_to_fuse()?;
+    let words = text!("Fuse it with {}, which also passes over {}.", it.input.context.locate(partner), arrays);
+    Some(propose(&[Fuse], words))
+}
+
+/// The loop around it only repeats it, and each pass adds to the same elements.
+fn several_passes_at_once(it: ReadLoop) -> Option<Proposal> {
+    let report = it.input.context.report;
+    report[it.code.parent?].children.iter().all(|&id| report[id].source_loop == it.code.source_loop).then_some(())?;
+    let is_summed = |walk: &Walk| {
+        walk.stream.loads && walk.stream.stores && walk.step > Some(0.0) && walk.outer_steps.first() == Some(&Some(0.0))
+    };
+    let summed = it.walks().into_iter().find(is_summed).filter(|_| it.is_hot(it.input.row))?;
+    let sums = Text::list(it.accumulators([summed.stream.instruction])?.into_iter().map(code));
+    let words = text!(
+        "Handle four iterations of {} in each pass of {}, so that {} is loaded and stored once for all four.",
+        it.loop_at(1),
+        it.loop_at(0),
+        sums
+    );
+    Some(propose(&[Unroll], words))
 }
 
 fn word(input: &RuleInput) -> Wording {
-    let (work, action) = match (input.analysis.flop, input.analysis.bytes_loaded) {
-        _ if only_moves_data(input.analysis) => (
-            "only copies",
-            propose(
-                &[DropCopy, Fuse],
-                "Drop the copy, by swapping pointers or working in place; or fuse it with the loop that uses the data.",
-            ),
-        ),
-        (Some(0.0), Some(0.0)) => (
-            "only stores",
-            propose(
-                &[DropCopy, Fuse],
-                "Drop the fill if the values are overwritten anyway, or fuse it with the loop that first uses them.",
-            ),
-        ),
-        _ => (
-            "does little with each element",
-            propose(&[Fuse], "Fuse it with the loop before or after it that touches the same arrays."),
-        ),
+    let work = match input.analysis {
+        it if only_moves_data(it) => "only copies",
+        it if only_stores(it) => "only stores",
+        _ => "does little with each element",
     };
+    let at_limit = "The report shows no hot loop that it can be fused with, so it is then at that limit. Only fewer bytes \
+        would help: smaller elements, or blocks that stay in a cache from one pass to the next.";
+    let action = fewer_passes(input).unwrap_or(at_limit.into());
+    let fuses = action.fixes().iter().any(|fix| fix.kind == Fuse);
     let placement = "Check that each thread is the first to touch its own part of the arrays.";
     Wording {
         observation: text!(
@@ -73,6 +112,8 @@ fn word(input: &RuleInput) -> Wording {
             input.streams(),
             work
         ),
+        examples: (!fuses).then_some(&[]),
+        risk: (!fuses).then_some(""),
         action,
         next: in_order([
             input.context.shares_memory().then(|| propose(&[PinThreads], placement)).into(),
@@ -123,6 +164,32 @@ end subroutine",
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+    use crate::profile::facts::Stream;
+
+    fn light(stored: Stream) -> Spec {
+        read([stream(8, 4096), stored]).vector(100.0, 100.0, 1.0).lines(10, 11).work(2.0, 64.0, 32.0)
+    }
+
+    #[test]
+    fn names_the_loop_to_fuse_with_and_promises_nothing_without_one() {
+        let beside = |body: &str| {
+            let mut first = light(stream(8, 0)).source("x[i] += p[i];");
+            first.code.listing.source[0].lines.extend([(12, "for (int i = 0; i < n; i++)".into()), (13, body.into())]);
+            on(1).with(first).with(packed().lines(12, 13))
+        };
+        assert_says(&beside("s += x[i];").words(&RULE), &["Fuse it with loop 1 (solver.c:12-13)", "passes over x"]);
+        assert_says(&beside("y[i] = x[i + 1];").words(&RULE), &["no hot loop that it can be fused with"]);
+        assert!(beside("y[i] = q[i];").advice().plan.items.is_empty());
+    }
+
+    #[test]
+    fn passes_that_add_to_one_array_are_made_together() {
+        let product = on(1).with_nest(light(Stream { stores: true, ..stream(8, 0) }), "y[i] += x[j] * a[j][i];");
+        assert_says(
+            &product.words(&RULE),
+            &["four iterations of the loop on line 9", "y[i] is loaded and stored once"],
+        );
+    }
 
     #[test]
     fn fires_on_light_vector_loops_only() {

@@ -18,6 +18,8 @@ const ROW_FROM: i64 = 64;
 pub(crate) struct Conflict<'a> {
     pub one: &'a ArrayUse,
     pub other: &'a ArrayUse,
+    /// Their subscripts differ only by a fixed distance, so that they do touch it.
+    pub is_exact: bool,
     /// For the indices where it is known: its value at `other` less its value at `one`.
     distances: BTreeMap<String, i64>,
 }
@@ -74,12 +76,19 @@ impl Uses {
             };
             for (_, other) in others.filter(|(_, other)| !is_apart(other)) {
                 let pairs = dimensions(one, other);
-                let equations: Vec<_> =
-                    pairs.iter().flat_map(|(one, other)| equations(source, one, other, &loops)).collect();
+                let by_dimension: Vec<_> =
+                    pairs.iter().map(|(one, other)| equations(source, one, other, &loops)).collect();
+                let is_exact = pairs.len() == one.subscripts.len().max(other.subscripts.len())
+                    && by_dimension.iter().all(|it| !it.is_empty());
                 let pinned =
                     loops[outer.len()..].iter().filter(|it| is_pinned(&it.word, &pairs, &loops[outer.len()..]));
                 let known = outer.iter().chain(pinned).map(|it| (it.word.clone(), 0)).collect();
-                conflicts.extend(solve(&equations, known).map(|distances| Conflict { one, other, distances }));
+                conflicts.extend(solve(&by_dimension.concat(), known).map(|distances| Conflict {
+                    one,
+                    other,
+                    is_exact,
+                    distances,
+                }));
             }
         }
         conflicts

@@ -13,6 +13,7 @@ mod parsed;
 mod polynomial;
 mod queries;
 mod reference;
+mod reordering;
 mod types;
 mod update;
 mod use_finder;

@@ -44,6 +44,17 @@ impl Polynomial {
         }))
     }
 
+    /// With the first name of each pair replaced by the second.
+    pub(super) fn renamed(&self, pairs: &[(&str, &str)]) -> Self {
+        let rename = |name: &String| pairs.iter().find(|it| it.0 == name).map_or(name.clone(), |it| it.1.to_owned());
+        let terms = self.0.iter().map(|(names, &factor)| {
+            let mut names = Vec::from_iter(names.iter().map(rename));
+            names.sort();
+            (names, factor)
+        });
+        Self(terms.collect())
+    }
+
     pub(crate) fn mentions(&self, name: &str) -> bool {
         self.0.keys().flatten().any(|it| it == name)
     }

@@ -13,7 +13,7 @@ use super::update::Accumulation;
 use super::uses::{ArrayUse, ScalarUse, Uses};
 
 /// In names, numbers and operators. Each write of a loop is tested against each other use.
-const LARGEST_LOOP: usize = 10_000;
+pub(super) const LARGEST_LOOP: usize = 10_000;
 
 impl Uses {
     /// Of the statements as an iteration of the loops with these indices.
