@@ -130,8 +130,9 @@ impl<'a> Rewrite<'a> {
     /// Notes what a dependence test on these uses has taken for granted.
     pub(super) fn rely_on(&mut self, uses: &Uses) {
         let listed = |names: Vec<String>| Text::list(names.into_iter().map(code));
+        let separator = if self.source.is_fortran() { "%" } else { "." };
         let written = uses.arrays.iter().filter(|it| it.is_write && it.through.is_none());
-        let mut written: Vec<String> = written.map(|it| it.path.join(".")).collect();
+        let mut written: Vec<String> = written.map(|it| it.path.join(separator)).collect();
         written.sort();
         written.dedup();
         let is_flat = uses.arrays.iter().any(|it| it.is_write && it.is_flattened());
@@ -142,9 +143,10 @@ impl<'a> Rewrite<'a> {
             self.assumptions.push(text!("{} {} nothing else that the loop uses.", names, verb));
         }
         self.assumptions.extend(is_flat.then(|| "No subscript runs past the end of its row.".into()));
-        if !uses.trusted.is_empty() {
-            let names = listed(uses.trusted.iter().cloned().collect());
-            self.assumptions.push(text!("Reading {} changes nothing.", names));
+        let trusted = Vec::from_iter(uses.trusted.iter().filter(|name| !uses.writes(name)).cloned());
+        if !trusted.is_empty() {
+            let what = if trusted.len() == 1 { "is an array, or has" } else { "are arrays, or have" };
+            self.assumptions.push(text!("{} {} no side effects.", listed(trusted), what));
         }
     }
 

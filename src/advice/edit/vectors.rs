@@ -5,7 +5,7 @@ use super::rewrite::Rewrite;
 use crate::advice::FixKind;
 use crate::advice::flags::Action;
 use crate::advice::syntax::{Accumulation, Clauses, Construct, NumberType, ParsedSource, Uses};
-use crate::profile::toolchain::Toolchain;
+use crate::profile::toolchain::{Compiler, Toolchain};
 use crate::text;
 use crate::text::{Text, code};
 
@@ -17,6 +17,8 @@ pub(super) fn simd<'a>(
     has_sum: bool,
 ) -> Option<Rewrite<'a>> {
     let uses = Uses::of_loop(source, it).filter(|_| !it.has_inner_loops())?;
+    // GCC does not take the directive on a loop over a container.
+    (!it.header()?.comparison.is_empty() || toolchain.compiler != Some(Compiler::Gcc)).then_some(())?;
     let mut clauses = Clauses::of(source, it, &uses)?;
     let mut rewrite = Rewrite::new(source, FixKind::Vectorize, Text::default(), Some(it));
     let sums = source.sums_in_memory(it, &uses);

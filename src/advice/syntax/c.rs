@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::construct::{Construct, DEEPEST, LoopHeader, SyntaxKind, Variable, children};
+use super::construct::{ByteRange, Construct, DEEPEST, LoopHeader, SyntaxKind, THIS, Variable, children};
 
 #[derive(Clone, Copy)]
 struct CReader<'a> {
@@ -80,7 +80,10 @@ impl<'a> CReader<'a> {
                 if arguments.len() == 1 && (called.kind() == "primitive_type" || self.text(called).contains("_cast<")) {
                     return Some(new(SyntaxKind::Cast, self.text(called), arguments));
                 }
-                let called = self.read(called);
+                let called = match self.text(called) {
+                    "(*this)" => Construct::new(SyntaxKind::Name, called.byte_range(), THIS, Vec::new()),
+                    _ => self.read(called),
+                };
                 new(SyntaxKind::Call, &called.word.clone(), [called].into_iter().chain(arguments).collect())
             }
             "declaration" | "field_declaration" | "parameter_declaration" | "type_definition" => {
@@ -98,7 +101,10 @@ impl<'a> CReader<'a> {
                 let parts = [part("condition")?, self.block(field("consequence")?)];
                 new(SyntaxKind::If, "", parts.into_iter().chain(other).collect())
             }
-            "for_statement" => self.counted(node).unwrap_or_else(|| self.with_children(SyntaxKind::While, node)),
+            "for_statement" => match self.counted(node) {
+                Some(counted) => over_iterator(&counted).unwrap_or(counted),
+                None => self.with_children(SyntaxKind::While, node),
+            },
             "for_range_loop" => self.over_container(node)?,
             "while_statement" | "do_statement" => self.with_children(SyntaxKind::While, node),
             "continue_statement" => new(SyntaxKind::Skip, "", Vec::new()),
@@ -137,6 +143,8 @@ impl<'a> CReader<'a> {
         for part in std::iter::successors(Some(declarator), inner_declarator) {
             match part.kind() {
                 "pointer_declarator" => variable.is_pointer = true,
+                // `auto &[x, y]` names parts of a value, which are not followed.
+                "structured_binding_declarator" => return self.with_children(SyntaxKind::Opaque, declarator),
                 "reference_declarator" => variable.is_reference = true,
                 // The prototype of a function, unless the type is a container that is given its length.
                 "function_declarator" if !variable.type_name.contains('<') => variable.type_name = "function".into(),
@@ -185,18 +193,50 @@ impl<'a> CReader<'a> {
         Some(Construct::new(SyntaxKind::Loop(header.into()), node.byte_range(), index, parts))
     }
 
-    /// `for (auto &x : v)` is read as a loop over a hidden index, whose body opens with `auto &x = v[index]`.
+    /// `for (auto &x : v)` is read as a loop whose body opens with `auto &x = v[index]`.
     fn over_container(self, node: Node) -> Option<Construct> {
         let mut element = self.declare(node, node.child_by_field_name("declarator")?);
-        let (index, container) = (format!("@{}", element.word), self.read(node.child_by_field_name("right")?));
-        let subscript = Construct::new(SyntaxKind::Name, 0..0, &index, Vec::new());
-        element.parts = vec![Construct::new(SyntaxKind::Index, container.span.clone(), "", vec![container, subscript])];
-        let mut body = self.block(node.child_by_field_name("body")?);
-        body.parts.insert(0, element);
-        let header = LoopHeader { index_type: Some("size_t".into()), ..self.header(node)? };
-        let parts = ["0", "0", "1"].map(Construct::implied).into_iter().chain([body]).collect();
-        Some(Construct::new(SyntaxKind::Loop(header.into()), node.byte_range(), index, parts))
+        element.parts = vec![current_element(self.read(node.child_by_field_name("right")?), &element.word)];
+        let body = self.block(node.child_by_field_name("body")?);
+        Some(over_hidden_index(node.byte_range(), self.header(node)?.span, element, body))
     }
+}
+
+/// `for (auto p = v.begin(); p != v.end(); ++p)` is read as a loop whose body opens with `auto *p = &v[index]`.
+fn over_iterator(counted: &Construct) -> Option<Construct> {
+    let (header, name, body) = (counted.header()?, &counted.word, &counted.parts[3]);
+    let container = |bound: &Construct, end: &str| match bound.parts.as_slice() {
+        [method] if bound.form == SyntaxKind::Call && method.word.trim_start_matches('c') == end => {
+            method.parts.first().cloned()
+        }
+        _ => None,
+    };
+    let (begun, ended) = (container(&counted.parts[0], "begin")?, container(&counted.parts[1], "end")?);
+    let is_moved = body.all().any(|it| it.form == SyntaxKind::Assign && it.parts[0].bare().is(SyntaxKind::Name, name));
+    (begun.is_like(&ended) && counted.parts[2].is(SyntaxKind::Number, "1") && !is_moved).then_some(())?;
+    let pointer = Variable { type_name: header.index_type.clone()?, is_pointer: true, ..Variable::default() };
+    let span = begun.span.clone();
+    let address = Construct::new(SyntaxKind::Unary, span.clone(), "&", vec![current_element(begun, name)]);
+    let declaration = Construct::new(SyntaxKind::Declare(pointer.into()), span, name, vec![address]);
+    Some(over_hidden_index(counted.span.clone(), header.span.clone(), declaration, body.clone()))
+}
+
+/// It is named after the loop's variable, in a way that no source can.
+fn hidden_index(variable: &str) -> String {
+    format!("@{variable}")
+}
+
+fn current_element(container: Construct, variable: &str) -> Construct {
+    let subscript = Construct::new(SyntaxKind::Name, 0..0, hidden_index(variable), Vec::new());
+    Construct::new(SyntaxKind::Index, container.span.clone(), "", vec![container, subscript])
+}
+
+fn over_hidden_index(span: ByteRange, header: ByteRange, declaration: Construct, mut body: Construct) -> Construct {
+    let index = hidden_index(&declaration.word);
+    body.parts.insert(0, declaration);
+    let header = LoopHeader { span: header, index_type: Some("size_t".into()), ..LoopHeader::default() };
+    let parts = ["0", "0", "1"].map(Construct::implied).into_iter().chain([body]).collect();
+    Construct::new(SyntaxKind::Loop(header.into()), span, index, parts)
 }
 
 fn inner_declarator<'a>(node: &Node<'a>) -> Option<Node<'a>> {

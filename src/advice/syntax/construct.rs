@@ -11,6 +11,8 @@ pub(crate) type ByteRange = Range<usize>;
 
 /// What lies deeper in a tree is not read.
 pub(super) const DEEPEST: usize = 120;
+/// The name of the matrix in `(*this)(i, j)`.
+pub(super) const THIS: &str = "*this";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {

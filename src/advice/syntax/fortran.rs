@@ -114,7 +114,7 @@ impl FortranReader<'_> {
             "block_construct" => self.with_children(SyntaxKind::Block, node),
             "if_statement" => self.branches(node)?,
             "do_loop" => self.do_loop(node)?,
-            "keyword_statement" => match self.word(node).as_str() {
+            "keyword_statement" => match self.without_own_name(node).as_str() {
                 "cycle" => new(SyntaxKind::Skip, String::new(), Vec::new()),
                 "exit" => new(SyntaxKind::Break, String::new(), Vec::new()),
                 "return" => new(SyntaxKind::Return, String::new(), Vec::new()),
@@ -122,6 +122,14 @@ impl FortranReader<'_> {
             },
             _ => return None,
         })
+    }
+
+    /// `cycle rows` is a plain `cycle` where `rows` is the nearest loop.
+    fn without_own_name(self, jump: Node) -> String {
+        let nearest = std::iter::successors(jump.parent(), Node::parent).find(|it| it.kind() == "do_loop");
+        let own = nearest.and_then(|it| words(self.text.get(it.byte_range())?).next());
+        let text = self.word(jump);
+        Vec::from_iter(words(&text).filter(|word| !own.is_some_and(|own| own.eq_ignore_ascii_case(word)))).join(" ")
     }
 
     fn procedure(self, node: Node) -> Option<Construct> {

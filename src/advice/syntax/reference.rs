@@ -1,6 +1,6 @@
 //! What an expression names: a variable, an element of an array, or a function.
 
-use super::construct::{Construct, SyntaxKind, words};
+use super::construct::{Construct, SyntaxKind, THIS, words};
 use super::parsed::ParsedSource;
 
 /// Functions that depend on their arguments alone. C adds `f` or `l` to some, and Fortran puts `d` before some.
@@ -88,6 +88,7 @@ impl ParsedSource {
             |type_name: &str| ["auto", "function", "distribution"].iter().any(|it| type_name.contains(it));
         match declared.first() {
             Some(variable) => !variable.is_pointer && !is_callable(&variable.type_name) && self.called.is_empty(),
+            None if name == THIS => self.called.is_empty(),
             None => self.macro_named(name).is_some() || (!name.is_empty() && !name.contains(char::is_lowercase)),
         }
     }

@@ -21,7 +21,7 @@ pub(crate) struct ArrayUse {
     pub is_write: bool,
     /// It adds to the element, with this operator.
     pub operator: Option<&'static str>,
-    /// The macro behind which it is hidden.
+    /// The macro or the function behind which it is hidden.
     pub through: Option<String>,
     pub at: usize,
 }

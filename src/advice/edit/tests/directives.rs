@@ -17,8 +17,13 @@ fn simd_names_each_reduction_with_its_operator() {
     assert_eq!(fortran("do i = 1, n ! HOT\nS = max(s, x(i))\nend do", SimdReduction), "!$omp simd reduction(max:s)");
     let each =
         "double f(const std::vector<double> &v) {\ndouble s = 0;\nfor (double x : v) // HOT\ns += x * x;\nreturn s;\n}";
-    assert_eq!(added("f.cpp", each, SimdReduction), "#pragma omp simd reduction(+:s)");
-    assert_eq!(edits("f.cpp", each, SimdReduction)[0].flags, ["-fopenmp-simd"]);
+    let source = ParsedSource::new("f.cpp", 1, each.lines()).unwrap();
+    let clang = Toolchain { compiler: Some(Compiler::Clang), language: Some(Language::Cpp), ..Toolchain::default() };
+    let hot = source.root.all().find(|it| it.is_loop()).unwrap();
+    let edit = rewrites(&source, hot, SimdReduction, clang, None).remove(0).finish("f.cpp").unwrap();
+    assert_eq!(edit.title.to_string(), "Add #pragma omp simd reduction(+:s)");
+    assert_eq!(edit.flags, ["-fopenmp-simd"]);
+    assert_eq!(added("f.cpp", each, SimdReduction), "", "GCC would refuse it");
 }
 
 #[test]
@@ -157,4 +162,44 @@ fn pointers_become_restrict_unless_a_call_passes_one_twice() {
             .contains("double (*__restrict__ a)[5], const double *__restrict__ b")
     );
     assert_eq!([restricted("f.c", "g(1, p, p)"), restricted("f.c", "g(1, p + 1, p)")], [None, None]);
+}
+
+#[test]
+fn an_iterator_from_begin_to_end_counts_as_an_index() {
+    let directive = |header: &str, body: &str| {
+        let text = format!("void f(std::vector<P> &v, double s) {{\nfor ({header}) {{ // HOT\n{body}\n}}\n}}");
+        added("f.cpp", &text, Parallelize)
+    };
+    let whole = "auto p = v.begin(); p != v.end(); ++p";
+    assert_eq!(directive(whole, "s += *p * *p;"), "#pragma omp parallel for reduction(+:s)");
+    assert_eq!(directive(whole, "p->x += s * p->u;"), "#pragma omp parallel for");
+    for body in ["*p = p[-1];", "*p = *(p - 1);", "*p += v[0];", "*p = 0; ++p;", "s += *p++;", "v.erase(p);"] {
+        assert_eq!(directive(whole, body), "", "{body}");
+    }
+    assert_eq!(directive("auto p = v.begin(); p != w.end(); ++p", "*p = 0;"), "");
+}
+
+#[test]
+fn no_loop_is_shared_that_reaches_memory_under_a_second_name() {
+    let is_shared = |before: &str, body: &str| {
+        let text = format!(
+            "void f(Grid &g, double *x, std::vector<bool> &on, std::map<int, double> &w, int n) {{\n{before}\n\
+             for (int i = 1; i < n; i++) {{ // HOT\n{body}\n}}\n}}"
+        );
+        !edits("f.cpp", &text, Parallelize).is_empty()
+    };
+    for (before, body) in [
+        ("auto &u = g.u;", "u[i] = g.u[i - 1];"),
+        ("double *u = g.u.data();", "g.u[i] = u[i - 1];"),
+        ("const double &first = x[1];", "x[i] /= first;"),
+        ("", "auto &[a, b] = g.u[i]; a = b;"),
+        ("", "on[i] = x[i] > 0;"),
+        ("", "x[i] = w[i];"),
+    ] {
+        assert!(!is_shared(before, body), "{body}");
+    }
+    assert!(is_shared("auto &u = g.u;", "u[i] = on[i] * g.v[i - 1] * g.dx;"));
+    let associated = |body| format!("associate (u => x)\ndo i = 2, n ! HOT\n{body}\nend do\nend associate");
+    assert_eq!(fortran(&associated("u(i) = x(i - 1)"), Parallelize), "");
+    assert_ne!(fortran(&associated("u(i) = y(i - 1)"), Parallelize), "");
 }

@@ -86,6 +86,7 @@ fn a_function_of_the_file_is_read_for_its_effects() {
     assert_ne!(with("static double g(double v) { double w = v * v; return w + seed; }"), "");
     assert_eq!(with("static double g(double v) { seed = seed * 5 + 1; return v + seed; }"), "");
     assert_eq!(with("static double g(double v) { static int calls; return v + calls++; }"), "");
+    assert_eq!(with("static double g(double v) { return v + a[0][1]; }"), "");
     assert_ne!(with("#define g(v) ((v) * (v))"), "");
     assert_eq!(with("#define g(v) ((v) + seed++)"), "");
     assert_eq!(with("#define g(v) ((v) + a[i - 1][j + 1])"), "");
@@ -155,4 +156,47 @@ fn a_transpose_gets_tiles_of_several_sizes() {
          for (int r = r_tile; r < (r_tile + 16 < n ? r_tile + 16 : n); r++)\nb[c][r] = a[r][c];"
     );
     assert_eq!(c(&by_columns("t = a[i][j]; a[i][j] = a[j][i]; a[j][i] = t;"), Tile), "");
+}
+
+#[test]
+fn a_member_function_may_name_an_element_in_two_ways() {
+    let is_swapped = |body: &str| {
+        let text = format!(
+            "struct Matrix {{\nint n, m;\ndouble *data;\ndouble &at(int r, int c) {{ return data[r * m + c]; }}\n\
+             void f(Matrix &out, double *x) {{\n{}\n}}\n}};",
+            by_columns(body).replace("for (", "for (int ")
+        );
+        !edits("f.cpp", &text, Interchange).is_empty()
+    };
+    for body in ["out(i, j) = (*this)(i, j);", "(*this)(i, j) *= x[j] / n;", "at(i, j) = x[i * m + j];"] {
+        assert!(is_swapped(body), "{body}");
+    }
+    for body in [
+        "(*this)(i, j) = (*this)(i - 1, j + 1);",
+        "(*this)(i, j) = data[(i - 1) * m + j + 1];",
+        "data[i * m + j] = (*this)(i - 1, j + 1);",
+        "at(i, j) = data[(i - 1) * m + j + 1];",
+        "at(i, j) = (*this)(i - 1, j + 1);",
+        "(*this)(i, j) = at(i - 1, j + 1);",
+    ] {
+        assert!(!is_swapped(body), "{body}");
+    }
+}
+
+#[test]
+fn only_names_that_are_not_assigned_to_are_assumed_to_be_arrays() {
+    let text = "do i = 1, n\ndo j = 1, m ! HOT\nt(i, j) = t(i, j) * mask(i, j)\nend do\nend do\n";
+    assert_eq!(edits("f.f90", text, Interchange)[0].assumes.to_string(), "mask is an array, or has no side effects.");
+}
+
+#[test]
+fn only_the_nearest_loop_may_be_cycled_by_name() {
+    let nest = |name| {
+        format!(
+            "rows: do i = 1, n\ncols: do j = 1, m ! HOT\nif (a(i, j) < 0) cycle {name}\na(i, j) = 0\n\
+             end do cols\nend do rows"
+        )
+    };
+    assert_ne!(fortran(&nest("cols"), Interchange), "");
+    assert_eq!(fortran(&nest("rows"), Interchange), "");
 }

@@ -9,8 +9,10 @@ use crate::advice::syntax::uses::{ArrayUse, Uses};
 const DEEPEST_CALL: usize = 3;
 
 impl UseFinder<'_> {
-    /// Notes what a function of the file reads. It is false if the function also writes.
-    pub(super) fn call(&mut self, name: &str) -> bool {
+    /// Notes what a function of the file reads, as uses at its call. It is false if the function also writes.
+    ///
+    /// Where the call is assigned to, the elements that it names are written.
+    pub(super) fn call(&mut self, name: &str, at: usize, is_assigned: bool) -> bool {
         let source = self.source;
         self.calls < DEEPEST_CALL
             && source.functions(name).into_iter().all(|function| {
@@ -31,7 +33,13 @@ impl UseFinder<'_> {
                 let reads_changing =
                     scalars.keys().any(|it| !parameters.contains(it) && self.known.changing.contains(it));
                 let shared = arrays.into_iter().filter(|it| !parameters.contains(&it.path[0]));
-                self.uses.arrays.extend(shared.map(|it| ArrayUse { subscripts: Vec::new(), ..it }));
+                self.uses.arrays.extend(shared.map(|it| ArrayUse {
+                    is_write: it.is_write || (is_assigned && !it.subscripts.is_empty()),
+                    through: Some(name.to_owned()),
+                    at,
+                    subscripts: Vec::new(),
+                    ..it
+                }));
                 is_pure && !reads_changing
             })
     }

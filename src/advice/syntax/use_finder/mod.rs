@@ -2,6 +2,7 @@
 
 mod callees;
 mod pointers;
+mod second_names;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,15 +41,7 @@ impl Uses {
         let uses = Self::of(source, it.body(), &[&it.word]);
         let is_counted = it.bounds().iter().all(|bound| uses.is_fixed(source, bound)) && !uses.writes(&it.word);
         let is_certain = !source.directives_in(it.span.clone()).any(|it| it.is_for_preprocessor());
-        Some(uses).filter(|uses| !uses.is_opaque && is_counted && is_certain && !uses.is_equivalenced(source))
-    }
-
-    fn is_equivalenced(&self, source: &ParsedSource) -> bool {
-        let text = if source.is_fortran() { source.text.to_ascii_lowercase() } else { String::new() };
-        text.lines()
-            .filter(|line| line.trim_start().starts_with("equivalence"))
-            .flat_map(words)
-            .any(|it| self.writes(it))
+        Some(uses).filter(|uses| !uses.is_opaque && is_counted && is_certain && !uses.has_second_name(source, it))
     }
 }
 
@@ -242,6 +235,11 @@ impl<'a> UseFinder<'a> {
     fn write(&mut self, target: &Construct, operator: Option<&'static str>, value: Option<&Construct>) {
         let name = &target.bare().word;
         if !self.is_scalar(target.bare()) {
+            // A function that returns a reference writes to the arrays in its body.
+            let is_accessor = target.bare().form == SyntaxKind::Call && !self.source.is_fortran();
+            if is_accessor && !self.source.functions(name).is_empty() && !self.call(name, target.span.start, true) {
+                self.uses.is_opaque = true;
+            }
             match self.source.target(target) {
                 Some(reference) => self.note(target, &reference, true, operator),
                 None => self.uses.is_opaque = true,
@@ -277,7 +275,7 @@ impl<'a> UseFinder<'a> {
                 // It may be an array after all, if no declaration is in sight.
                 self.uses.arrays.push(ArrayUse { path: vec![it.word.clone()], ..ArrayUse::default() });
                 let is_own = !self.source.functions(&it.word).is_empty();
-                let is_known = if is_own { self.call(&it.word) } else { is_math(&it.word) };
+                let is_known = if is_own { self.call(&it.word, it.span.start, false) } else { is_math(&it.word) };
                 self.uses.is_opaque |= !is_known || it.parts[0].form != SyntaxKind::Name;
             }
             None => {
@@ -287,11 +285,20 @@ impl<'a> UseFinder<'a> {
         }
     }
 
+    /// A subscript of a map may insert an element, and the bits of a `vector<bool>` share their words.
+    fn changes_neighbours(&self, container: &str, at: usize, is_write: bool) -> bool {
+        let declared = self.source.declarations(container, at).next().and_then(Construct::variable);
+        let type_name = declared.map_or("", |it| it.type_name.as_str());
+        let is_of = |kinds: &[&str]| kinds.iter().any(|kind| type_name.contains(kind));
+        is_of(&["map<"]) || (is_write && is_of(&["vector<bool>", "bitset<"]))
+    }
+
     fn note(&mut self, it: &Construct, reference: &Designator, is_write: bool, operator: Option<&'static str>) {
         reference.subscripts.iter().for_each(|it| self.visit(it));
         let (name, at) = (&reference.path[0], it.span.start);
         self.read_scalar(name);
         self.note_macro(name, at, is_write, self.calls);
+        self.uses.is_opaque |= reference.path.iter().any(|name| self.changes_neighbours(name, at, is_write));
         let is_declared =
             || self.source.declarations(name, at).next().is_some() || self.source.macro_named(name).is_some();
         if it.form == SyntaxKind::Call && it.parts[0].form == SyntaxKind::Name && !is_write && !is_declared() {
