@@ -128,7 +128,9 @@ impl ReadLoop<'_> {
     pub(crate) fn optimized(self) -> Cost {
         let (facts, walks) = (self.facts, self.walks());
         let work = (facts.figures.flop / 2.0).max(walks.len() as f64 / 2.0).max(facts.figures.divider_cycles).max(1.0);
-        let is_plain = facts.calls.is_empty() && facts.branches.is_empty() && !walks.iter().any(is_scattered);
+        // Such code may keep the outcome of its own test in a register, and then seems to branch on a computation.
+        let is_straight = facts.branches.iter().all(|it| it.instruction == facts.closing_branch);
+        let is_plain = facts.calls.is_empty() && is_straight && !walks.iter().any(is_scattered);
         let has_lanes =
             is_plain && facts.reductions.iter().all(|it| !it.float) && walks.iter().any(|it| it.stream.stores);
         self.cost_at(work / if has_lanes { self.filling(self.widest_lanes()) } else { 1.0 })
@@ -157,8 +159,8 @@ impl ReadLoop<'_> {
 #[cfg(test)]
 mod tests {
     use crate::advice::fixtures::*;
-    use crate::advice::rules::{scalar_loop, sparse_gather};
-    use crate::profile::facts::{Stream, StreamKind};
+    use crate::advice::rules::{build_flags, scalar_loop, sparse_gather};
+    use crate::profile::facts::{Branch, Dependence, Stream, StreamKind};
     use crate::profile::{CacheSizes, Footprint, Sampling};
 
     fn recorded(spec: Spec, bytes: u64) -> Fixture {
@@ -173,6 +175,22 @@ mod tests {
         let light = || read([stream(8, 8), stream(8, 8), stream(8, 8)]).figures(|it| it.cycles = 2.0);
         assert_eq!(recorded(light(), 16 << 10).gain(&scalar_loop::RULE), "20.0 to 30.0 s");
         assert_eq!(recorded(light(), 1 << 30).gain(&scalar_loop::RULE), "up to 10.0 s");
+    }
+
+    #[test]
+    fn the_test_that_ends_an_unoptimized_loop_keeps_no_vectors_away() {
+        let gain = |branches: Vec<Branch>| {
+            let spec =
+                read([Stream { stores: true, ..stream(8, 8) }]).figures(|it| (it.cycles, it.flop) = (24.0, 12.0));
+            let spec = spec.facts(|it| (it.closing_branch, it.branches) = (BODY, branches));
+            recorded(spec, 16 << 10)
+                .changed(|run| run.flags = Some("GNU C17 12.2.0 -O0".into()))
+                .gain(&build_flags::RULE)
+        };
+        let at =
+            |instruction| vec![Branch { instruction, depends_on: Dependence::Computation, exits: true, ways: vec![] }];
+        assert_eq!(gain(at(BODY)), gain(Vec::new()));
+        assert_ne!(gain(at(BODY + 4)), gain(Vec::new()));
     }
 
     #[test]

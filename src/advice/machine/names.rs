@@ -100,6 +100,14 @@ impl ReadLoop<'_> {
             && self.ask(are_whole) == Some(true)
     }
 
+    /// A `simd` directive with a `reduction` clause stands before it.
+    pub(crate) fn has_simd_reduction(self) -> bool {
+        let has = |source: &ParsedSource, it: &Construct| {
+            source.directives_before(it).iter().any(|it| it.has("simd") && it.has("reduction"))
+        };
+        self.ask(has) == Some(true)
+    }
+
     /// What the loop divides by and leaves as it is; `None` if the source shows no such thing.
     pub(crate) fn divisors(self) -> Option<Text> {
         let names = self.ask(|source, it| {

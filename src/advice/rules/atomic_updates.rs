@@ -19,7 +19,7 @@ pub(crate) static RULE: Rule = Rule {
         why: "Each update is a call and a locked instruction, even when no other thread competes. This is work, not \
             waiting.",
         fix: "Use a `reduction` clause, or let each thread add into a buffer of its own and merge the buffers once.",
-        gain: "50 to 90 % of the time in those routines.",
+        gain: "50 to 90 % of the time in those routines, or 70 % to all of it where a recording shows who calls them.",
         risk: "Sums are taken in another order, which changes the rounding, and private buffers take memory.",
         check: "The atomic routines leave the list of functions.",
         ..Guide::EMPTY
@@ -45,7 +45,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         ..Wording::default()
     };
     let (low, high, what) = (0.5, 0.9, "spent in atomic updates");
-    let parts = usage.parts_by_caller((low, high), what, |_, of_s| Estimate::Part { of_s, low, high, what });
+    // A reduction leaves no call in the loop.
+    let parts = usage.parts_by_caller((low, high), what, |_, of_s| Estimate::Part { of_s, low: 0.7, high: 1.0, what });
     Some(Diagnosis { wording, confidence: Confidence::High, parts })
 }
 
@@ -124,9 +125,10 @@ mod tests {
     #[test]
     fn names_the_line_and_the_loop_that_the_samples_show() {
         let call = crate::profile::CallTime { function: FunctionId(0), line: Some(11), seconds: 160.0 };
-        let fixture = on(8).function("GOMP_critical_start", "libgomp.so.1", lasting(20.0)).unlisted("tally");
-        let words = fixture.with(read([]).sampled(|it| it.calls = vec![call])).words(&RULE);
-        assert_says(&words, &["critical on line 11 in loop 0 (solver.c:10-15) in tally with"]);
+        let run = || on(8).function("GOMP_critical_start", "libgomp.so.1", lasting(20.0)).unlisted("tally");
+        let fixture = || run().with(read([]).sampled(|it| it.calls = vec![call.clone()]));
+        assert_says(&fixture().words(&RULE), &["critical on line 11 in loop 0 (solver.c:10-15) in tally with"]);
+        assert_eq!(fixture().gain(&RULE), "14.0 to 20.0 s");
     }
 
     #[test]

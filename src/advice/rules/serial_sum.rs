@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use super::{branchy_loop, dependency_bound, narrow_vectors, partly_vectorized};
-use crate::profile::facts::{Reduction, ReductionKind};
+use crate::profile::facts::{Bottleneck, Reduction, ReductionKind};
+use crate::profile::toolchain::Compiler;
 
 pub(crate) static RULE: Rule = Rule {
     id: "serial-sum",
@@ -47,13 +48,24 @@ fn in_order_only(it: ReadLoop<'_>) -> impl Iterator<Item = &Reduction> {
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::innermost(input).filter(|&it| in_order_only(it).next().is_some() && it.can_vectorize())?;
+    let figures = it.facts.figures;
     if input.is_scalar() {
-        return it.estimate(it.vectorized());
+        // Clang also keeps several vectors of partial results, so that no chain is left.
+        let is_interleaved = input.toolchain.compiler.map(Compiler::kin) == Some(Compiler::Clang);
+        let unchained = it.cost_at(it.issue_cycles().max(figures.divider_cycles) / it.lanes());
+        let is_chain = figures.bottleneck == Bottleneck::Chain;
+        let after = if is_interleaved && is_chain { unchained } else { it.vectorized() };
+        return it.estimate(after).filter(|_| !may_reorder_already(it));
     }
     // The terms are worked out in vectors already, and then added lane by lane.
-    let figures = it.facts.figures;
     let after = it.cost_at((figures.cycles / it.lanes()).max(figures.divider_cycles));
     it.estimate(after).filter(|_| figures.recurrence_cycles >= figures.cycles / 2.0)
+}
+
+/// The loop has the clause, and the build heeds it. Something else then keeps it scalar.
+fn may_reorder_already(it: ReadLoop) -> bool {
+    let is_heeded = it.input.toolchain.spelling(Action::Simd).is_some_and(|simd| simd.arguments().is_empty());
+    is_heeded && it.has_simd_reduction()
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -99,6 +111,27 @@ mod tests {
     fn gives_the_clause_with_the_loops_own_variable() {
         let dot = read([stream(8, 0)]).summing().source("norm += x[i] * x[i];");
         assert_says(&on(1).with(dot).words(&RULE), &["sum in norm on line 11", "reduction(+:norm)"]);
+    }
+
+    #[test]
+    fn spares_a_loop_whose_clause_the_build_heeds() {
+        let fires = |flags: &str| {
+            let mut dot = read([stream(8, 0)]).summing().source("norm += x[i] * x[i];");
+            dot.code.listing.source[0].lines.insert(0, (9, "#pragma omp simd reduction(+:norm)".into()));
+            on(1).changed(|run| run.flags = Some(format!("GNU C17 12.2.0 -O3 {flags}"))).with(dot).fires(&RULE)
+        };
+        assert_eq!(["", "-fopenmp", "-fopenmp-simd"].map(fires), [true, false, false]);
+    }
+
+    #[test]
+    fn a_compiler_that_keeps_several_vectors_of_sums_gains_more() {
+        let high_s = |flags: &str| {
+            let dot =
+                read([stream(8, 0)]).summing().figures(|it| (it.cycles, it.bottleneck) = (16.0, Bottleneck::Chain));
+            let mut fixture = on(1).changed(|run| run.flags = Some(flags.into())).with(dot);
+            fixture.advice().by_rule.iter().find(|it| *it.rule == RULE).unwrap().gain.unwrap().high_s
+        };
+        assert!(high_s("clang version 14.0.6 -O3 -march=znver3") > high_s("GNU C17 12.2.0 -O3 -march=znver3"));
     }
 
     #[test]
