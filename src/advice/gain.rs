@@ -50,7 +50,7 @@ impl Gain {
 
     /// The classes of a table's cell that shows it.
     pub(crate) fn class(self) -> &'static str {
-        if self.is_tried { "measured" } else { "estimated" }
+        if self.is_tried { "measured tried" } else { "estimated" }
     }
 
     /// `3.1 to 6.2 s`.

@@ -17,6 +17,8 @@ fn of(context: RunContext, finding: &Finding, kind: FixKind) -> Option<Gain> {
     let part_of_rule = match kind {
         // These ease the cost that the first fix removes.
         Allocator | PinThreads => 0.5,
+        // A rebuild may be needed as well, but gains nothing for sure while the first fix is not made.
+        Flags => return Some(Gain::new(0.0, finding.worth().high_s)),
         // The rule's trigger does not show that these apply.
         SinglePrecision | SmallerData | Locality | StreamingStores | SimplifyIndex | Split | Fuse | ThreadCount => 1.0,
         _ => return finding.estimate.ported(port?.speedups).gain(elapsed_s),
@@ -58,6 +60,16 @@ pub(super) fn text(context: RunContext, finding: &Finding, proposal: &Proposal) 
 #[cfg(test)]
 mod tests {
     use crate::advice::fixtures::*;
+
+    #[test]
+    fn a_rebuild_that_follows_another_fix_promises_nothing_by_itself() {
+        let mut fixture = on(1).with(read([stream(8, 0)]).facts(|it| it.errno_path = true));
+        let advice = fixture.advice();
+        let finding = &advice.findings(crate::profile::LoopId(0))[0];
+        let context = super::RunContext::new(&fixture.report, &advice.facts);
+        let rebuild = super::of(context, finding, super::FixKind::Flags).unwrap();
+        assert!(finding.worth().low_s > 0.0 && rebuild.low_s == 0.0 && rebuild.high_s == finding.worth().high_s);
+    }
 
     #[test]
     fn a_fix_that_only_eases_a_cost_promises_less_than_one_that_removes_it() {

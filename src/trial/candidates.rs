@@ -142,9 +142,7 @@ fn of_edit(path: PathBuf, edit: Edit) -> Tweak {
         title,
         fixes: vec![edit.kind],
         flags: edit.flags.clone(),
-        assumes: Vec::from_iter(
-            (!edit.assumes.is_empty()).then(|| format!("This must hold: {}", edit.assumes.with_backticks())),
-        ),
+        assumes: Vec::from_iter((!edit.assumes.is_empty()).then(|| edit.assumes.with_backticks())),
         changes_rounding: edit.changes_rounding,
         edits: vec![(path, edit)],
         ..Tweak::default()

@@ -4,7 +4,7 @@ use crate::measure::stats::{Change, Doubt, Median};
 use crate::measure::words::figure;
 use crate::text;
 use crate::text::{Text, code, counted, number, tried};
-use crate::trial::results::{OutputCheck, Trial, Trials};
+use crate::trial::results::{OutputCheck, Trial, TrialVerdict, Trials};
 
 /// For the middle of a sentence, and to start one.
 pub(super) fn title(trial: &Trial) -> [Text; 2] {
@@ -27,6 +27,10 @@ fn with_code(words: &str) -> Text {
 
 /// `3.90× faster (speedup 3.70 to 4.00)`.
 pub(super) fn speedup(speedup: Median, doubt: Option<Doubt>) -> Text {
+    with_interval(Change::of(speedup), speedup, doubt)
+}
+
+fn with_interval(change: Change, speedup: Median, doubt: Option<Doubt>) -> Text {
     let doubt = doubt.map(|doubt| match doubt {
         Doubt::Busy => "unreliable, as the machine was busy".into(),
         Doubt::Unsteady => "unreliable, as the times lie far apart".into(),
@@ -35,7 +39,7 @@ pub(super) fn speedup(speedup: Median, doubt: Option<Doubt>) -> Text {
         true => text!("speedup {} to {}", figure(speedup.low), figure(speedup.high)),
         false => "timed once".into(),
     };
-    text!("{} ({})", tried(Change::of(speedup).to_string()), Text::join([interval, Text::from(doubt)], "; "))
+    text!("{} ({})", tried(change.to_string()), Text::join([interval, Text::from(doubt)], "; "))
 }
 
 pub(super) fn result(trial: &Trial) -> Text {
@@ -43,9 +47,14 @@ pub(super) fn result(trial: &Trial) -> Text {
         let noun = if trial.on_top_of.len() == 1 { "trial" } else { "trials" };
         text!(" on top of {} {}", noun, Text::list(trial.on_top_of.iter().map(|position| (position + 1).into())))
     });
+    // After few turns a trial asks for a wider margin than its interval shows.
+    let speedup = |ratio: Median| {
+        let change = if trial.verdict == TrialVerdict::NoDifference { Change::None } else { Change::of(ratio) };
+        with_interval(change, ratio, trial.unreliable)
+    };
     match trial.speedup_on_top.or(trial.speedup) {
-        Some(own) if trial.speedup_on_top.is_some() => text!("{}{}", speedup(own, trial.unreliable), below),
-        Some(whole) => speedup(whole, trial.unreliable),
+        Some(own) if trial.speedup_on_top.is_some() => text!("{}{}", speedup(own), below),
+        Some(whole) => speedup(whole),
         None => text!("{}{}", trial.verdict.label(), below),
     }
 }
@@ -80,7 +89,8 @@ pub(crate) fn checks(trial: &Trial, all: &Trials) -> Text {
         OutputCheck::Unchecked => "Its results were not checked.".into(),
     };
     let rounding = trial.changes_rounding.then(|| "It changes rounding.".into());
-    let assumptions = trial.assumes.iter().map(|sentence| with_code(sentence));
+    let heading = (!trial.assumes.is_empty()).then(|| "Conditions:".into());
+    let assumptions = heading.into_iter().chain(trial.assumes.iter().map(|sentence| with_code(sentence)));
     Text::join([output].into_iter().chain(rounding).chain(assumptions), " ")
 }
 

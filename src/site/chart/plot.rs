@@ -104,7 +104,9 @@ impl Plot {
             let at = (last * quarter + 2) / 4;
             if !shown.contains(&at) {
                 shown.push(at);
-                let class = if quarter % 2 == 1 { " class=\"spare\"" } else { "" };
+                // Of a few labels, the one nearest to the middle may lie well off it.
+                let class =
+                    if quarter % 2 == 1 || (quarter == 2 && 5 * at > 3 * last) { " class=\"spare\"" } else { "" };
                 let (x, y) = (Percent(axis.share(at as f64)), HEIGHT - FOOT + 18);
                 let (label, bottom) = (Escaped(&self.x_labels[at]), HEIGHT - FOOT + 5);
                 canvas.write(format_args!(

@@ -66,7 +66,8 @@ fn row(frame: &Frame<'_>, sighting: &Sighting, certainty: Option<Certainty>) -> 
     let row = report.row(&report.runs[run], hottest);
     let side = Side { report, run: row.run, position: Some(sighting.report) };
     let versions = if members.len() > 1 { format!(", +{}", members.len() - 1) } else { String::new() };
-    let verdict = there.advice[sighting.report][run].verdict(hottest).map_or("", |it| it.finding.rule.title);
+    let verdict = there.advice[sighting.report][run].verdict_and_gain(report, hottest);
+    let verdict = verdict.map_or("", |(it, _)| it.finding.rule.title);
 
     let mut cells = TableRow::default();
     cells.text(&report.title).link(&frame.link(report.title_of(hottest) + &versions, &addresses.in_run(run, hottest)));
