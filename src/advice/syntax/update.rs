@@ -1,6 +1,8 @@
 //! Statements that add to a variable, in all the ways that people write them.
 
 use super::construct::{Construct, SyntaxKind};
+use super::parsed::ParsedSource;
+use super::types::NumberType;
 
 /// `s += x`, `s = x + s - y`, `s = max(s, x)` or `if (x > s) s = x`.
 #[derive(Debug)]
@@ -28,6 +30,12 @@ impl<'a> Accumulation<'a> {
         };
         let is_read_again = terms.iter().flat_map(|it| it.all()).any(|it| it.is_like(target));
         (!is_read_again).then_some(Self { target: target.bare(), operator, terms })
+    }
+
+    /// An integer drops a fraction at each step, so the order of the terms changes more than the rounding.
+    pub(crate) fn truncates(&self, source: &ParsedSource) -> bool {
+        let integer = Some(NumberType::Integer);
+        source.type_of(self.target) == integer && self.terms.iter().any(|term| source.type_of(term) > integer)
     }
 }
 

@@ -42,6 +42,7 @@ fn no_directive_is_added_against_a_dependence() {
         "x[map[i]] += y[i];",
         "s += x[i]; y[i] = s;",
         "s = x[i] - s;",
+        "k += x[i];",
         "s = (s + x[i]) * 2;",
         "s += x[i]; s *= y[i];",
         "if (x[i] > s) { s = x[i]; k = i; }",

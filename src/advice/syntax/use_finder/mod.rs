@@ -89,7 +89,7 @@ impl<'a> UseFinder<'a> {
     fn visit(&mut self, it: &Construct) {
         let accumulation =
             matches!(it.form, SyntaxKind::Assign | SyntaxKind::If).then(|| Accumulation::of(it)).flatten();
-        if let Some(sum) = accumulation {
+        if let Some(sum) = accumulation.filter(|sum| !sum.truncates(self.source)) {
             sum.terms.iter().for_each(|term| self.visit(term));
             return self.write(sum.target, Some(sum.operator), None);
         }
