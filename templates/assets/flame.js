@@ -46,7 +46,7 @@
 
     graph.addEventListener("click", (event) => {
       const frame = targetOf(event);
-      // A click with no count comes from the Enter key or from a screen reader.
+      // A click with no count comes from the Enter key, by way of the next listener, or from a screen reader.
       const opens = frame === zoomed || !event.detail || event.ctrlKey || event.metaKey || event.shiftKey;
       if (!frame || (opens && frame instanceof HTMLAnchorElement)) return;
       event.preventDefault();
@@ -56,6 +56,8 @@
       const frame = targetOf(event);
       if (!frame || event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key === " ") zoom(frame);
+      // Firefox would report the key as a click of the mouse, which zooms.
+      else if (event.key === "Enter" && frame instanceof HTMLAnchorElement) frame.click();
       else if (event.key === "Escape") {
         zoom(frames[0]);
         frame.focus();

@@ -86,9 +86,15 @@ function buildSeries(site) {
 /** What is wrong with the labels of a page's plots, bars and timelines. */
 function faultsOfLabels() {
   const faults = [];
+  const boxOf = (label) => {
+    const box = label.getBoundingClientRect();
+    // Firefox pads the box of a text in SVG.
+    const padding = label instanceof SVGTextElement && box.width ? box.width - label.getComputedTextLength() : 0;
+    return new DOMRect(box.x + padding / 2, box.y, box.width - padding, box.height);
+  };
   for (const chart of document.querySelectorAll(".chart")) {
     const labels = [...chart.querySelectorAll("text, .bars span:not(.track), .lanes > div > span, .axis span")];
-    const boxes = labels.map((label) => [label.textContent, label.getBoundingClientRect()]);
+    const boxes = labels.map((label) => [label.textContent, boxOf(label)]);
     const shown = boxes.filter(([, box]) => box.width > 0);
     for (const [at, [text, box]] of shown.entries()) {
       const overlaps = ([, other]) =>
