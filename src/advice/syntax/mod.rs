@@ -14,6 +14,7 @@ mod polynomial;
 mod queries;
 mod reference;
 mod reordering;
+mod trees;
 mod types;
 mod update;
 mod use_finder;

@@ -1,10 +1,8 @@
 //! A file, or some lines of one, with its tree.
 
-use tree_sitter::Parser;
-
 use super::construct::{ByteRange, Construct, Dialect, SyntaxKind, words};
 use super::directive::{self, Directive};
-use super::{c, fortran};
+use super::{c, fortran, trees};
 
 /// A longer text is not read.
 const MOST_BYTES: usize = 4 << 20;
@@ -32,12 +30,10 @@ impl ParsedSource {
             Dialect::FreeFortran => (tree_sitter_fortran::LANGUAGE, code),
             Dialect::FixedFortran => (tree_sitter_fortran::LANGUAGE, fortran::free_form(&code)),
         };
-        let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
         // An excerpt may stop inside a function, which is read only if it is closed.
         let open = code.matches('{').count().saturating_sub(code.matches('}').count());
         code.push_str(&if dialect.is_fortran() { "end\n".into() } else { "}".repeat(open + 1) });
-        let tree = parser.parse(&code, None)?;
+        let tree = trees::parse(grammar.into(), &code)?;
         let read = if dialect.is_fortran() { fortran::read } else { c::read };
         let mut root = read(tree.root_node(), &code);
         cut_off(&mut root, text.len());
