@@ -2,9 +2,9 @@
 
 use super::ReadLoop;
 use crate::advice::pace::Cost;
-use crate::profile::facts::{Step, Stream, StreamKind};
+use crate::profile::facts::{self, Step, Stream, StreamKind};
 
-pub(crate) const LINE_BYTES: f64 = 64.0;
+pub(crate) const LINE_BYTES: f64 = facts::LINE_BYTES as f64;
 /// Prefetchers follow no longer step.
 const PREFETCHED_UP_TO: f64 = 2048.0;
 

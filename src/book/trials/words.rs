@@ -52,10 +52,10 @@ pub(super) fn result(trial: &Trial) -> Text {
         let change = if trial.verdict == TrialVerdict::NoDifference { Change::None } else { Change::of(ratio) };
         with_interval(change, ratio, trial.unreliable)
     };
-    match trial.speedup_on_top.or(trial.speedup) {
-        Some(own) if trial.speedup_on_top.is_some() => text!("{}{}", speedup(own), below),
-        Some(whole) => speedup(whole),
-        None => text!("{}{}", trial.verdict.label(), below),
+    match (trial.speedup_on_top, trial.speedup) {
+        (Some(own), _) => text!("{}{}", speedup(own), below),
+        (None, Some(whole)) => speedup(whole),
+        (None, None) => text!("{}{}", trial.verdict.label(), below),
     }
 }
 

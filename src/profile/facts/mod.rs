@@ -5,7 +5,7 @@ mod stream;
 
 pub(crate) use figures::{Bottleneck, Figures};
 use serde::{Deserialize, Serialize};
-pub(crate) use stream::{Counter, Gather, Held, Location, Operand, Quantity, Step, Stream, StreamKind};
+pub(crate) use stream::{Counter, Gather, Held, LINE_BYTES, Location, Operand, Quantity, Step, Stream, StreamKind};
 
 /// One loop of the machine code. What it says leaves out the loops inside it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

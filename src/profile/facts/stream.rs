@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 
+/// Of a cache line.
+pub(crate) const LINE_BYTES: u64 = 64;
+
 /// The accesses of one loop to one array. Slots of the stack and the compiler's constants are not streams.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stream {

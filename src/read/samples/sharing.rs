@@ -7,8 +7,8 @@ use super::reservoir::Kept;
 use crate::binary::instruction::Instruction;
 use crate::binary::register::Register;
 use crate::profile::SharedLines;
+use crate::profile::facts::LINE_BYTES;
 
-const LINE_BYTES: u64 = 64;
 /// Two writes are at about the same time if they lie within so many samples of one thread.
 const NEAR: u64 = 8;
 /// A line must change hands in one of so many samples. Threads that split an array meet far more seldom.

@@ -7,12 +7,12 @@ use tera::Value;
 
 use crate::advice::{ArrayStep, ArrayWalk, WalkManner};
 use crate::measure::words;
+use crate::profile::facts::LINE_BYTES;
 use crate::profile::{CacheSizes, Footprint, LoopId, Row, Strides};
 use crate::site::Frame;
 use crate::site::code::ShownSource;
 use crate::text::{counted, escape_html, number};
 
-const LINE_BYTES: u64 = 64;
 /// The picture has this many cache lines, each as wide as its bytes, and this far apart.
 const LINES: u64 = 4;
 const LINE_PITCH: u64 = 76;
