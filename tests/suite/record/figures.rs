@@ -70,6 +70,16 @@ fn repeats_and_thread_counts_give_stability_and_scaling() {
     assert!(place.0.files("site").keys().any(|page| page.contains("scaling")));
 }
 
+/// Strings do not count, since a build id may hold any run of digits.
+fn largest_integer(value: &Value) -> u64 {
+    match value {
+        Value::Array(items) => items.iter().map(largest_integer).max(),
+        Value::Object(fields) => fields.values().map(largest_integer).max(),
+        other => other.as_u64(),
+    }
+    .unwrap_or(0)
+}
+
 #[test]
 fn a_recording_stands_alone_and_tells_nothing_private() {
     let place = habits();
@@ -81,8 +91,7 @@ fn a_recording_stands_alone_and_tells_nothing_private() {
     for private in ["hunter2", folder.file_name().unwrap().to_str().unwrap()] {
         assert!(!text.contains(private), "{private}");
     }
-    let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.').filter_map(|word| word.parse::<u64>().ok());
-    assert_eq!(numbers.find(|&number| number > 1 << 40), None, "an address of the process");
+    assert!(largest_integer(&serde_json::from_str(&text).unwrap()) < 1 << 40, "an address of the process");
 
     place.0.succeeds(&["build", "profile", "--no-kernels", "-d", "site"]);
     let run = place.exported("profile");
