@@ -112,6 +112,18 @@ pub(crate) fn is_runtime(module: &str) -> bool {
         || stem(module) == "libm"
 }
 
+/// `OpenMP runtime (libgomp)`, for all the code of a module that has no symbol.
+pub(super) fn owner_of_unnamed(function: &Function) -> Option<String> {
+    let module = function.module.as_deref().filter(|module| !module.is_empty())?;
+    let name = module.split(".so").next().unwrap_or(module);
+    Some(match Library::of_module(module) {
+        _ if function.in_kernel => "unnamed code in the kernel".to_owned(),
+        Some(Library::Waiting) => format!("OpenMP runtime ({name})"),
+        Some(Library::Mpi) => format!("MPI library ({name})"),
+        _ => format!("unnamed code in {name}"),
+    })
+}
+
 /// The row adds up code without symbols, or the linker's stubs, so there is no one function to change.
 pub(crate) fn is_nameless(row: Row) -> bool {
     matches!(row.subject, Subject::Function(id) if row.report[id].is_unresolved() || row.report[id].is_stub())

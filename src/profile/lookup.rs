@@ -27,9 +27,10 @@ impl<'a> Lookup<'a> {
         }
         for id in report.function_ids() {
             let function = &report[id];
-            let title = function.title();
-            let bare = title.split(['(', '<', ',']).next().unwrap_or_default().to_owned();
-            file_under(&mut lookup.functions, vec![function.key.clone(), function.name.clone(), title, bare], id);
+            let titles = [function.title(), function.symbol_title()];
+            let bare = titles.each_ref().map(|it| it.split(['(', '<', ',']).next().unwrap_or_default().to_owned());
+            let names = [[function.key.clone(), function.name.clone()], titles, bare];
+            file_under(&mut lookup.functions, names.concat(), id);
         }
         lookup
     }

@@ -10,6 +10,7 @@ mod code;
 mod compiler_remark;
 mod date;
 pub(crate) mod facts;
+mod fortran_name;
 pub(crate) mod library;
 mod listing;
 mod lookup;

@@ -1,15 +1,31 @@
 //! Short names for functions and loops.
 
-use super::{Function, Loop, Name, Report, Subject, shorten};
+use super::library::owner_of_unnamed;
+use super::{Function, Language, Loop, Name, Report, Subject, fortran_name, shorten};
 
 impl Function {
     /// A name that fits in a heading: `PdV_kernel(…)`, `relax, region 1`, `region at ams.c:3662`.
     pub(crate) fn title(&self) -> String {
+        if let Some(owner) = self.is_unresolved().then(|| owner_of_unnamed(self)).flatten() {
+            return owner;
+        }
+        let is_fortran = || self.place.as_ref().and_then(|it| Language::of_file(&it.file)) == Some(Language::Fortran);
+        self.title_with(|symbol| {
+            fortran_name::in_source(symbol, is_fortran).map_or_else(|| shorten(symbol), |it| shorten(&it))
+        })
+    }
+
+    /// The same by its symbol alone. Its page's address comes from this.
+    pub(crate) fn symbol_title(&self) -> String {
+        self.title_with(shorten)
+    }
+
+    fn title_with(&self, spell: impl Fn(&str) -> String) -> String {
         let name = Name::of(&self.name);
         if !name.is_region() {
-            return shorten(self.name.split("#0x").next().unwrap_or(&self.name));
+            return spell(self.name.split("#0x").next().unwrap_or(&self.name));
         }
-        let parent = shorten(name.family);
+        let parent = spell(name.family);
         let number = name.region.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
         match (parent.is_empty(), &self.place, number) {
             (true, Some(place), _) => format!("region at {}:{}", place.file_name(), place.first),
@@ -40,6 +56,10 @@ impl Report {
     pub(crate) fn title_of(&self, subject: impl Into<Subject>) -> String {
         match subject.into() {
             Subject::Function(id) => self[id].title(),
+            // Without lines, its number alone would tell a reader nothing.
+            Subject::Loop(id) if self[id].place.is_none() => {
+                format!("{} in {}", self[id].title(), self[self[id].function].title())
+            }
             Subject::Loop(id) => self[id].title(),
         }
     }
@@ -47,7 +67,7 @@ impl Report {
 
 #[cfg(test)]
 mod tests {
-    use crate::profile::{Function, Place};
+    use crate::profile::{Function, FunctionKind, Place};
 
     #[test]
     fn titles_are_short_and_tell_regions_apart() {
@@ -67,5 +87,31 @@ mod tests {
         }
         let long = Function { name: "é".repeat(500), ..Function::default() };
         assert_eq!(long.title().chars().count(), 73);
+    }
+
+    #[test]
+    fn fortran_has_the_names_of_its_source_and_keeps_the_addresses_of_its_symbols() {
+        let function = |name: &str, file: &str| {
+            let place = Some(Place { file: file.into(), first: 1, last: 2 });
+            Function { name: name.into(), place, ..Function::default() }
+        };
+        let region = function("__physics_MOD_diffuse._omp_fn.0", "a.f90");
+        assert_eq!(
+            [region.title(), region.symbol_title()],
+            ["physics::diffuse, region 0", "__physics_MOD_diffuse, region 0"]
+        );
+        assert_eq!(["a.F", "a.c"].map(|file| function("damp_", file).title()), ["damp", "damp_"]);
+    }
+
+    #[test]
+    fn code_without_symbols_says_whose_it_is() {
+        let title = |module: Option<&str>| {
+            let (name, kind) = ("Unknown function".into(), FunctionKind::Unresolved);
+            Function { name, kind, module: module.map(String::from), ..Function::default() }.title()
+        };
+        assert_eq!(
+            [Some("libgomp.so.1.0.0"), Some("mca_btl_vader.so"), Some("libmesh.so.2"), None].map(title),
+            ["OpenMP runtime (libgomp)", "MPI library (mca_btl_vader)", "unnamed code in libmesh", "Unknown function"]
+        );
     }
 }

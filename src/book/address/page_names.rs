@@ -8,7 +8,7 @@ use crate::profile::{Report, Subject};
 
 pub(super) fn page_name(report: &Report, subject: Subject) -> String {
     match subject {
-        Subject::Function(id) => hashed(&report[id].title(), &identity(report, subject)),
+        Subject::Function(id) => hashed(&report[id].symbol_title(), &identity(report, subject)),
         Subject::Loop(id) => {
             let code = &report[id];
             let start = code.place.as_ref().map(|place| format!("{} {}", place.file_name(), place.first));

@@ -114,11 +114,7 @@ impl Painter<'_> {
         let report = self.frame.report();
         match (subject, report.place(subject)) {
             (Subject::Loop(_), Some(place)) => (place.file_name().into(), format!(":{}", place.first)),
-            (Subject::Function(id), _)
-                if let Some(module) = report[id].module.as_ref().filter(|_| report[id].is_unresolved()) =>
-            {
-                (String::new(), module.clone())
-            }
+            (Subject::Loop(id), None) => (String::new(), report[id].title()),
             _ => (String::new(), report.title_of(subject)),
         }
     }
