@@ -25,6 +25,8 @@ pub(crate) struct WalkManner {
     pub stores: bool,
     /// In bytes.
     pub element: u32,
+    /// That size is a guess.
+    pub is_only_moved: bool,
     /// The offsets of the elements that one iteration uses, if there are several.
     pub fields: Vec<u32>,
     pub step: ArrayStep,
@@ -109,6 +111,7 @@ fn manner(walk: &Walk) -> WalkManner {
         loads: stream.loads,
         stores: stream.stores,
         element: stream.element,
+        is_only_moved: stream.is_only_moved,
         fields: stream.fields.clone(),
         step: match (walk.step, stream.step) {
             (Some(step), _) => bytes(step).map_or(ArrayStep::Row, ArrayStep::Bytes),

@@ -18,7 +18,10 @@ fn recorded(kind: &str, start: &str) -> String {
 }
 
 fn compiled(source: &str, level: &str) -> Sandbox {
-    let book = sandbox();
+    compiled_in(sandbox(), source, level)
+}
+
+fn compiled_in(book: Sandbox, source: &str, level: &str) -> Sandbox {
     book.write("a.c", source);
     let built = Command::new("cc").args([level, "-g", "a.c", "-o", "app"]).current_dir(book.path("")).status();
     assert!(built.unwrap().success());
@@ -81,4 +84,32 @@ fn a_page_without_source_says_why_and_labels_its_example() {
     assert_eq!((texts(&page, ".walks svg").len(), texts(&page, ".walks i")), (1, vec!["unknown".into()]));
     assert_eq!(texts(&page, "#figures + table th"), ["Elapsed", "If fully vectorized", "Stride 1", "Stride indirect"]);
     assert!(texts(&page, "details:not([open]) .explained th").contains(&"Coverage".into()));
+}
+
+#[test]
+fn an_instruction_from_another_file_names_it() {
+    let book = sandbox();
+    book.write("halve.h", "static inline double halve(double x, double by) {\n  return x / by;\n}\n");
+    let source = "#include \"halve.h\"\ndouble a[99];\nint main(int n, char **words) {\n  for (int i = 0; i < n; i++)\n    \
+                  a[i] = halve(a[i], n);\n}\n";
+    let page = page(&compiled_in(book, source, "-O1"), "app", "loops", "a-c-");
+    assert_eq!(texts(&page, ".assembly small"), ["halve.h"]);
+    assert!(texts(&page, ".assembly .stretch:has(small)")[0].starts_with('2'));
+}
+
+#[test]
+fn a_plain_copy_claims_no_size_for_its_elements() {
+    let source = "typedef float four __attribute__((vector_size(16)));\nfour a[99], b[99];\n\
+                  int main(int n, char **words) {\n  for (int i = 0; i < n; i++)\n    a[i] = b[i];\n}\n";
+    let walks = texts(&page(&compiled(source, "-O1"), "app", "loops", "a-c-"), ".walks li");
+    assert!(
+        walks.len() == 2 && walks.iter().all(|it| it.contains("whole vectors") && !it.contains("bytes")),
+        "{walks:?}"
+    );
+}
+
+#[test]
+fn callers_leave_out_the_start_of_the_program() {
+    let chains = texts(&recorded("functions", "columns"), "#callers + ul li");
+    assert!(!chains.is_empty() && chains.iter().all(|it| it.contains("main") && !it.contains("start")), "{chains:?}");
 }

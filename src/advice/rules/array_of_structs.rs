@@ -101,15 +101,20 @@ fn word(input: &RuleInput) -> Wording {
     let walks = it.walks();
     let structs: Vec<&Walk> = walks.iter().filter(|walk| is_of_structs(walk)).collect();
     let arrays = it.arrays(&structs, Subscript::OfStruct);
+    let Some(widest) = structs.iter().max_by(|a, b| a.step.unwrap_or(0.0).total_cmp(&b.step.unwrap_or(0.0))) else {
+        return Wording::default();
+    };
+    let (fields, are_alike) = (used_fields(it, widest), structs.iter().all(|walk| walk.step == widest.step));
     Wording {
         observation: text!(
-            "{} uses {} of every {} bytes of {}{}, in {}. Vectors cannot be loaded straight from such a layout.",
+            "{} uses {} of every {} bytes of {}{}{}, in {}. Vectors cannot be loaded straight from such a layout.",
             input.it(),
-            amount(structs.iter().map(|walk| used_fields(it, walk) * f64::from(walk.stream.element)).sum()),
-            amount(structs.iter().filter_map(|walk| walk.step).sum()),
+            amount(fields * f64::from(widest.stream.element)),
+            widest.step.map(amount),
+            if are_alike { "" } else { "the widest of " },
             arrays.clone(),
             it.on_lines(structs.iter().map(|walk| walk.stream.instruction)),
-            counted(structs.iter().map(|walk| used_fields(it, walk) as usize).sum(), "field"),
+            counted(fields as usize, "field"),
         ),
         action: propose(&[StructOfArrays], text!("Split {} into one array for each field.", arrays)),
         next: it.turn_vectorizer_on(),

@@ -66,8 +66,29 @@ impl ParsedSource {
         };
         let is_alike = |it: &&&Construct| it.has_inner_loops() == code.has_inner_loops();
         let starts_inside = |it: &&&Construct| self.first_line_of(it) >= place.first;
-        let alike = || near.iter().filter(is_alike);
+        // The compiler has unrolled a loop that lies well inside the place, and the code is that of one around it.
+        let is_unrolled = |it: &&&Construct| {
+            place.first < self.first_line_of(it) && self.last_line_of(it) < place.last && !code.has_inner_loops()
+        };
+        let alike = || near.iter().filter(is_alike).filter(|it| !is_unrolled(it));
         let only = alike().next().filter(|_| alike().count() == 1);
         near.iter().find(closes).or_else(|| alike().find(starts_inside)).or(only).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unrolled_inner_loop_is_not_taken_for_the_loop_around_it() {
+        let text = "for (int i = 0; i < n; i++) {\n  f(i);\n  for (int k = 0; k < 8; k++)\n    a[k] = 0;\n  g(i);\n}";
+        let source = ParsedSource::new("a.c", 1, text.lines()).unwrap();
+        let line = |first, last| {
+            let code =
+                Loop { place: Some(crate::profile::Place { file: "a.c".into(), first, last }), ..Loop::default() };
+            source.find_loop(&code).map(|it| source.first_line_of(it))
+        };
+        assert_eq!([line(2, 4), line(2, 5)], [Some(3), None]);
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Group {
     pub touches: Vec<Touch>,
 
     pub element: u8,
+    /// No instruction shows the size of an element.
+    pub is_only_moved: bool,
     pub is_packed: bool,
     pub pattern: Option<Pattern>,
     /// At most how often the loop was unrolled.
@@ -88,7 +90,8 @@ impl Group {
             }
             _ => (None, false),
         };
-        Self { is_packed, touches, element, pattern, repeats, is_sure }
+        let is_only_moved = worked_on_as.is_none() && !first.access.is_gather() && narrowest > u16::from(element);
+        Self { is_packed, is_only_moved, touches, element, pattern, repeats, is_sure }
     }
 }
 

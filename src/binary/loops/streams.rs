@@ -80,6 +80,7 @@ fn stream(body: &mut Body, group: &Group, unroll: u64) -> Stream {
         fields: fields.filter(|fields| fields.len() > 1).unwrap_or_default(),
         step,
         outer_steps,
+        is_only_moved: group.is_only_moved,
         gather: if access.is_gather() { Some(Gather::Hardware) } else { is_emulated.then_some(Gather::Emulated) },
     }
 }

@@ -32,6 +32,9 @@ pub struct Stream {
     pub outer_steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gather: Option<Gather>,
+    /// Whole vectors of it are moved and nothing works on them, so the size of an element is a guess.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_only_moved: bool,
 }
 
 impl Stream {

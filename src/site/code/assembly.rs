@@ -37,6 +37,8 @@ pub(crate) struct InstructionMarks<'a> {
     pub flagged: HashSet<u64>,
     /// Where an inner loop that the listing leaves out begins, in order.
     pub inner_loops: Vec<u64>,
+    /// Without its folders. Instructions from any other file say so.
+    pub own_file: Option<&'a str>,
 }
 
 impl Assembly {
@@ -67,10 +69,14 @@ impl Assembly {
                 *known = if heat > known.0 { (heat, first.address) } else { *known };
             }
             open_stretch(&mut html, first, line).expect("a string takes any text");
+            let file = first.file.as_deref().map(|file| file.rsplit('/').next().unwrap_or(file));
+            let mut other_file =
+                file.filter(|&file| first.line.is_some() && marks.own_file.is_some_and(|own| own != file));
             for instruction in stretch {
                 if html.len() < LISTING_BYTES {
                     let time = [percent(instruction), hottest];
-                    write_instruction(&mut html, instruction, marks, time).expect("a string takes any text");
+                    write_instruction(&mut html, instruction, marks, time, other_file.take())
+                        .expect("a string takes any text");
                     shown += 1;
                 }
             }
@@ -92,11 +98,7 @@ fn open_stretch(html: &mut String, first: &Instruction, line: Option<ShownLine>)
             write!(html, "<span class=\"stretch\" id=\"A{address:x}\">")?;
             write!(html, "<i class=\"t{tint}\"><a href=\"#{anchor}\">{number}</a></i>")
         }
-        (None, Some(number)) => {
-            html.push_str("<span class=\"stretch\"><i title=\"");
-            escape_html(html, first.file.as_deref().unwrap_or_default());
-            write!(html, "\">{number}</i>")
-        }
+        (None, Some(number)) => write!(html, "<span class=\"stretch\"><i>{number}</i>"),
         (None, None) => write!(html, "<span class=\"stretch\">"),
     }
 }
@@ -106,6 +108,7 @@ fn write_instruction(
     Instruction { address, text, class, .. }: &Instruction,
     marks: &InstructionMarks<'_>,
     [percent, hottest]: [f64; 2],
+    other_file: Option<&str>,
 ) -> std::fmt::Result {
     let marked = [(&marks.spills, SPILL), (&marks.flagged, "flagged")].into_iter();
     let marked = marked.filter(|(addresses, _)| addresses.contains(address)).map(|(_, name)| name);
@@ -114,5 +117,10 @@ fn write_instruction(
     write!(html, "\"><i>{address:x}</i>")?;
     cell(html, percent, hottest);
     escape_html(html, text);
+    if let Some(file) = other_file {
+        html.push_str(" <small>");
+        escape_html(html, file);
+        html.push_str("</small>");
+    }
     write!(html, "\n</span>")
 }

@@ -16,6 +16,8 @@ use crate::text::{counted, escape_html, number};
 /// The picture has this many cache lines, each as wide as its bytes, and this far apart.
 const LINES: u64 = 4;
 const LINE_PITCH: u64 = 76;
+/// What is drawn for a stream that uses every byte, in elements of unknown size.
+const WHOLE_LINES: (u64, u32, &[u32]) = (LINE_BYTES, LINE_BYTES as u32, &[]);
 const MOST_ARRAYS: usize = 12;
 const MOST_LINES: usize = 6;
 
@@ -78,8 +80,8 @@ impl MemoryView {
             }
             _ if html.is_empty() => return None,
             _ if code.has_inner_loops() => None,
-            (None, Some(_)) => Some(unknown("unknown: the samples do not show its addresses")),
-            (None, None) => Some(unknown("unknown: only a recording shows addresses")),
+            (None, Some(_)) => Some(unknown("unknown, as the samples do not show its addresses")),
+            (None, None) => Some(unknown("unknown, as only a recording shows addresses")),
         };
         Some(Self { arrays: Value::safe_string(&html), more, footprint })
     }
@@ -94,11 +96,13 @@ fn bytes(count: u64) -> String {
 }
 
 fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>) -> Strip<'a> {
-    let WalkManner { loads, stores, element, ref fields, step, outer_bytes } = array.manner;
+    let WalkManner { loads, stores, element, is_only_moved, ref fields, step, outer_bytes } = array.manner;
     let used = used(&array.manner);
     let verb = [["", "stores"], ["loads", "loads and stores"]][usize::from(loads)][usize::from(stores)];
     let of_line = format!("{} of a cache line's {LINE_BYTES} bytes", used.min(LINE_BYTES));
+    let is_plain_copy = is_only_moved && matches!(step, ArrayStep::Bytes(step) if step <= used);
     let own = match step {
+        _ if is_plain_copy => "Uses all of each cache line. The code does not show the size of an element.".into(),
         ArrayStep::Bytes(step) if step <= used => format!("Steps {}, and uses all of each cache line.", bytes(step)),
         ArrayStep::Bytes(step) => {
             let percent = number::percent(used_percent(step, element, fields).round());
@@ -128,8 +132,13 @@ fn strip<'a>(array: &'a ArrayWalk, file: Option<&str>, source: &ShownSource<'_>)
             .take(MOST_LINES)
             .map(|&at| (at, source.line(file, at).map(|it| it.anchor())))
             .collect(),
-        access: format!("{verb} {several}{}", bytes(element.into())),
+        access: match is_only_moved {
+            _ if is_plain_copy => format!("{verb} whole vectors"),
+            true => format!("{verb} {}", bytes(used)),
+            false => format!("{verb} {several}{}", bytes(element.into())),
+        },
         drawn: match step {
+            _ if is_plain_copy => Some(WHOLE_LINES),
             ArrayStep::Bytes(step) => Some((step, element, fields.as_slice())),
             _ => None,
         },
@@ -150,12 +159,7 @@ fn counted_strips(strides: Strides) -> impl Iterator<Item = Strip<'static>> {
         (strides.indirect, "indirect", None, "The step depends on loaded data, so it is unknown."),
         (strides.fixed, "fixed stride", None, "It skips elements. The report does not say how many."),
         (strides.unknown, "unknown stride", None, "The machine code does not show the step."),
-        (
-            strides.unit,
-            "unit stride",
-            Some((LINE_BYTES, LINE_BYTES as u32, &[][..])),
-            "It uses all of each cache line.",
-        ),
+        (strides.unit, "unit stride", Some(WHOLE_LINES), "It uses all of each cache line."),
     ];
     kinds.into_iter().filter(|&(count, ..)| count > 0.0).map(|(count, kind, drawn, words)| Strip {
         title: format!("{} stream{}", number::plain(count), if count == 1.0 { "" } else { "s" }),

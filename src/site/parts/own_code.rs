@@ -133,6 +133,7 @@ fn marks<'a>(
         spills: facts(inside).flat_map(|facts| facts.stack_accesses.iter().copied()).collect(),
         flagged: flagged.collect(),
         inner_loops,
+        own_file: row.report.place(row.subject).map(Place::file_name),
     }
 }
 
