@@ -149,9 +149,15 @@ impl<'a> RunContext<'a> {
         self.run.threads.is_some_and(|threads| threads >= at_least)
     }
 
-    /// Each of the run's threads is a process.
     pub(crate) fn is_pure_mpi(self) -> bool {
-        self.has_threads(2) && self.run.processes >= self.run.threads
+        self.run.is_pure_mpi()
+    }
+
+    /// The threads of one process and the cores that they had, if a recording shows them to be far too many.
+    pub(crate) fn crowding(self) -> Option<(u32, u32)> {
+        let threads = self.run.started_threads.or(self.run.threads)? / self.run.processes.unwrap_or(1).max(1);
+        let cores = self.run.machine.cores.filter(|_| self.run.sampling.is_some())?;
+        (threads / 2 >= cores).then_some((threads, cores))
     }
 
     pub(crate) fn workers(self) -> &'static str {

@@ -65,6 +65,21 @@ impl Run {
         self.repetitions_range_s.or_else(|| Some([times().reduce(f64::min)?, times().reduce(f64::max)?]))
     }
 
+    /// Each of its several threads is a process.
+    pub(crate) fn is_pure_mpi(&self) -> bool {
+        self.threads > Some(1) && self.processes >= self.threads
+    }
+
+    /// `1 thread`, `16 processes` or `8 threads in 2 processes`.
+    pub(crate) fn workers(&self) -> Option<String> {
+        Some(match (self.threads?, self.processes) {
+            (1, _) => "1 thread".to_owned(),
+            (all, _) if self.is_pure_mpi() => format!("{all} processes"),
+            (all, Some(processes @ 2..)) => format!("{all} threads in {processes} processes"),
+            (all, _) => format!("{all} threads"),
+        })
+    }
+
     /// The compiler and its options, unless the report only judges them.
     pub(crate) fn recorded_flags(&self) -> Option<&str> {
         self.flags.as_deref().filter(|_| self.flags_verdict.is_none())

@@ -20,7 +20,7 @@ pub struct Sampling {
     /// Functions and their loops as they were entered. A parent comes before its children.
     #[serde(skip)]
     pub call_tree: Vec<CallNode>,
-    /// One for each thread, in order of rank.
+    /// One for each thread that worked, in order of rank.
     #[serde(skip)]
     pub timelines: Vec<Timeline>,
 }

@@ -45,6 +45,7 @@ pub(super) fn lag(input: &RuleInput) -> Option<Estimate> {
     let (longest_s, mean_s) = (input.row.longest_s()?, input.row.elapsed_s()?);
     let is_shared = input.row.threads()? > 1
         && !input.row.is_under_threaded()
+        && input.context.crowding().is_none()
         && input.context.library(input.row.subject).is_none();
     // Threads that fight over an atomic update get it unevenly, which no schedule mends.
     let report = input.context.report;

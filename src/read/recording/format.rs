@@ -104,6 +104,8 @@ pub(crate) struct RecordedThread {
     pub rank: Option<u32>,
     /// Counted from 0 in this run.
     pub process: u32,
+    /// How many other threads of its process lived beside it but took turns with it, and count as it.
+    pub joined: u32,
     /// By stack.
     pub microseconds: Vec<(usize, u64)>,
     /// For each slot of time, a stack and the percent of the slot that was sampled.

@@ -11,6 +11,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 mod totals;
+mod workers;
 
 use std::path::{Path, PathBuf};
 

@@ -6,10 +6,11 @@ use super::code::Code;
 use super::detail::{Tally, call_tree};
 use super::notes;
 use super::totals::{Categories, OnThread, Totals};
+use super::workers::workers;
 use crate::profile::{Category, CategoryKind, Run, Sampling, Share, Spread, Subject, Timing};
 
-/// A thread with less than this part of the busiest one's time is a helper, unless it shares in the program's rows.
-const HELPER_BELOW: f64 = 0.05;
+/// With more threads than this to each one that works at a time, they are not just a runtime's few helpers.
+const MOST_TURNS: u32 = 4;
 /// Rows below this coverage keep no time for each thread, which for many ranks would be most of the report.
 pub(crate) const COLD_PERCENT: f64 = 0.1;
 
@@ -31,10 +32,12 @@ pub(crate) fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tall
     let callers = callers
         .flat_map(|subject| subject.as_loop().map(|id| code.loops[id.0].function.into()).into_iter().chain([subject]));
     let mut categories = Categories::new();
-    let mut working = totals.thread_s.iter().filter(|&&seconds| seconds > HELPER_BELOW * profiled_s).count() as u32;
+    let workers = workers(code, totals);
+    let working = workers.iter().filter(|&&works| works).count() as u32;
     for subject in callers.collect::<BTreeSet<_>>() {
         let threads = totals.by_subject.get(&subject).map_or(&[][..], Vec::as_slice);
         let mut timing = timing(subject, threads, &totals.thread_s, (sampled_s, profiled_s));
+        timing.threads = timing.threads.min(Some(working));
         let tally = tallies.get(&subject);
         let mut detail = tally.map(Tally::detail).unwrap_or_default();
         detail.observed = subject.as_loop().and_then(|id| totals.observed.get(&id).cloned());
@@ -44,7 +47,6 @@ pub(crate) fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tall
             Subject::Function(id) => {
                 let own = tally.map(|tally| tally.categories.clone()).unwrap_or_default();
                 own.iter().for_each(|(&kind, seconds)| *categories.entry(kind).or_default() += seconds);
-                working = working.max(timing.threads.filter(|_| own.contains_key(&CategoryKind::Program)).unwrap_or(0));
                 run.functions[id.0] = Some(Timing { categories: shares(&own), ..timing });
             }
         }
@@ -53,9 +55,11 @@ pub(crate) fn run(code: &Code, totals: &Totals, tallies: &BTreeMap<Subject, Tall
     let processes =
         if totals.by_rank.is_empty() { totals.processes.len().min(working as usize) } else { totals.by_rank.len() };
     let (samples, kernel_s, asleep_s) = (totals.run.samples, totals.run.kernel_s, totals.run.asleep_s);
-    let (call_tree, timelines) = (call_tree(code, totals), totals.timelines.clone());
+    let timelines = totals.timelines.iter().zip(&workers).filter(|(_, works)| **works).map(|(it, _)| it.clone());
+    let (call_tree, timelines) = (call_tree(code, totals), timelines.collect());
     Run {
         threads: Some(working).filter(|&threads| threads > 0),
+        started_threads: Some(working.saturating_add(totals.joined_threads)).filter(|&all| all / MOST_TURNS > working),
         processes: Some(processes as u32).filter(|&processes| processes > 0),
         categories: shares(&categories),
         sampling: Some(Box::new(Sampling {

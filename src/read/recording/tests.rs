@@ -117,6 +117,26 @@ fn ranks_merge_in_order_and_a_missing_one_is_named() {
 }
 
 #[test]
+fn the_count_of_threads_and_the_timeline_leave_out_a_launcher_and_helpers() {
+    let mut job = recording(&[[0, 50, 0, 9], [0, 1, 0, 0], [0, 0, 0, 1], [0, 0, 0, 20]]);
+    job.runs[0].threads.iter_mut().zip([Some(0), Some(1), Some(1), None]).for_each(|(it, rank)| it.rank = rank);
+    let run = job.into_report().runs.remove(0);
+    let ranks: Vec<_> = run.sampling.as_ref().unwrap().timelines.iter().map(|it| it.rank).collect();
+    assert_eq!((run.workers().unwrap(), ranks), ("2 processes".into(), vec![Some(0), Some(1)]));
+    assert_eq!(run.timing(FunctionId(3)).unwrap().threads, Some(2));
+}
+
+#[test]
+fn many_threads_that_took_turns_are_counted_but_a_few_helpers_are_not() {
+    let started = |joined| {
+        let mut crowded = recording(&[[1; 4], [1; 4]]);
+        crowded.runs[0].threads.iter_mut().for_each(|thread| thread.joined = joined);
+        crowded.into_report().runs[0].started_threads
+    };
+    assert_eq!([started(2), started(127)], [None, Some(256)]);
+}
+
+#[test]
 fn lost_samples_missed_threads_and_a_busy_machine_are_noted() {
     let notes = |change: fn(&mut RecordedRun)| {
         let mut recording = recording(&[[1; 4]]);

@@ -27,7 +27,10 @@ pub(crate) struct Totals {
     pub thread_s: Vec<f64>,
     /// The rank of each process, or else its number.
     pub processes: HashSet<Result<u32, u32>>,
+    /// One for each thread.
     pub timelines: Vec<Timeline>,
+    /// Those that took turns with one of the threads, and count as that one.
+    pub joined_threads: u32,
     pub observed: HashMap<LoopId, Observed>,
     files: u32,
 }
@@ -91,6 +94,7 @@ impl Totals {
             self.by_subject.entry(subject).or_default().push(OnThread { thread: self.thread_s.len(), ..row });
         }
         self.thread_s.push(total_s);
+        self.joined_threads = self.joined_threads.saturating_add(thread.joined);
         self.processes.insert(rank.ok_or(thread.process));
         let activity = |(position, percent): (usize, u8)| {
             let stack = &code.stacks[positions.stacks[position]];

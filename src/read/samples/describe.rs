@@ -69,6 +69,7 @@ impl Describer {
             let next = processes.len() as u32;
             RecordedThread {
                 rank: track.rank,
+                joined: track.joined,
                 process: *processes.entry(track.process).or_insert(next),
                 microseconds: by_stack
                     .into_iter()
@@ -77,7 +78,7 @@ impl Describer {
                 timeline: track.slots.iter().map(|slot| Some((position(slot.stack?), percent(slot)))).collect(),
             }
         };
-        let threads = tracks.finish().into_iter().map(thread).collect();
+        let threads = tracks.finish(self.tables.recording.machine.cores).into_iter().map(thread).collect();
         let observed = self.observe(&reservoir, run.period_ns);
         self.tables.recording.runs.push(RecordedRun { samples, lost, slot_s: slot_ns / 1e9, threads, observed, ..run });
     }

@@ -9,11 +9,13 @@ const MOST_SLOTS: usize = 512;
 /// Two threads run in turn if the lesser is awake beside the other in at most one of so many moments.
 const RARE_OVERLAP: usize = 10;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Track {
     pub rank: Option<u32>,
     /// Of its first thread.
     pub process: i32,
+    /// How many other tracks of that process it has absorbed.
+    pub joined: u32,
     pub nanoseconds: HashMap<StackId, u64>,
     pub slots: Vec<Slot>,
     is_taken: bool,
@@ -109,8 +111,10 @@ impl Tracks {
     }
 
     /// Joins the tracks of threads that lived side by side but took turns. Gives the tracks in order of rank.
-    pub(crate) fn finish(self) -> Vec<Track> {
-        let mut tracks: Vec<(usize, Track)> = self.list.into_iter().enumerate().collect();
+    /// If that would still leave a rank more tracks than `cores`, they only waited for a core, and stay apart.
+    pub(crate) fn finish(self, cores: Option<u32>) -> Vec<Track> {
+        let apart: Vec<(usize, Track)> = self.list.into_iter().enumerate().collect();
+        let mut tracks = apart.clone();
         tracks.sort_by_cached_key(|(_, track)| std::cmp::Reverse(track.slots.iter().filter(|it| it.is_awake).count()));
         let mut joined: Vec<(usize, Track)> = Vec::new();
         for (index, track) in tracks {
@@ -122,8 +126,13 @@ impl Tracks {
                 None => joined.push((index, track)),
             }
         }
-        joined.sort_by_key(|(index, track)| (track.rank.is_none(), track.rank, *index));
-        joined.into_iter().map(|(_, track)| track).collect()
+        let order = |(index, track): &(usize, Track)| (track.rank.is_none(), track.rank, *index);
+        joined.sort_by_key(order);
+        let mut ranks = joined.chunk_by(|a, b| a.1.rank == b.1.rank);
+        let is_crowded = cores.is_some_and(|cores| ranks.any(|tracks| tracks.len() > cores as usize));
+        let mut kept = if is_crowded { apart } else { joined };
+        kept.sort_by_key(order);
+        kept.into_iter().map(|(_, track)| track).collect()
     }
 }
 
@@ -145,6 +154,7 @@ impl Track {
     }
 
     fn absorb(&mut self, other: Self) {
+        self.joined += u32::from(self.process == other.process);
         other.nanoseconds.into_iter().for_each(|(stack, nanoseconds)| self.add(stack, nanoseconds));
         for (index, theirs) in other.slots.iter().enumerate() {
             let slot = self.slot(index);
@@ -174,7 +184,7 @@ mod tests {
             now.iter().for_each(|&thread| _ = tracks.count(1, thread, None, StackId(0), 1));
         }
         assert!(tracks.list.len() <= 3 && tracks.list.iter().all(|track| track.slots.len() <= MOST_SLOTS));
-        tracks.finish().iter().map(|track| track.nanoseconds[&StackId(0)]).collect()
+        tracks.finish(None).iter().map(|track| track.nanoseconds[&StackId(0)]).collect()
     }
 
     #[test]
@@ -200,5 +210,20 @@ mod tests {
             tracks.set_awake(thread, is_awake);
         }
         assert_eq!((tracks.elapsed_ns, tracks.asleep_ns), (70, 40));
+    }
+
+    #[test]
+    fn threads_that_take_turns_for_want_of_a_core_stay_apart() {
+        let tracks_on = |cores| {
+            let mut tracks = Tracks::new(1);
+            for moment in 0..400 {
+                tracks.advance(moment);
+                let running = (0..3).map(|at| moment as i32 / 50 % 2 * 3 + at);
+                (0..6).for_each(|thread| tracks.set_awake(thread, false));
+                running.for_each(|thread| _ = tracks.count(1, thread, None, StackId(0), 1));
+            }
+            tracks.finish(Some(cores)).iter().map(|track| track.joined).collect::<Vec<_>>()
+        };
+        assert_eq!([tracks_on(4), tracks_on(2)], [vec![1; 3], vec![0; 6]]);
     }
 }

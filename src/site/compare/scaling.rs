@@ -23,7 +23,10 @@ pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(Across
             percent(size.efficiency_over(base).round())
         ),
         None => {
-            text!("These figures take every run to solve the same problem. If it grows with the threads, ignore them.")
+            text!(
+                "These figures take every run to solve the same problem. If it grows with the {}, ignore them.",
+                workers(sizes)
+            )
         }
     };
     let top = Section {
@@ -46,7 +49,23 @@ pub(super) fn sections(frame: &Frame<'_>, sizes: &[Size<'_>], lagging: &[(Across
 }
 
 fn threads(size: &Size<'_>) -> String {
-    counted(size.threads as usize, "thread")
+    let run = size.side.run;
+    run.workers().filter(|_| run.is_pure_mpi()).unwrap_or_else(|| counted(size.threads as usize, "thread"))
+}
+
+/// What the study adds from size to size.
+fn workers(sizes: &[Size<'_>]) -> &'static str {
+    if sizes[1..].iter().all(|size| size.side.run.is_pure_mpi()) { "processes" } else { "threads" }
+}
+
+fn x_title(sizes: &[Size<'_>]) -> String {
+    let has_both = sizes.iter().any(|size| size.side.run.processes > Some(1));
+    match workers(sizes) {
+        "processes" => "Processes",
+        _ if has_both => "Threads, over all processes",
+        _ => "Threads",
+    }
+    .into()
 }
 
 fn verdict(sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> [Text; 4] {
@@ -64,14 +83,18 @@ fn verdict(sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> [Text; 4] {
     );
     let stalled = stalls(sizes.iter().map(|size| (size.threads, size.wall_s))).into_iter();
     let stalled = Text::list(stalled.map(|[(from, from_s), (to, to_s)]| {
-        text!("from {} to {} threads ({}, then {})", from, to, seconds(from_s), seconds(to_s))
+        text!("from {} to {} {} ({}, then {})", from, to, workers(sizes), seconds(from_s), seconds(to_s))
     }));
     let named = lagging.iter().filter(|(row, _)| !row.is_waiting).take(3);
     let named =
         Text::list(named.map(|(row, lost_s)| text!("{} ({})", row.side.mention(row.subject), seconds(*lost_s))));
     let idle_s = largest.side.run.profiled_s.map(|profiled_s| largest.wall_s - profiled_s);
     let idle = idle_s.filter(|&idle_s| idle_s > 0.2 * largest.wall_s).map(|idle_s| {
-        text!("For {} of the largest run no thread ran, and more threads cannot shorten that.", seconds(idle_s))
+        text!(
+            "For {} of the largest run nothing ran, and more {} cannot shorten that.",
+            seconds(idle_s),
+            workers(sizes)
+        )
     });
     [
         whole,
@@ -97,7 +120,7 @@ fn speedup(sizes: &[Size<'_>]) -> Option<Chart> {
         sizes.iter().map(|size| point(size, size.speedup_over(base), number::factor(size.speedup_over(base))));
     Plot {
         description: "Speed-up against the number of threads".into(),
-        x_title: "Threads, over all processes".into(),
+        x_title: x_title(sizes),
         y_title: format!("Speed-up over {}", threads(base)),
         log_x: true,
         log_y: true,
@@ -121,7 +144,7 @@ fn efficiency(sizes: &[Size<'_>], lagging: &[(Across<'_>, f64)]) -> Option<Chart
     });
     Plot {
         description: "Efficiency against the number of threads".into(),
-        x_title: "Threads, over all processes".into(),
+        x_title: x_title(sizes),
         y_title: "Efficiency, %".into(),
         log_x: true,
         series: [whole].into_iter().chain(rows).collect(),
@@ -175,8 +198,8 @@ fn course(sizes: &[Size<'_>], row: &Across<'_>) -> String {
     let stalled =
         stalls(timed).into_iter().map(|[(from, _), (to, _)]| match (from == base.threads, to == largest.threads) {
             (true, true) => "never faster".to_owned(),
-            (false, true) => format!("no faster past {from} threads"),
-            (_, false) => format!("stalls from {from} to {to} threads"),
+            (false, true) => format!("no faster past {from} {}", workers(sizes)),
+            (_, false) => format!("stalls from {from} to {to} {}", workers(sizes)),
         });
     let stalled = stalled.collect::<Vec<_>>().join("; ");
     match row_efficiency(sizes, row, sizes.len() - 1) {

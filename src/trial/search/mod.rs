@@ -88,8 +88,8 @@ pub(crate) fn run(request: &TrialRequest, tell: &dyn Fn(TrialEvent)) -> Result<S
         ..Trials::default()
     };
     let threads = trials.baseline.threads.unwrap_or(1);
-    let time = words::time(referee.baseline_s());
-    tell(TrialEvent::Milestone(&format!("The program takes {time} on {}.", counted(threads as usize, "thread"))));
+    let (time, workers) = (words::time(referee.baseline_s()), report.runs[0].workers());
+    tell(TrialEvent::Milestone(&format!("The program takes {time} on {}.", workers.as_deref().unwrap_or("1 thread"))));
     let speedup = Median { median: 1.0, low: 1.0, high: 1.0 };
     let leaders =
         vec![Leader { variant: referee.baseline.clone(), speedup, trial: None, recording: Some(recording), threads }];

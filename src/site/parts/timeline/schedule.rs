@@ -6,8 +6,6 @@ use crate::profile::library::Library;
 use crate::profile::{Activity, CategoryKind, FunctionId, Report, Run, Timeline};
 
 const MOST_MOMENTS: usize = 512;
-/// A thread that never runs the program's code, and runs for less of the time than this, is a runtime's helper.
-const HELPER_BELOW: f64 = 0.05;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -47,14 +45,9 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(report: &Report, run: &Run) -> Option<Self> {
-        let all = &run.sampling.as_ref()?.timelines;
-        // The threads of a launcher are in no rank.
-        let has_ranks = all.iter().any(|timeline| timeline.rank.is_some());
-        let mut kept: Vec<&Timeline> =
-            all.iter().filter(|it| it.slot_s > 0.0 && it.rank.is_some() == has_ranks).collect();
+        let mut kept: Vec<&Timeline> = run.sampling.as_ref()?.timelines.iter().filter(|it| it.slot_s > 0.0).collect();
         let ends = kept.iter().map(|timeline| timeline.slots.len() as f64 * timeline.slot_s);
         let end_s = ends.chain(run.wall_s).fold(0.0, f64::max);
-        kept.retain(|timeline| !is_helper(timeline, end_s));
         kept.sort_by_key(|timeline| timeline.rank);
         let moment_s = kept.iter().map(|it| it.slot_s).reduce(f64::max)?.max(end_s / MOST_MOMENTS as f64);
         let count = Some((end_s / moment_s).round() as usize).filter(|&count| count > 1)?;
@@ -106,12 +99,6 @@ pub(super) fn runs_of<T: Copy + PartialEq>(values: &[T]) -> Vec<(T, Range<usize>
         Some((run[0], *end - run.len()..*end))
     });
     runs.collect()
-}
-
-fn is_helper(timeline: &Timeline, end_s: f64) -> bool {
-    let slots = || timeline.slots.iter().flatten();
-    let busy_s = slots().map(|slot| f64::from(slot.percent) / 100.0 * timeline.slot_s).sum::<f64>();
-    busy_s < HELPER_BELOW * end_s && slots().all(|slot| slot.category != CategoryKind::Program)
 }
 
 fn mark_serial(team: &mut [ThreadSchedule]) {

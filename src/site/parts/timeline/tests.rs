@@ -51,9 +51,9 @@ fn hundreds_of_threads_share_lanes() {
 }
 
 #[test]
-fn ranks_are_sorted_and_lose_their_launcher_and_helpers() {
+fn ranks_are_sorted_and_put_on_one_grid_of_time() {
     let coarse = Timeline { slot_s: 0.2, ..thread(Some(0), "km") };
-    let (_, lanes) = shown([thread(None, "kkkk"), thread(Some(1), "kkkk"), thread(Some(1), "...."), coarse]);
+    let (_, lanes) = shown([thread(Some(1), "kkkk"), coarse]);
     assert_eq!(lanes, ["Rank 0. Working: 50 %. In MPI: 50 %", "Rank 1. Working alone: 50 %. Working: 50 %"]);
 }
 
