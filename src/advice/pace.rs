@@ -121,6 +121,11 @@ impl Change {
         }
     }
 
+    /// What an iteration takes before the change: as measured, or else on the slowest server.
+    pub(crate) fn most_ns(self) -> f64 {
+        self.measured_ns.map_or_else(|| self.cases().map(|it| it.before).fold(0.0, f64::max) / CLOCKS_GHZ[0], f64::from)
+    }
+
     pub(crate) fn is_worthwhile(self) -> bool {
         self.speedups().1 >= WORTHWHILE
     }

@@ -21,6 +21,7 @@ mod tile;
 mod vectors;
 
 pub(crate) use self::hunk::{DiffLine, Edit};
+use self::rewrite::Rewrite;
 use self::select::{EDITED, rewrites};
 use super::context::{RunContext, ranked};
 use super::syntax::ParsedSource;
@@ -96,7 +97,12 @@ fn edits_of_loop(
         .or_else(|| ParsedSource::around_loop(context.report, code))?;
     let it = source.find_loop(code)?;
     let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref()));
-    Some(all.filter_map(|rewrite| rewrite.finish(file)).collect())
+    let shares_brief_loop = |rewrite: &Rewrite| {
+        rewrite.kind == FixKind::Parallelize
+            && rewrite.nest.is_some_and(|nest| std::ptr::eq(nest, it))
+            && context.brief_pass(id).is_some()
+    };
+    Some(all.filter(|rewrite| !shares_brief_loop(rewrite)).filter_map(|rewrite| rewrite.finish(file)).collect())
 }
 
 fn edits_of_function(

@@ -1,5 +1,6 @@
 //! A loop whose machine code loopbook has read, as the rules on causes see it.
 
+mod brevity;
 mod changes;
 mod names;
 mod naming;

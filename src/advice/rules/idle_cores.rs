@@ -1,7 +1,7 @@
 //! The program runs on one thread, on a machine that has more cores.
 
 use super::prelude::*;
-use super::serial_code::share_around;
+use super::serial_code::{cannot_be_shared, share_around};
 use crate::advice::usage::with_calls_s;
 use crate::profile::Name;
 
@@ -21,7 +21,7 @@ pub(crate) static RULE: Rule = Rule {
         remedy: "Use the idle cores",
         when: "Every run of the report has one thread, the machine has two cores or more, and the program's own code \
             and its math calls take half of the run or more. A nest does not count if its source shows that the \
-            iterations to share depend on each other.",
+            iterations to share depend on each other, or if it goes over the same data in passes of under 5 µs.",
         why: "More cores shorten the run, though they do not make it cheaper. That is why this comes last in a plan, \
             after every change that does less work.",
         fix: "Share the outermost loop whose iterations are independent among threads, and build with OpenMP. If the \
@@ -56,8 +56,10 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let mut shared = ranked(shared.into_iter().map(|id| context.row(id)), nest_s);
     shared.retain(|&(_, nest_s)| nest_s >= context.part_of_run_s(LISTED_FROM));
     let is_sequential = |&mut (row, _): &mut (Row, f64)| {
-        row.subject.as_loop().is_some_and(|id| context.loop_to_share(id) == Some(id))
-            && ReadLoop::of(&RuleInput::new(context, row.subject)).is_some_and(ReadLoop::is_sequential)
+        row.subject.as_loop().filter(|&id| context.loop_to_share(id) == Some(id)).is_some_and(|id| {
+            cannot_be_shared(context, id)
+                || ReadLoop::of(&RuleInput::new(context, row.subject)).is_some_and(ReadLoop::is_sequential)
+        })
     };
     let sequential_s: f64 = shared.extract_if(.., is_sequential).map(|(_, nest_s)| nest_s).sum();
     let of_s = Some(of_s - sequential_s).filter(|&of_s| of_s >= context.part_of_run_s(SHAREABLE_FROM))?;
@@ -138,5 +140,13 @@ mod tests {
             assert!(!fixture.with(lasting(90.0)).fires(&RULE));
         }
         assert!(!with_cores(1, 4).with(lasting(10.0)).function("read", "libc.so.6", lasting(90.0)).fires(&RULE));
+    }
+
+    #[test]
+    fn passes_that_are_too_short_to_share_do_not_count() {
+        let fires = |trips| {
+            with_cores(1, 4).with(storing(trips, 8 * trips)).with(storing(trips, 8 * trips).lines(30, 31)).fires(&RULE)
+        };
+        assert!(fires(100_000) && !fires(100));
     }
 }

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::advice::usage::with_calls_s;
 use crate::profile::library::is_nameless;
 use crate::profile::{LoopId, Subject};
+use crate::text::number;
 
 pub(crate) static RULE: Rule = Rule {
     id: "serial-code",
@@ -20,7 +21,8 @@ pub(crate) static RULE: Rule = Rule {
         why: "Coverage is a share of the samples of all threads. On 64 threads, code that takes a sixth of the run on \
             one of them shows as 0.3 %, far down any list. It also grows in weight with every thread that is added.",
         fix: "First check whether it is set-up that a longer run would dwarf. If not, share the outermost loop among \
-            the threads. A counter that is carried from one iteration to the next becomes a prefix sum.",
+            the threads. A counter that is carried from one iteration to the next becomes a prefix sum. A loop whose \
+            pass lasts under 5 µs is too short to share, so only a loop around its call can be.",
         ..SHARING_OUT
     },
     logic: Logic::Row(RowLogic {
@@ -71,8 +73,15 @@ impl Stall {
 
     /// The gain from spreading it over all threads.
     pub(super) fn estimate(self, input: &RuleInput) -> Estimate {
-        let high = 1.0 - f64::from(self.threads) / f64::from(input.context.run.threads.unwrap_or(self.threads));
+        if stays_serial(input) {
+            return Estimate::Nothing;
+        }
+        let high = self.idle_part(input.context);
         Estimate::Part { of_s: self.seconds, low: high / 2.0, high, what: "on too few threads" }
+    }
+
+    fn idle_part(self, context: RunContext) -> f64 {
+        1.0 - f64::from(self.threads) / f64::from(context.run.threads.unwrap_or(self.threads))
     }
 
     /// How little of it the coverage column shows.
@@ -112,6 +121,22 @@ pub(super) fn idle_threads(input: &RuleInput) -> Option<Stall> {
     }
 }
 
+/// Neither the loop nor one around it can be shared.
+pub(super) fn cannot_be_shared(context: RunContext, id: LoopId) -> bool {
+    context.brief_pass(id).is_some_and(|pass| pass.repeats_itself)
+}
+
+fn stays_serial(input: &RuleInput) -> bool {
+    !input.context.is_pure_mpi() && input.loop_id().is_some_and(|id| cannot_be_shared(input.context, id))
+}
+
+/// How long the average thread waits for loops that must stay serial.
+pub(super) fn unavoidable_waiting_s(context: RunContext) -> f64 {
+    let inputs = context.loops().filter(|row| row.is_under_threaded()).map(|row| RuleInput::new(context, row.subject));
+    let stalls = inputs.filter(stays_serial).filter_map(|input| idle_threads(&input));
+    stalls.map(|stall| stall.seconds * stall.idle_part(context)).sum()
+}
+
 /// A library's function, or one without loops, can be made parallel only by its callers.
 fn is_up_to_callers(input: &RuleInput) -> bool {
     let function = input.context.report.function_of(input.row.subject);
@@ -131,6 +156,20 @@ fn working_loop(input: &RuleInput) -> Option<LoopId> {
 
 /// Names the loop to share so that `working` runs on all threads, with the directive.
 pub(super) fn share_around(context: RunContext, working: LoopId) -> Proposal {
+    if let Some((shared, pass)) = context.loop_to_share(working).and_then(|id| Some((id, context.brief_pass(id)?))) {
+        let reason = text!(
+            "One pass through {} lasts {} µs at most, which is too short to pay for waking threads.",
+            context.locate(shared),
+            number::rough(pass.most_ns / 1e3)
+        );
+        return match pass.repeats_itself {
+            true => text!("Leave it on one thread. {} Each pass works on the same data as the last.", reason).into(),
+            false => propose(
+                &[Parallelize],
+                text!("{} So share a loop around it or around its call, if its iterations are independent.", reason),
+            ),
+        };
+    }
     let toolchain = context.facts.toolchains.of(working);
     let words = match context.loop_to_share(working) {
         Some(shared) => text!(
@@ -169,7 +208,10 @@ pub(super) fn share_out(input: &RuleInput) -> Wording {
             input.toolchain.propose("Share it among the threads with {}.", Action::Parallel),
         ]),
     };
-    Wording { action, risk: Some(risk), ..Wording::default() }
+    match stays_serial(input) {
+        true => Wording { action, risk: Some(""), examples: Some(&[]), ..Wording::default() },
+        false => Wording { action, risk: Some(risk), ..Wording::default() },
+    }
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -183,7 +225,10 @@ fn word(input: &RuleInput) -> Wording {
             input.context.workers(),
             stall.hidden_by_coverage(input)
         ),
-        next: "If it is set-up that runs once, weigh it against a production run before you start.".into(),
+        next: match stays_serial(input) {
+            true => Proposal::default(),
+            false => "If it is set-up that runs once, weigh it against a production run before you start.".into(),
+        },
         ..share_out(input)
     }
 }
@@ -305,5 +350,28 @@ mod tests {
         let fires =
             |kind| on(64).function("f", "anon", lasting(9.0).threads(1)).marked(|it| it.kind = kind).fires(&RULE);
         assert_eq!([Ordinary, Unresolved, Stub].map(fires), [true, false, false]);
+    }
+
+    #[test]
+    fn a_loop_that_is_over_in_microseconds_gets_no_directive() {
+        let advised = |trips, footprint_bytes| {
+            let mut fixture = on(2).with(storing(trips, footprint_bytes).threads(1));
+            let advice = fixture.advice();
+            let finding = advice.findings(LoopId(0)).iter().find(|it| *it.rule == RULE).unwrap();
+            let edits = advice.edits(&fixture.report, finding, &|_| None).len();
+            (edits, finding.worth().is_nothing(), advice.explain(&fixture.report, finding).action.to_string())
+        };
+        let (edits, is_nothing, action) = advised(100_000, 800_000);
+        assert!(edits == 1 && !is_nothing && action.contains("omp parallel for"), "{action}");
+        let (edits, is_nothing, action) = advised(100, 800_000);
+        assert!(edits == 0 && !is_nothing && action.contains("around its call"), "{action}");
+        let (edits, is_nothing, action) = advised(100, 800);
+        assert!(edits == 0 && is_nothing && action.starts_with("Leave it on one thread"), "{action}");
+    }
+
+    #[test]
+    fn waiting_for_such_a_loop_is_not_blamed_on_the_parallel_regions() {
+        let fixture = on(2).with(storing(100, 800).threads(1)).function("spin", "libgomp.so", lasting(40.0).threads(1));
+        assert_says(&fixture.words(&super::super::waiting_threads::RULE), &["serial code", "too short to share"]);
     }
 }

@@ -31,7 +31,9 @@ pub(crate) static RULE: Rule = Rule {
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
     let usage = Usage::of(context, Library::Waiting, None)
         .filter(|usage| usage.coverage >= FROM_COVERAGE && context.has_threads(2))?;
-    let explained = (context.facts.thread_gain_s / usage.seconds).min(1.0);
+    let unavoidable_s = super::serial_code::unavoidable_waiting_s(context);
+    let explained_s = context.facts.thread_gain_s + unavoidable_s;
+    let explained = (explained_s / usage.seconds).min(1.0);
     let causes = Text::list(
         [("serial code", "serial-code"), ("imbalance", "load-imbalance")]
             .map(|(label, id)| Text::from(label).linked(Target::Rule(id))),
@@ -41,12 +43,16 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         text!("Merge parallel regions, add `nowait` where it is safe, and try fewer threads."),
     );
     let (cause, action) = match explained {
+        0.8.. if unavoidable_s > context.facts.thread_gain_s => (
+            "Most of that is waiting for serial code that is too short to share.".into(),
+            "The other threads gain little, so weigh running on fewer.".into(),
+        ),
         0.8.. => (
             text!("The findings on {} account for that: it is the same loss, not a second one.", causes),
             propose(&[Parallelize, Schedule], "Fix the serial or uneven code, and most of the waiting goes with it."),
         ),
         0.25.. => (
-            text!("The findings on {} account for {} of that.", causes, seconds(context.facts.thread_gain_s)),
+            text!("The findings on {} account for {} of that.", causes, seconds(explained_s)),
             in_order([propose(&[Parallelize, Schedule], "Fix the serial or uneven code first."), merge]),
         ),
         _ => (
