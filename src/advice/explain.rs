@@ -137,7 +137,7 @@ pub(super) fn overview(context: RunContext, advice: &Advice, subject: Subject) -
         None if row.timing().is_some() => "Its own code drew too few samples to show a time.".into(),
         None => "The report gives no time for it in this run.".into(),
     };
-    let reach = super::reach::of(context, subject, advice.findings(subject)).into();
+    let reach = super::reach::of(context, advice, subject).into();
     Overview { headline, standing: sentences([standing, inner_loops(context, subject)]), reach }
 }
 
@@ -171,7 +171,10 @@ fn standing(context: RunContext, subject: Subject, elapsed_s: f64) -> Text {
         let workers = context.workers();
         if own < all { text!(", on {} of {} {}", own, all, workers) } else { text!(", on all {} {}", all, workers) }
     });
-    text!("{} {}{}{}.", opening, seconds(elapsed_s), share, threads)
+    let called_s = subject.as_loop().map(|id| super::usage::with_calls_s(context, context.row(id), None));
+    let called = called_s.filter(|&called_s| called_s >= elapsed_s / 2.0);
+    let called = called.map(|called_s| text!(" What it calls takes {} more.", seconds(called_s)));
+    text!("{} {}{}{}.{}", opening, seconds(elapsed_s), share, threads, called)
 }
 
 fn inner_loops(context: RunContext, subject: Subject) -> Text {

@@ -66,7 +66,9 @@ impl Gain {
         if self.is_tried {
             return text::tried(text::number::percent((100.0 * self.high_s / wall_s).round()));
         }
-        let range = text::number::range(100.0 * self.low_s / wall_s, 100.0 * self.high_s / wall_s, "%");
+        // A range whose seconds read "up to" does so in percent too.
+        let low_s = if self.low_s < text::number::LEAST_SHOWN { 0.0 } else { self.low_s };
+        let range = text::number::range(100.0 * low_s / wall_s, 100.0 * self.high_s / wall_s, "%");
         Text::Figure(text::Basis::Estimated, range)
     }
 }
@@ -108,5 +110,17 @@ impl Confidence {
 
     pub(super) fn lowered(self) -> Self {
         if self == Self::High { Self::Medium } else { Self::Low }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_and_percent_agree_on_whether_a_range_starts_at_nothing() {
+        let words = |gain: Gain| format!("{}, {}", gain.text(), gain.share_of(1.0));
+        assert_eq!(words(Gain::new(0.001, 0.4)), "up to 0.40 s, up to 40.0 %");
+        assert_eq!(words(Gain::new(0.1, 0.4)), "0.10 to 0.40 s, 10.0 to 40.0 %");
     }
 }

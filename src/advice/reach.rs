@@ -3,7 +3,8 @@
 use super::context::RunContext;
 use super::estimate::Estimate;
 use super::input::RuleInput;
-use super::{Finding, Group};
+use super::usage::with_calls_s;
+use super::{Advice, Finding, Group};
 use crate::profile::Subject;
 use crate::text;
 use crate::text::{Basis, Text, factor, number};
@@ -14,14 +15,19 @@ const TEMPTING_FROM: f64 = 2.0;
 /// An estimate that comes to this part of the static speedup reaches it.
 const NEARLY: f64 = 0.9;
 
-/// `findings` are those on the subject. `None` unless it is a hot loop with such a figure.
-pub(super) fn of(context: RunContext, subject: Subject, findings: &[Finding]) -> Option<Text> {
+/// `None` unless it is a hot loop with such a figure, and no change to it has been timed.
+pub(super) fn of(context: RunContext, advice: &Advice, subject: Subject) -> Option<Text> {
     let input = RuleInput::new(context, subject);
     let bound = input.analysis.fully_vectorized_speedup.filter(|&bound| bound >= TEMPTING_FROM)?;
-    input.row.elapsed_s().filter(|&elapsed_s| elapsed_s >= context.part_of_run_s(HOT))?;
+    let own_s = input.row.elapsed_s().filter(|&elapsed_s| elapsed_s >= context.part_of_run_s(HOT))?;
+    let findings = advice.findings(subject);
+    // The figure leaves out what the loop calls, and a measurement outranks it.
+    if with_calls_s(context, input.row, None) > own_s || findings.iter().any(|it| advice.tried(it).is_some()) {
+        return None;
+    }
     let best = findings.iter().filter_map(best_speedup).fold(1.0, f64::max);
 
-    let figure = text!("The {} that {} shows for full vectorization", factor(bound), input.analyser());
+    let figure = text!("By {}'s count, full vectorization would give {}. That", input.analyser(), factor(bound));
     if best >= NEARLY * bound {
         return Some(text!("{} is within reach, if the changes below pay in full.", figure));
     }
@@ -57,8 +63,11 @@ mod tests {
 
     #[test]
     fn a_hot_loop_says_whether_its_static_speedup_is_within_reach() {
-        assert_says(&reach(scalar()), &["The 8× that Acme shows", "out of reach", "1.3× at best"]);
-        assert_says(&reach(lasting(40.0).vector(100.0, 50.0, 2.0)), &["The 2×", "within reach"]);
+        assert_says(
+            &reach(scalar()),
+            &["By Acme's count, full vectorization would give 8×", "out of reach", "1.3× at best"],
+        );
+        assert_says(&reach(lasting(40.0).vector(100.0, 50.0, 2.0)), &["give 2×", "within reach"]);
         assert_eq!([reach(packed()), reach(lasting(1.0).vector(0.0, 12.5, 8.0))], ["", ""]);
     }
 }

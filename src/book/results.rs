@@ -47,6 +47,9 @@ impl<'a> BookResults<'a> {
         );
         for (&(position, run), trials) in &book.trials {
             advice[position][run].add_trials(&reports[position], &trials.changes);
+            if let Some(best) = trials.best_report.filter(|&best| !book.trials.contains_key(&(best, 0))) {
+                advice[best][0].add_trials(&reports[best], &trials.refuted_in(&reports[best]));
+            }
         }
         let review = Review::new(notes, reports, &mut advice);
         Self { book, advice, addresses, review }

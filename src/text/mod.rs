@@ -49,6 +49,10 @@ pub(crate) enum Basis {
     Measured,
     /// From the user's own program, rebuilt with the change and timed.
     Tried,
+    /// The same, where it is no gain: a time, or a change that made no difference.
+    TriedEven,
+    /// The same, of a change that made the program slower.
+    TriedSlower,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

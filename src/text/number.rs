@@ -73,12 +73,15 @@ pub(crate) fn with_unit(value: f64, unit: Unit) -> String {
     }
 }
 
+/// A smaller end of a range would be rounded to 0.
+pub(crate) const LEAST_SHOWN: f64 = 0.005;
+
 /// An estimate: `3.1 to 6.2 s`, or `up to 3.0 s` when the low end is nothing.
 pub(crate) fn range(low: f64, high: f64, unit: &str) -> String {
     match (rough(low), rough(high)) {
-        _ if high > 0.0 && high < 0.005 => format!("under 0.01 {unit}"),
+        _ if high > 0.0 && high < LEAST_SHOWN => format!("under 0.01 {unit}"),
         (low, high) if low == high => format!("{high} {unit}"),
-        (_, high) if low < 0.005 => format!("up to {high} {unit}"),
+        (_, high) if low < LEAST_SHOWN => format!("up to {high} {unit}"),
         (low, high) => format!("{low} to {high} {unit}"),
     }
 }

@@ -96,6 +96,8 @@ impl Basis {
             Self::Estimated => "<span class=\"estimated\">",
             Self::Measured => "<span class=\"measured\">",
             Self::Tried => "<span class=\"measured tried\">",
+            Self::TriedEven => "<span class=\"measured tried even\">",
+            Self::TriedSlower => "<span class=\"measured tried slower\">",
         }
     }
 }

@@ -136,7 +136,10 @@ fn ways_to(offer: &Offer, advice: &Advice, sources: &SourceFinder) -> Vec<Tweak>
 }
 
 fn of_edit(path: PathBuf, edit: Edit) -> Tweak {
-    let mut title = format!("{} at {}:{}", edit.title.with_backticks(), path.display(), edit.hunks[0].first);
+    let (words, line) = (edit.title.with_backticks(), edit.hunks[0].first);
+    let (on_line, place) = (format!(" on line {line} "), format!(" at {}:{line}", path.display()));
+    let mut title =
+        words.split_once(&on_line).map_or(format!("{words}{place}"), |(start, end)| format!("{start}{place} {end}"));
     title.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
     Tweak {
         title,

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, sandbox};
+use crate::site::texts;
 
 const FILE: &str = "out/trials.json";
 const OWN_PATCH: &str =
@@ -203,4 +204,26 @@ fn no_command_but_try_runs_those_of_book_toml() {
 
     folder.write("book.toml", "[try]\ntolerance = -1.0");
     folder.refuses(&["check"], &["book.toml:2", "0 or more"]);
+}
+
+#[test]
+fn a_loss_and_a_draw_are_not_marked_as_gains() {
+    let folder = with_trials(|_| {});
+    folder.succeeds(&["build", "out", "--no-kernels", "-d", "site"]);
+    let page = folder.read("site/baseline/index.html");
+    for (class, word) in [(".tried:not(.slower, .even)", "faster"), (".slower", "slower"), (".even", "no measurable")] {
+        let marked = texts(&page, &format!(".trials {class}"));
+        assert!(!marked.is_empty() && marked.iter().all(|it| it.contains(word)), "{marked:?}");
+    }
+}
+
+#[test]
+fn the_plan_after_the_trials_shows_what_they_refuted_and_does_not_ask_for_it() {
+    let folder = with_trials(|_| {});
+    let plan = run_of(&folder, "out", "best")["plan"].to_string();
+    assert!(!plan.contains("parallelize"), "{plan}");
+    folder.succeeds(&["build", "out", "--no-kernels", "-d", "site"]);
+    let futile = texts(&folder.read("site/best/index.html"), "#not-worth-doing + ul li");
+    assert_has(&futile[0], &["tracer_mix.c:19.", "11.6× slower (timed once) in the trials that led to this build"]);
+    assert!(!futile.concat().contains("like it"), "{futile:?}");
 }

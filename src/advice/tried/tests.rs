@@ -104,3 +104,14 @@ proptest! {
         prop_assert!(plan.items.iter().all(|item| item.gain.is_tried == item.trial.is_some()));
     }
 }
+
+#[test]
+fn a_loop_that_was_timed_is_not_said_to_be_estimated() {
+    let mut report = two_loops().report;
+    report.link();
+    for payoff in [Payoff::Saves(0.3), Payoff::Nothing] {
+        let advice = advised(vec![edit(1, payoff)], None);
+        let [untried, tried] = [0, 1].map(|code| advice.overview(&report, LoopId(code)).reach.to_string());
+        assert!(untried.contains("reach") && tried.is_empty(), "{untried} / {tried}");
+    }
+}

@@ -67,7 +67,7 @@ fn worth(item: &WorkItem) -> Text {
 /// The patch that was measured, or else the edit that the item proposes, with what it assumes.
 fn change(report: &Report, advice: &Advice, item: &WorkItem, trials: Option<&RunTrials>) -> Vec<Block> {
     let (words, mut lines): (Text, Vec<String>) = match item.trial.as_ref().zip(trials) {
-        Some((&(position, _), RunTrials { stored, changes })) => {
+        Some((&(position, _), RunTrials { stored, changes, .. })) => {
             let trial = &stored.trials[position];
             let patch = trial.patch.iter().filter(|_| changes.all[position].is_edit);
             (trials::checks(trial, stored), patch.flat_map(|it| it.lines()).map(str::to_owned).collect())

@@ -23,6 +23,8 @@ pub(crate) type BookTrials = BTreeMap<(usize, usize), RunTrials>;
 pub(crate) struct RunTrials {
     pub stored: Trials,
     pub changes: TriedChanges,
+    /// The position of the report of its best variant.
+    pub best_report: Option<usize>,
 }
 
 /// A run takes one file: the one that was saved with it, or else the latest. Each file that none takes is a warning.
@@ -42,7 +44,8 @@ pub(super) fn attach(files: &[TrialsFile], reports: &[Report], warnings: &mut Ve
                 fitting.max_by_key(|&at| (lies_beside(at, BASELINE_FOLDER, report), &all[at].machine.date))
             {
                 is_taken[at] = true;
-                attached.insert((position, run), RunTrials::new(all[at].clone(), report));
+                let best_report = reports.iter().position(|report| lies_beside(at, BEST_FOLDER, report));
+                attached.insert((position, run), RunTrials::new(all[at].clone(), report, best_report));
             }
         }
     }
@@ -70,7 +73,7 @@ pub(super) fn before_and_after<'a>(files: &'a [TrialsFile], reports: &'a [Report
 }
 
 impl RunTrials {
-    fn new(stored: Trials, report: &Report) -> Self {
+    fn new(stored: Trials, report: &Report, best_report: Option<usize>) -> Self {
         let all = stored.trials.iter().enumerate().map(|(position, trial)| {
             let touched = places::touched_by(trial, &stored);
             let aimed_at = places::aimed_at(report, trial);
@@ -91,7 +94,8 @@ impl RunTrials {
         let is_alone =
             |best: &Trial| stored.trials.iter().any(|it| it.on_top_of.is_empty() && is_same_variant(it, best));
         let is_best_new = stored.best.as_ref().is_some_and(|best| !is_alone(best));
-        let mut trials = Self { changes: TriedChanges { all: all.collect(), best: None, is_best_new }, stored };
+        let mut trials =
+            Self { changes: TriedChanges { all: all.collect(), best: None, is_best_new }, stored, best_report };
         trials.put_into_words();
         trials
     }
@@ -106,6 +110,28 @@ impl RunTrials {
         }
         let best = self.stored.best.as_ref().and_then(|best| best.speedup.zip(Some(best)));
         self.changes.best = best.map(|(speedup, best)| (part_saved(speedup), words::speedup(speedup, best.unreliable)));
+    }
+
+    /// The changes that did not pay on top of others, for the report of the best variant, whose plan would ask for
+    /// them again. One that shares its code with a like change that paid says nothing by itself.
+    pub(super) fn refuted_in(&self, best: &Report) -> TriedChanges {
+        let all = &self.changes.all;
+        let is_outdone = |tried: &Tried| {
+            let overlaps = |other: &Tried| other.subjects.iter().any(|it| tried.subjects.contains(it));
+            all.iter().any(|other| other.has_paid() && other.kinds == tried.kinds && overlaps(other))
+        };
+        let refuted = all.iter().zip(&self.stored.trials);
+        let refuted = refuted.filter(|(it, _)| it.payoff == Payoff::Nothing && it.is_on_top && !is_outdone(it));
+        let moved = refuted.map(|(tried, trial)| Tried {
+            subjects: places::aimed_at(best, trial),
+            result: words::result_before_best(trial),
+            ..tried.clone()
+        });
+        // Without its code, an edit would answer every finding of its kind.
+        TriedChanges {
+            all: moved.filter(|it| !it.is_edit || !it.subjects.is_empty()).collect(),
+            ..TriedChanges::default()
+        }
     }
 
     /// The best combination, and how to make it; `None` where it is just one of the trials.

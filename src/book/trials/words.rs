@@ -3,7 +3,7 @@
 use crate::measure::stats::{Change, Doubt, Median};
 use crate::measure::words::figure;
 use crate::text;
-use crate::text::{Text, code, counted, number, tried};
+use crate::text::{Basis, Text, code, counted, number};
 use crate::trial::results::{OutputCheck, Trial, TrialVerdict, Trials};
 
 /// For the middle of a sentence, and to start one.
@@ -39,7 +39,12 @@ fn with_interval(change: Change, speedup: Median, doubt: Option<Doubt>) -> Text 
         true => text!("speedup {} to {}", figure(speedup.low), figure(speedup.high)),
         false => "timed once".into(),
     };
-    text!("{} ({})", tried(change.to_string()), Text::join([interval, Text::from(doubt)], "; "))
+    let basis = match change {
+        Change::Faster(_) => Basis::Tried,
+        Change::None => Basis::TriedEven,
+        Change::Slower(_) => Basis::TriedSlower,
+    };
+    text!("{} ({})", Text::Figure(basis, change.to_string()), Text::join([interval, Text::from(doubt)], "; "))
 }
 
 pub(super) fn result(trial: &Trial) -> Text {
@@ -47,6 +52,15 @@ pub(super) fn result(trial: &Trial) -> Text {
         let noun = if trial.on_top_of.len() == 1 { "trial" } else { "trials" };
         text!(" on top of {} {}", noun, Text::list(trial.on_top_of.iter().map(|position| (position + 1).into())))
     });
+    outcome(trial, below)
+}
+
+/// The same on the pages of the best variant, where the trials have no numbers.
+pub(super) fn result_before_best(trial: &Trial) -> Text {
+    outcome(trial, Some(text!(" in the trials that led to this build")))
+}
+
+fn outcome(trial: &Trial, below: Option<Text>) -> Text {
     // After few turns a trial asks for a wider margin than its interval shows.
     let speedup = |ratio: Median| {
         let change = if trial.verdict == TrialVerdict::NoDifference { Change::None } else { Change::of(ratio) };
@@ -96,7 +110,7 @@ pub(crate) fn checks(trial: &Trial, all: &Trials) -> Text {
 
 /// How and where all of them were timed.
 pub(crate) fn conditions(all: &Trials) -> Text {
-    let seconds = tried(number::seconds(all.baseline.seconds));
+    let seconds = Text::Figure(Basis::TriedEven, number::seconds(all.baseline.seconds));
     let left_out = (!all.lines_left_out.is_empty()).then(|| {
         let count = counted(all.lines_left_out.len(), "line");
         text!("The comparison left out {} of output in which two runs of the unchanged program differ.", count)

@@ -31,10 +31,11 @@ impl Worth {
         let first = settling.or_else(|| others.first().copied().filter(has_paid));
         others.retain(|&position| Some(position) != first);
         let gain = verdict.and_then(Verdict::gain).filter(|gain| settling.is_none() && gain.high_s >= 0.005);
+        let trial = first.and_then(card);
         Self {
             estimate: gain.map(|gain| frame.html(&gain.text())),
-            trial: first.and_then(card),
-            is_settled: settling.is_some(),
+            is_settled: settling.is_some() && trial.is_some(),
+            trial,
             other_trials: others.into_iter().filter_map(card).collect(),
         }
     }
