@@ -189,6 +189,9 @@ fn a_change_of_compiler_or_of_its_version_is_named() {
         said(["a: GNU 9.3.0 -O2", "a: Intel 2021.4.0 -O2"])
             .ends_with("compiler Intel Classic 2021.4.0 against GCC 9.3.0.")
     );
+    let icx = "clang based Intel(R) oneAPI DPC++/C++ Compiler 2025.1.0 (2025.1.0.2)  --intel -O2";
+    assert!(said(["a: Intel 2021.4.0 -O2", icx]).ends_with("compiler Intel 2025.1.0 against Intel Classic 2021.4.0."));
+    assert!(said(["clang version 14.0.6 -O2", icx]).ends_with("compiler Intel 2025.1.0 against Clang 14.0.6."));
     assert!(said(["GNU C17 12.2.0 -O2", "GNU C17 13.1.0 -O2"]).ends_with("compiler GCC 13.1.0 against GCC 12.2.0."));
     assert!(!said(["GNU C17 12.2.0 -O2", "GNU C17 -O2"]).contains("differ"));
 }

@@ -98,7 +98,7 @@ pub(crate) static ELAPSED: Metric = Metric {
     decimals: 2,
     gist: "of the run spent here",
     meaning: "The seconds of the run that a row lasts: the slowest thread's time divided by the imbalance, or all \
-        of that time when most threads stand idle. loopbook derives it from MAQAO's columns and sorts by it, \
+        of that time when most threads stand idle. loopbook sorts by it, \
         because coverage buries serial code. A loop's figure leaves out its inner loops; a function's \
         includes its loops.",
     read: |row| row.elapsed_s(),

@@ -86,7 +86,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         let wording = Wording {
             headline: "Built for a generic processor".into(),
             observation: text!(
-                "The hottest code was compiled {}, so it cannot use the newer instructions of this one.",
+                "The hottest code was compiled {}, so it cannot use this processor's newer instructions.",
                 target
             ),
             action: rebuild,

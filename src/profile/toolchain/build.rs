@@ -7,8 +7,9 @@ use crate::profile::{Report, Run};
 
 /// With more options for instruction sets than this, the compiler has spelled out what `-march` implies.
 const MOST_TYPED_EXTENSIONS: usize = 12;
-/// Options that only ask for reports, or name folders.
-const INERT: [&str; 9] = [
+/// Options that only ask for reports or tables, or name folders.
+const INERT: [&str; 10] = [
+    "-fasynchronous-",
     "-fopt-info",
     "-qopt-report",
     "-fsave-optimization",
@@ -20,8 +21,7 @@ const INERT: [&str; 9] = [
     "-fdebug-",
 ];
 /// Options that distributions and drivers add by themselves.
-const ROUTINE: [&str; 8] =
-    ["-fasynchronous-", "-fcf-protection", "-fstack-", "-fPI", "-fpi", "-mtune=generic", "-fltrans", "-fheinous-"];
+const ROUTINE: [&str; 7] = ["-fcf-protection", "-fstack-", "-fPI", "-fpi", "-mtune=generic", "-fltrans", "-fheinous-"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Build<'a> {

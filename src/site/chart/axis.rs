@@ -39,6 +39,11 @@ impl Axis {
         Some(Self { low: (least - margin).max(axis.low), high: axis.high + margin, whole: false, ..axis })
     }
 
+    /// For things that are numbered from 1.
+    pub(crate) fn counting(count: usize) -> Self {
+        Self { low: 0.5, high: count.max(1) as f64 + 0.5, log: false, whole: true }
+    }
+
     pub(crate) fn can_show(value: f64, log: bool) -> bool {
         value.abs() <= LARGEST && (!log || value >= SMALLEST)
     }

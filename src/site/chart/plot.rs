@@ -24,6 +24,8 @@ pub(crate) struct Plot {
     pub y_title: String,
     /// The horizontal axis goes at least this far.
     pub x_reach: Option<f64>,
+    /// The horizontal axis numbers this many things, from 1.
+    pub x_count: Option<usize>,
     /// What the ticks at 0, 1, 2... say, in place of those numbers.
     pub x_labels: Vec<String>,
     /// The vertical axis spans the values alone, and need not reach 0.
@@ -80,6 +82,7 @@ impl Plot {
         let right_edges = points().map(|(shape, point)| point.x + f64::from(u8::from(shape == Shape::Columns)));
         let last_label = self.x_labels.len().checked_sub(1).map(|last| last as f64);
         let x = Axis::spanning(right_edges.chain(self.x_reach).chain(last_label), self.log_x)?;
+        let x = self.x_count.map_or(x, Axis::counting);
         let heights = points().flat_map(|(_, point)| [point.y, point.bounds().0, point.bounds().1]);
         let y = if self.zoom_y { Axis::around(heights) } else { Axis::spanning(heights, self.log_y) }?;
 

@@ -162,10 +162,16 @@ fn hot_code(history: &History<'_>, frame: &Frame<'_>) -> Option<Section> {
 }
 
 fn list(history: &History<'_>, frame: &Frame<'_>) -> Section {
+    let has_commits = history.runs.iter().any(|side| side.report.commit.is_some());
+    let has_labels = history.runs.iter().any(|side| side.report.label.is_some());
     let rows = history.runs.iter().enumerate().rev().take(MOST_RUNS).map(|(at, side)| {
         let (report, before_s) = (side.report, at.checked_sub(1).and_then(|before| history.runs[before].run.wall_s));
         let mut row = run_row(frame, side, &report.date.clone().unwrap_or_else(|| day(None, at)));
-        row.text(report.short_commit().unwrap_or("")).text(report.label.as_deref().unwrap_or(""));
+        for (is_shown, text) in [(has_commits, report.short_commit()), (has_labels, report.label.as_deref())] {
+            if is_shown {
+                row.text(text.unwrap_or(""));
+            }
+        }
         row.number("", &figure(side.run.wall_s, 2));
         row.number(
             "",
@@ -173,12 +179,10 @@ fn list(history: &History<'_>, frame: &Frame<'_>) -> Section {
         );
         row
     });
-    let texts = [("date", "Date"), ("commit", "Commit"), ("label", "Label")].map(|(id, label)| Column::text(id, label));
+    let texts = [(true, "date", "Date"), (has_commits, "commit", "Commit"), (has_labels, "label", "Label")];
+    let texts = texts.into_iter().filter(|(is_shown, ..)| *is_shown).map(|(_, id, label)| Column::text(id, label));
     let numbers = [Column::number("wall", "Wall time", "s"), Column::number("ratio", "Against the run before", "")];
-    Section {
-        table: table("The latest runs", texts.into_iter().chain(numbers), rows),
-        ..Section::new("runs", "The latest runs")
-    }
+    Section { table: table("The latest runs", texts.chain(numbers), rows), ..Section::new("runs", "The latest runs") }
 }
 
 /// `2027-01-02`, or `run 7` without a date.

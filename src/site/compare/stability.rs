@@ -12,6 +12,7 @@ use crate::text::{Text, number, percent, seconds};
 
 const MOST_ROWS: usize = 100;
 const MOST_BARS: usize = 15;
+const MOST_POINTS: usize = 1000;
 
 pub(super) fn sections(frame: &Frame<'_>, side: &Side<'_>) -> Vec<Section> {
     let frame = &frame.about(side.position.unwrap_or_default());
@@ -22,17 +23,11 @@ pub(super) fn sections(frame: &Frame<'_>, side: &Side<'_>) -> Vec<Section> {
         spreads(frame, side, report.loop_ids().map(Subject::from), Section::new("loops", "The spread of each loop"));
     let functions = report.function_ids().map(Subject::from);
     let functions = spreads(frame, side, functions, Section::new("functions", "The spread of each function"));
-    [
-        Some(top.with_chart(
-            repetitions(times).filter(|_| times.len() > 2),
-            "The repetitions whose files the report still holds.",
-        )),
-        loops,
-        functions,
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let caption = side.run.repetitions_range_s.map_or("", |_| "The repetitions whose files the report still holds.");
+    [Some(top.with_chart(repetitions(times).filter(|_| times.len() > 2), caption)), loops, functions]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn whole(run: &Run) -> Option<Text> {
@@ -55,8 +50,9 @@ fn repetitions(times: &[f64]) -> Option<Chart> {
         description: "The wall time of each repetition".into(),
         x_title: "Repetition".into(),
         y_title: "Wall time, s".into(),
+        x_count: Some(times.len().min(MOST_POINTS)),
         zoom_y: true,
-        series: vec![Series { points: points.take(1000).collect(), ..Series::default() }],
+        series: vec![Series { points: points.take(MOST_POINTS).collect(), ..Series::default() }],
         ..Plot::default()
     }
     .draw()
@@ -70,6 +66,7 @@ fn spreads(
 ) -> Option<Section> {
     let mut rows: Vec<(Subject, &Spread)> =
         subjects.filter_map(|it| Some((it, side.run.timing(it)?.spread.as_deref()?))).collect();
+    rows.retain(|(_, spread)| spread.max_s >= number::LEAST_SHOWN);
     rows.sort_by(|a, b| b.1.median_s.total_cmp(&a.1.median_s));
     let bars = rows.iter().take(MOST_BARS).map(|&(subject, spread)| Bar {
         label: side.report.title_of(subject),
@@ -106,4 +103,16 @@ fn spreads(
         Section { table, ..section }
             .with_chart(chart.draw(), "A bar is the median; its whisker runs from the least to the most."),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repetitions_count_from_one() {
+        let chart = serde_json::to_string(&repetitions(&[7.1, 7.3, 7.2]).unwrap()).unwrap();
+        assert!([">1</text>", ">3</text>"].iter().all(|tick| chart.contains(tick)), "{chart}");
+        assert!(!chart.contains(">0</text>") && !chart.contains(">1.5</text>"), "{chart}");
+    }
 }

@@ -20,7 +20,7 @@ use crate::site::parts::{Fact, facts, flame};
 use crate::site::table::Table;
 use crate::site::{Frame, Heading, Link, Site, compare};
 use crate::support::error::Result;
-use crate::text::{counted, number};
+use crate::text::number;
 
 const MOST_FUNCTIONS: usize = 8;
 const MOST_RANKS: usize = 256;
@@ -41,6 +41,7 @@ struct View<'a> {
     flame: Option<Chart>,
     /// The flame graph shows calls, and not only functions with their loops.
     has_calls: bool,
+    has_threads: bool,
     timeline: Option<TimelineView>,
     hottest: Option<Table>,
     build: BuildView,
@@ -110,11 +111,14 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
             .iter()
             .map(|it| [frame.html(&it.idea), frame.html(&it.reason)])
             .collect(),
-        what_if: plan::what_if(&advice.plan, ""),
+        // One step is no curve, and measured steps have no band.
+        what_if: plan::what_if(&advice.plan, "")
+            .filter(|_| advice.plan.items.len() > 1 && advice.plan.items.iter().any(|item| item.trial.is_none())),
         breakdown: advice.breakdown.iter().map(slice_view).collect(),
         breakdown_chart: breakdown_chart(&advice.breakdown),
         has_calls: calls.is_some(),
         flame: calls.or_else(|| flame::of_run(frame)),
+        has_threads: run.threads > Some(1) && !run.is_pure_mpi(),
         timeline: timeline::view(frame),
         hottest: hottest_functions(frame, run),
         build: flags::view(frame),
@@ -130,8 +134,7 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
 /// A few words each on what ran, and on what.
 pub(super) fn setting(report: &Report, run: &Run) -> Vec<String> {
     let cpu = report.stated.cpu.clone().or_else(|| run.machine.cpu.clone());
-    let threads = run.threads.map(|threads| counted(threads as usize, "thread"));
-    [report.program.clone(), threads, cpu, Some(report.format.clone())].into_iter().flatten().collect()
+    [report.program.clone(), run.workers(), cpu, Some(report.format.clone())].into_iter().flatten().collect()
 }
 
 fn hottest_functions(frame: &Frame<'_>, run: &Run) -> Option<Table> {
@@ -177,7 +180,7 @@ fn about(report: &Report, run: &Run) -> Vec<Fact> {
     let sampling = run.sampling.as_deref();
     facts([
         ("Program", report.program.clone()),
-        ("Run", Some(run.name.clone()).filter(|name| !name.is_empty())),
+        ("Run", Some(run.name.clone()).filter(|name| !name.is_empty() && report.runs.len() > 1)),
         ("Wall time", wall),
         ("Busiest thread active", run.profiled_s.filter(|_| run.profiled_s != run.wall_s).map(number::seconds)),
         ("In the kernel, over all threads", sampling.and_then(|it| it.kernel_s).map(number::seconds)),
@@ -192,7 +195,7 @@ fn about(report: &Report, run: &Run) -> Vec<Fact> {
         ("Command", run.command.clone()),
         ("Commit", report.commit.clone()),
         ("Label", report.label.clone()),
-        ("Profiled on", report.date.clone()),
+        ("Profiled on", report.date.as_ref().map(|date| date.replacen('T', " ", 1).replacen('Z', " UTC", 1))),
         (&report.producer.name, report.producer.version.clone()),
         ("Read from", Some(report.format.clone())),
     ])
