@@ -24,7 +24,7 @@ pub(super) struct RunFacts {
     pub toolchains: Toolchains,
     pub bounds: Bounds,
     pub roofline: Option<Roofline>,
-    pub ports: HashMap<Subject, TimedPort>,
+    pub ports: HashMap<Subject, Vec<TimedPort>>,
     /// The coverage of its loops, if the report lists nothing else.
     pub only_loops_coverage: Option<f64>,
     has_loops: bool,

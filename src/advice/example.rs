@@ -26,14 +26,19 @@ impl Example {
         Self { language: Language::Fortran, ..Self::c(fix, before, after) }
     }
 
-    /// The first in a language, or else in C, among those that show a change which is advised.
+    /// Of those that show the earliest of the advised changes, the first in a language, or else in C.
     pub(super) fn among(
         examples: &'static [Self],
         advised: &[Fix],
         language: Option<Language>,
     ) -> Option<&'static Self> {
-        let mut fitting = examples.iter().filter(|example| advised.iter().any(|fix| fix.kind == example.fix));
+        let mut fitting = advised.iter().flat_map(|fix| examples.iter().filter(|example| example.fix == fix.kind));
         fitting.clone().find(|example| Some(example.language) == language).or(fitting.next())
+    }
+
+    /// The changes that a timing beside some advice may be of: that of its example, or without one any that it advises.
+    pub(super) fn shown<'a>(example: Option<&'a Self>, advised: &'a [FixKind]) -> &'a [FixKind] {
+        example.map_or(advised, |example| std::slice::from_ref(&example.fix))
     }
 
     /// The language's name on a Markdown fence.

@@ -6,7 +6,7 @@ use super::input::{RuleInput, link_to_source};
 use super::real_clauses;
 use super::results::{RuleResults, has_few_samples};
 use super::wording::{Wording, prose, sentences};
-use super::{Advice, Confidence, Example, Explanation, Finding, Gain, Group, Overview};
+use super::{Advice, Confidence, Explanation, Finding, Gain, Group, Overview};
 use crate::profile::metric::{COVERAGE, ELAPSED, Metric};
 use crate::profile::{Kind, Subject};
 use crate::text;
@@ -45,6 +45,7 @@ pub(super) fn explain(
     let analyser = finding.subject.and_then(Subject::as_loop).map(|id| context.analyser(id));
     let caveats = sentences([wording.action.caveats(), wording.next.caveats()]);
     let further_fixes = super::own_range::text(context, finding, &wording.proposal());
+    let (example, fixes) = (wording.example(rule.examples, toolchain.language), wording.fixes());
     Explanation {
         headline: rule.headline(&wording),
         observation: wording.observation,
@@ -59,8 +60,8 @@ pub(super) fn explain(
         confidence: confidence(context, finding),
         action: wording.action.text(),
         next: wording.next.text(),
-        example: Example::among(wording.examples.unwrap_or(rule.examples), wording.action.fixes(), toolchain.language),
-        fixes: wording.action.fixes().iter().map(|fix| fix.kind).collect(),
+        example,
+        fixes,
         risk: sentences([prose(wording.risk.unwrap_or(rule.guide.risk)), caveats]),
         check: prose(rule.guide.check),
     }

@@ -56,6 +56,12 @@ pub(crate) struct Explanation {
     pub check: Text,
 }
 
+impl Explanation {
+    pub(crate) fn shown_fixes(&self) -> &[FixKind] {
+        Example::shown(self.example, &self.fixes)
+    }
+}
+
 /// The opening of a loop's or a function's page.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Overview {

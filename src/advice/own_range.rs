@@ -4,7 +4,7 @@ use super::context::RunContext;
 use super::estimate::Estimate;
 use super::input::RuleInput;
 use super::proposal::Proposal;
-use super::{Finding, FixKind, Gain, Group, PlannedFix};
+use super::{Finding, FixKind, Gain, Group, PlannedFix, TimedPort};
 use crate::text;
 use crate::text::{Text, code};
 
@@ -13,7 +13,8 @@ fn of(context: RunContext, finding: &Finding, kind: FixKind) -> Option<Gain> {
     use FixKind::*;
     let input = finding.subject.filter(|_| finding.rule.group == Group::Loop).map(|it| RuleInput::new(context, it));
     let elapsed_s = input.as_ref().and_then(|input| input.row.elapsed_s());
-    let port = input.as_ref().and_then(|input| context.facts.ports.get(&input.row.subject)).filter(|it| it.makes(kind));
+    let port = input.as_ref().and_then(|input| context.facts.ports.get(&input.row.subject));
+    let port = port.and_then(|ports| TimedPort::making(ports, &[kind]));
     let part_of_rule = match kind {
         // These ease the cost that the first fix removes.
         Allocator | PinThreads => 0.5,

@@ -7,7 +7,7 @@ use super::estimate::Estimate;
 use super::input::RuleInput;
 use super::rule::{Diagnosis, Logic, RowLogic, Stage};
 use super::rules::hidden_regular_access;
-use super::{Confidence, Finding, Group, RULES, Rule, Settings, causes};
+use super::{Confidence, Example, Finding, Group, RULES, Rule, Settings, TimedPort, causes};
 use crate::profile::{FunctionId, Report, Subject};
 
 /// Less time than this on a row, or ten times as much in a run, is a handful of samples.
@@ -119,7 +119,7 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
         let Some(estimate) = applies.then(|| (logic.test)(&input)).flatten() else { continue };
         let is_borrowed = logic.uses_strides() && input.borrowed().is_some();
         let confidence = if is_borrowed { logic.confidence.lowered() } else { logic.confidence };
-        let estimate = with_port(&input, logic, estimate);
+        let estimate = with_port(&input, rule, logic, estimate);
         own.push(finding(input.context, rule, Some(input.row.subject), estimate, confidence));
         if !matches!(logic.stage, Stage::Threads | Stage::Cause { .. }) {
             input.verdict.get_or_insert(rule.id);
@@ -135,9 +135,12 @@ fn apply_to_row(mut input: RuleInput, findings: &mut Vec<Finding>) {
 }
 
 /// Takes in what the rule's first step gave on a port of the loop, if that was timed.
-fn with_port(input: &RuleInput, logic: &RowLogic, estimate: Estimate) -> Estimate {
-    let port = input.context.facts.ports.get(&input.row.subject);
-    let port = port.filter(|port| (logic.word)(input).action.fixes().iter().any(|fix| port.makes(fix.kind)));
+fn with_port(input: &RuleInput, rule: &Rule, logic: &RowLogic, estimate: Estimate) -> Estimate {
+    let port = input.context.facts.ports.get(&input.row.subject).and_then(|ports| {
+        let wording = (logic.word)(input);
+        let example = wording.example(rule.examples, input.toolchain.language);
+        TimedPort::making(ports, Example::shown(example, &wording.fixes()))
+    });
     port.map_or(estimate, |port| estimate.ported(port.speedups))
 }
 

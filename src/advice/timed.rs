@@ -12,7 +12,8 @@ use crate::text::{Text, number};
 pub(crate) struct Timed {
     /// For each run, if its processor has been timed.
     pub rooflines: Vec<Option<Roofline>>,
-    pub ports: HashMap<Subject, TimedPort>,
+    /// For each loop, the changes that were made to it in its port.
+    pub ports: HashMap<Subject, Vec<TimedPort>>,
 }
 
 /// The ceilings of one thread, while all the threads of a run are busy.
@@ -32,8 +33,9 @@ pub(crate) struct TimedPort {
 }
 
 impl TimedPort {
-    pub(super) fn makes(&self, kind: FixKind) -> bool {
-        self.fixes.contains(&kind.id())
+    /// The one that makes the earliest of these changes.
+    pub(super) fn making(ports: &[Self], kinds: &[FixKind]) -> Option<Self> {
+        kinds.iter().find_map(|kind| ports.iter().copied().find(|port| port.fixes.contains(&kind.id())))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The words in which a rule puts a finding.
 
-use super::Example;
 use super::proposal::{Proposal, in_order};
+use super::{Example, FixKind};
+use crate::profile::Language;
 use crate::text::Text;
 
 /// What a rule says of one loop, function or run.
@@ -26,6 +27,15 @@ impl Wording {
     /// `action` and then `next`.
     pub(crate) fn proposal(&self) -> Proposal {
         in_order([self.action.clone(), self.next.clone()])
+    }
+
+    /// The changes that `action` proposes.
+    pub(super) fn fixes(&self) -> Vec<FixKind> {
+        self.action.fixes().iter().map(|fix| fix.kind).collect()
+    }
+
+    pub(super) fn example(&self, of_rule: &'static [Example], language: Option<Language>) -> Option<&'static Example> {
+        Example::among(self.examples.unwrap_or(of_rule), self.action.fixes(), language)
     }
 }
 

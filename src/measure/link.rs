@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::catalog::{self, Kernel, Origin};
+use super::catalog::{self, Kernel, Origin, Role, Variant};
 use crate::profile::{Function, FunctionId, Place, Report, Subject};
 
 /// The port of each loop and function of one report.
@@ -57,6 +57,23 @@ impl Links {
 
     pub fn port_of(&self, subject: impl Into<Subject>) -> Option<&'static Kernel> {
         self.0.get(&subject.into()).copied()
+    }
+
+    /// The advised variants of a row's port that change this row, and not only other loops of the port.
+    /// A function, or a loop without lines, may hold any of those.
+    pub(crate) fn variants_changing(
+        &self,
+        report: &Report,
+        subject: Subject,
+    ) -> impl Iterator<Item = &'static Variant> {
+        let place = subject.as_loop().and_then(|id| report[id].place.as_ref());
+        let changes = move |variant: &&Variant| {
+            let is_listed = |place: &Place| {
+                variant.lines.iter().any(|(file, lines)| place.file_name() == *file && lines.contains(&place.first))
+            };
+            variant.role == Role::Advised && (variant.lines.is_empty() || place.is_none_or(is_listed))
+        };
+        self.port_of(subject).into_iter().flat_map(|kernel| kernel.variants).filter(changes)
     }
 
     /// The rows that a port stands for, hottest first: its loops, or its functions where the report has none.

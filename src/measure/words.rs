@@ -52,7 +52,7 @@ pub(crate) fn role(role: Role) -> &'static str {
     match role {
         Role::Profiled => "as profiled",
         Role::Advised => "one change",
-        Role::Tuned => "fully tuned",
+        Role::Tuned => "tuned",
     }
 }
 

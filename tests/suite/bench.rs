@@ -134,16 +134,37 @@ fn a_port_is_said_to_time_the_advice_only_where_it_does() {
     assert_holds(&page, &["makes the change that “Sparse gather” advises"]);
     assert_eq!(texts(&page, ".on-port"), ["Measured on a port2.00× faster"]);
 
-    let outer = loop_page(&book, 218);
-    assert_holds(&outer, &["makes another change than this page advises"]);
-    assert!(texts(&outer, ".on-port").is_empty());
+    assert_eq!(texts(&page, ".terms dt"), ["runs the advised change", "unrolled a further step"]);
+
+    // The same advice, on the entries of other ranks, which the port leaves out.
+    let unported = loop_page(&book, 219);
+    assert_holds(&unported, &["that change is not timed"]);
+    assert!(texts(&unported, ".on-port").is_empty() && !unported.contains("the advised change</small>"));
+    assert_eq!(texts(&unported, "details:not([open]) .terms dt").len(), 2);
+}
+
+#[test]
+fn a_timing_from_before_a_variant_existed_still_shows() {
+    let book = book("timings = [\"a.json\", \"b*.json\"]");
+    let times = [("as-profiled", 1.0), ("one-pass", 0.5), ("fused", 0.25)];
+    let variants = times.map(|(name, median_s)| json!({"name": name, "median_s": median_s}));
+    book.write(
+        "a.json",
+        timing_file("Alpha", "spgemm", &[], json!({"version": 1, "variants": variants, "scaling": []})),
+    );
+    let page = loop_page(&book, 91);
+    assert_holds(&page, &["These timings lack <code>renumbered</code>", "4.00× faster"]);
+    assert!(texts(&page, ".on-port").is_empty());
+
+    book.write("b.json", timing_file("Beta", "spgemm", &[1.0, 0.8], json!({})));
+    assert_eq!(texts(&loop_page(&book, 91), ".on-port"), ["Measured on a port1.25× faster"]);
 }
 
 #[test]
 fn timings_from_other_machines_stand_side_by_side() {
     let book = book("timings = [\"timings/*.json\"]");
-    book.write("timings/a.json", timing_file("<Alpha>", "spmv", &[1.0, 0.5, 2.0], json!({})));
-    book.write("timings/b.json", timing_file("Beta", "spmv", &[1.0, 1.0, 0.25], json!({"unreliable": "busy"})));
+    book.write("timings/a.json", timing_file("<Alpha>", "spmv", &[1.0, 0.5, 1.0, 2.0], json!({})));
+    book.write("timings/b.json", timing_file("Beta", "spmv", &[1.0, 1.0, 1.0, 0.25], json!({"unreliable": "busy"})));
     let results = ["&lt;Alpha&gt;", "Beta", "2.00× faster", "2.00× slower", "no measurable difference", "4.00× faster"];
     let page = loop_page(&book, 120);
     assert_holds(&page, &results);

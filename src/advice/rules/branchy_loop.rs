@@ -46,7 +46,7 @@ fn word(input: &RuleInput) -> Wording {
         observation: text!("{} is scalar and {}. Its static figures are means over the paths.", input.it(), branches),
         action: propose(
             &[Select],
-            "Move unchanging tests and boundary cases out of the loop, and write short branches as selects.",
+            "Write short branches as selects, and move unchanging tests and boundary cases out of the loop.",
         ),
         next: in_order([
             has_root
@@ -66,40 +66,42 @@ const EXAMPLES: &[Example] = &[
     Example::c(
         Select,
         r"
-void slope(int n, const double *x, double *d) {
+void upwind(int n, const double *v, const double *q, double *flux) {
   for (int i = 0; i < n; i++) {
-    if (i == 0) d[i] = 0;
-    else d[i] = x[i] - x[i - 1];
+    if (v[i] > 0) flux[i] = v[i] * q[i];
+    else flux[i] = v[i] * q[i + 1];
   }
 }",
         r"
-void slope(int n, const double *x, double *d) {
-  if (n > 0) d[0] = 0;
-  for (int i = 1; i < n; i++)
-    d[i] = x[i] - x[i - 1];
+void upwind(int n, const double *v, const double *q, double *flux) {
+  for (int i = 0; i < n; i++) {
+    double left = q[i], right = q[i + 1]; /* load both */
+    flux[i] = v[i] * (v[i] > 0 ? left : right);
+  }
 }",
     ),
     Example::fortran(
         Select,
         r"
-subroutine slope(n, x, d)
+subroutine upwind(n, v, q, flux)
   integer :: n, i
-  real(8) :: x(n), d(n)
+  real(8) :: v(n), q(n + 1), flux(n)
   do i = 1, n
-    if (i == 1) then
-      d(i) = 0
+    if (v(i) > 0) then
+      flux(i) = v(i) * q(i)
     else
-      d(i) = x(i) - x(i - 1)
+      flux(i) = v(i) * q(i + 1)
     end if
   end do
 end subroutine",
         r"
-subroutine slope(n, x, d)
+subroutine upwind(n, v, q, flux)
   integer :: n, i
-  real(8) :: x(n), d(n)
-  if (n > 0) d(1) = 0
-  do i = 2, n
-    d(i) = x(i) - x(i - 1)
+  real(8) :: v(n), q(n + 1), flux(n), left, right
+  do i = 1, n
+    left = q(i) ! load both
+    right = q(i + 1)
+    flux(i) = v(i) * merge(left, right, v(i) > 0)
   end do
 end subroutine",
     ),

@@ -46,7 +46,11 @@ fn word(input: &RuleInput) -> Wording {
     let (cause, action) = if is_indexed {
         (
             "Its addresses probably come from an index array",
-            propose(&[Locality], "Sort or renumber the data so that successive indices lie close together."),
+            propose(
+                &[Locality],
+                "Sort or renumber the data so that successive indices lie close together. That gains nothing where \
+            they already do, as on a grid in its natural order.",
+            ),
         )
     } else {
         (
@@ -57,11 +61,16 @@ fn word(input: &RuleInput) -> Wording {
             ),
         )
     };
+    let fewer_tests = "If the loop tests what it looks up, drop the entries that fail from the index array beforehand, or \
+        write an unpredictable test as a select.";
     let branches = if input.is_branchy() { ", and it branches" } else { "" };
     Wording {
         observation: text!("{} has {}. {}{}.", input.it(), input.streams(), cause, branches),
         action,
-        next: propose(&[SmallerData], "Use narrower types for what is looked up, so that more of it stays in cache."),
+        next: in_order([
+            propose(&[SmallerData], "Use narrower types for what is looked up, so that more of it stays in cache."),
+            (is_indexed && input.is_branchy()).then(|| propose(&[Select], fewer_tests)).into(),
+        ]),
         examples: (!is_indexed).then_some(&[]),
         risk: (!is_indexed).then_some("A new layout changes all code that uses the data."),
         futile: input.out_of_reach("Vector code would still fetch its scattered operands one by one."),

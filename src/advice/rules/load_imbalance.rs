@@ -116,11 +116,16 @@ void row_sums(int n, const int *start, const double *a, double *sum) {
       sum[i] += a[k];
 }",
         r"
-void row_sums(int n, const int *start, const double *a, double *sum) {
-  #pragma omp parallel for schedule(dynamic, 16)
-  for (int i = 0; i < n; i++)
-    for (int k = start[i]; k < start[i + 1]; k++)
-      sum[i] += a[k];
+int row_at(int n, const int *start, long entry); /* by bisection */
+void row_sums(int n, int parts, const int *start, const double *a, double *sum) {
+  #pragma omp parallel for
+  for (long p = 0; p < parts; p++) { /* equal numbers of entries */
+    int first = row_at(n, start, start[n] * p / parts);
+    int end = row_at(n, start, start[n] * (p + 1) / parts);
+    for (int i = first; i < end; i++)
+      for (int k = start[i]; k < start[i + 1]; k++)
+        sum[i] += a[k];
+  }
 }",
     ),
     Example::fortran(
@@ -135,12 +140,15 @@ subroutine row_sums(n, start, a, total)
   end do
 end subroutine",
         r"
-subroutine row_sums(n, start, a, total)
-  integer :: n, start(n + 1), i
+subroutine row_sums(n, parts, first, start, a, total)
+  integer :: n, parts, start(n + 1), p, i
+  integer :: first(parts + 1) ! rows that part the entries equally
   real(8) :: a(*), total(n)
-  !$omp parallel do schedule(dynamic, 16)
-  do i = 1, n
-    total(i) = sum(a(start(i):start(i + 1) - 1))
+  !$omp parallel do
+  do p = 1, parts
+    do i = first(p), first(p + 1) - 1
+      total(i) = sum(a(start(i):start(i + 1) - 1))
+    end do
   end do
 end subroutine",
     ),

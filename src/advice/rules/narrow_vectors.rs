@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     title: "Narrow vectors",
     group: Group::Loop,
     summary: "The loop is vectorized, but uses half of the vector width or less.",
-    examples: EXAMPLES,
+    examples: &[],
     speedup: None,
     guide: Guide {
         remedy: "Use the full vector width",
@@ -80,41 +80,11 @@ fn word(input: &RuleInput) -> Wording {
     });
     let one_precision = propose(&[SinglePrecision], "Keep to one precision in the loop, constants included.");
     if flags.is_empty() {
-        return Wording { observation, action: one_precision, risk, ..Wording::default() };
+        let examples = Some(super::needless_doubles::RULE.examples);
+        return Wording { observation, action: one_precision, examples, risk, ..Wording::default() };
     }
-    Wording { observation, action: flags, next: one_precision, examples: Some(&[]), risk, ..Wording::default() }
+    Wording { observation, action: flags, next: one_precision, risk, ..Wording::default() }
 }
-
-const EXAMPLES: &[Example] = &[
-    Example::c(
-        SinglePrecision,
-        r"
-void damp(int n, float *x) {
-  for (int i = 0; i < n; i++)
-    x[i] = x[i] * 0.9 + 0.1; /* computed in double */
-}",
-        r"
-void damp(int n, float *x) {
-  for (int i = 0; i < n; i++)
-    x[i] = x[i] * 0.9f + 0.1f;
-}",
-    ),
-    Example::fortran(
-        SinglePrecision,
-        r"
-subroutine damp(n, x)
-  integer :: n
-  real :: x(n)
-  x = x * 0.9d0 + 0.1d0 ! computed in double
-end subroutine",
-        r"
-subroutine damp(n, x)
-  integer :: n
-  real :: x(n)
-  x = x * 0.9 + 0.1
-end subroutine",
-    ),
-];
 
 #[cfg(test)]
 mod tests {

@@ -104,19 +104,36 @@ fn word(input: &RuleInput) -> Wording {
     }
 }
 
-const EXAMPLES: &[Example] = &[Example::c(
-    SinglePrecision,
-    r"
+const EXAMPLES: &[Example] = &[
+    Example::c(
+        SinglePrecision,
+        r"
 void damp(int n, float *x) {
   for (int i = 0; i < n; i++)
-    x[i] = 0.9 * x[i] + 0.1;
+    x[i] = x[i] * 0.9 + 0.1; /* computed in double */
 }",
-    r"
+        r"
 void damp(int n, float *x) {
   for (int i = 0; i < n; i++)
-    x[i] = 0.9f * x[i] + 0.1f;
+    x[i] = x[i] * 0.9f + 0.1f;
 }",
-)];
+    ),
+    Example::fortran(
+        SinglePrecision,
+        r"
+subroutine damp(n, x)
+  integer :: n
+  real :: x(n)
+  x = x * 0.9d0 + 0.1d0 ! computed in double
+end subroutine",
+        r"
+subroutine damp(n, x)
+  integer :: n
+  real :: x(n)
+  x = x * 0.9 + 0.1
+end subroutine",
+    ),
+];
 
 #[cfg(test)]
 mod tests {

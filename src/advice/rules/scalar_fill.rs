@@ -69,6 +69,7 @@ fn word(input: &RuleInput) -> Wording {
             propose(&[BulkCopy], text!("Or use `memset` or `memcpy`.")),
         )
     };
+    let copies = input.strides().is_some_and(|strides| strides.unit == 2.0) && input.analysis.bytes_loaded != Some(0.0);
     Wording {
         observation: text!(
             "{} is scalar, with {} and no sign of arithmetic: it {} one element at a time.",
@@ -81,9 +82,13 @@ fn word(input: &RuleInput) -> Wording {
             .is_fortran()
             .then_some("A caller that passes a strided section to a `contiguous` argument makes a copy."),
         next,
+        examples: Some(if copies { SWAPPING } else { FILLING }),
         ..Wording::default()
     }
 }
+
+const FILLING: &[Example] = EXAMPLES.split_at(2).0;
+pub(super) const SWAPPING: &[Example] = EXAMPLES.split_at(2).1;
 
 const EXAMPLES: &[Example] = &[
     Example::c(
@@ -118,6 +123,42 @@ end subroutine",
 subroutine clear(mark)
   integer, contiguous :: mark(:)
   mark = -1
+end subroutine",
+    ),
+    Example::c(
+        DropCopy,
+        r"
+void sweep(int n, const double *old, double *u); /* sets all of u */
+void step(int n, double *u, double *old) {
+  for (int i = 0; i < n; i++) old[i] = u[i];
+  sweep(n, old, u);
+}",
+        r"
+void sweep(int n, const double *old, double *u); /* sets all of u */
+void step(int n, double **u, double **old) {
+  double *spare = *old; /* the two trade places */
+  *old = *u;
+  *u = spare;
+  sweep(n, *old, *u);
+}",
+    ),
+    Example::fortran(
+        DropCopy,
+        r"
+subroutine step(n, u, old)
+  integer :: n
+  real(8), allocatable :: u(:), old(:)
+  old = u
+  call sweep(n, old, u) ! sets all of u
+end subroutine",
+        r"
+subroutine step(n, u, old)
+  integer :: n
+  real(8), allocatable :: u(:), old(:), spare(:)
+  call move_alloc(old, spare) ! the two trade places
+  call move_alloc(u, old)
+  call move_alloc(spare, u)
+  call sweep(n, old, u) ! sets all of u
 end subroutine",
     ),
 ];

@@ -1,6 +1,7 @@
 //! The loop reads through an index array, as a sparse matrix-vector product does, and memory traffic limits it.
 
 use super::prelude::*;
+use crate::profile::Strides;
 
 const SPEEDUP: (f64, f64) = (1.05, 1.4);
 
@@ -38,10 +39,13 @@ pub(crate) static RULE: Rule = Rule {
     }),
 };
 
+pub(super) fn is_gather(input: &RuleInput) -> bool {
+    let fits = |it: Strides| it.indirect == 1.0 && it.unit >= 1.0 && it.fixed + it.unknown == 0.0;
+    input.strides().is_some_and(fits) && input.computes() && !input.is_branchy()
+}
+
 fn test(input: &RuleInput) -> Option<Estimate> {
-    let strides = input.strides()?;
-    let is_gather = strides.indirect == 1.0 && strides.unit >= 1.0 && strides.fixed + strides.unknown == 0.0;
-    (is_gather && input.computes() && !input.is_branchy()).then(|| input.worked_out(SmallerData, SPEEDUP))
+    is_gather(input).then(|| input.worked_out(SmallerData, SPEEDUP))
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -75,17 +79,25 @@ const EXAMPLES: &[Example] = &[
 /* a value and a column: 12 bytes an entry */
 void multiply(int n, const int *start, const int *column,
               const double *a, const double *x, double *y) {
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
     for (int k = start[i]; k < start[i + 1]; k++)
-      y[i] += a[k] * x[column[k]];
+      sum += a[k] * x[column[k]];
+    y[i] = sum;
+  }
 }",
         r"
-/* by diagonals: 8 bytes an entry; x has a halo */
+/* by diagonals, 8 rows at a time: 8 bytes an entry.
+   n is padded to a multiple of 8, and x has a halo */
 void multiply(int n, int diagonals, const int *offset,
               const double *a, const double *x, double *y) {
-  for (int i = 0; i < n; i++)
-    for (int d = 0; d < diagonals; d++)
-      y[i] += a[(long)i * diagonals + d] * x[i + offset[d]];
+  for (long i = 0; i < n; i += 8) {
+    double sum[8] = {0};
+    for (int d = 0; d < diagonals; d++, a += 8)
+      for (int r = 0; r < 8; r++)
+        sum[r] += a[r] * x[i + r + offset[d]];
+    for (int r = 0; r < 8; r++) y[i + r] = sum[r];
+  }
 }",
     ),
     Example::fortran(
@@ -96,19 +108,22 @@ subroutine multiply(n, start, column, a, x, y)
   integer :: n, start(n + 1), column(*), i, k
   real(8) :: a(*), x(n), y(n)
   do i = 1, n
+    y(i) = 0
     do k = start(i), start(i + 1) - 1
       y(i) = y(i) + a(k) * x(column(k))
     end do
   end do
 end subroutine",
         r"
-! by diagonals: 8 bytes an entry
+! by diagonals, 8 rows at a time: 8 bytes an entry
 subroutine multiply(n, m, halo, offset, a, x, y)
-  integer :: n, m, halo, offset(m), i, d
-  real(8) :: a(m, n), x(1 - halo:n + halo), y(n)
-  do i = 1, n
+  integer :: n, m, halo, offset(m), g, d, j
+  real(8) :: a(8, m, n / 8), x(1 - halo:n + halo), y(8, n / 8)
+  do g = 1, n / 8 ! n is padded to a multiple of 8
+    y(:, g) = 0
     do d = 1, m
-      y(i) = y(i) + a(d, i) * x(i + offset(d))
+      j = 8 * (g - 1) + offset(d)
+      y(:, g) = y(:, g) + a(:, d, g) * x(j + 1:j + 8)
     end do
   end do
 end subroutine",

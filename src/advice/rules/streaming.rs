@@ -104,6 +104,7 @@ fn word(input: &RuleInput) -> Wording {
         would help: smaller elements, or blocks that stay in a cache from one pass to the next.";
     let action = fewer_passes(input).unwrap_or(at_limit.into());
     let fuses = action.fixes().iter().any(|fix| fix.kind == Fuse);
+    let may_copy = input.analysis.flop.is_none() && input.strides().is_some_and(|strides| strides.unit == 2.0);
     let placement = "Check that each thread is the first to touch its own part of the arrays.";
     Wording {
         observation: text!(
@@ -112,10 +113,15 @@ fn word(input: &RuleInput) -> Wording {
             input.streams(),
             work
         ),
-        examples: (!fuses).then_some(&[]),
+        examples: if only_moves_data(input.analysis) {
+            Some(super::scalar_fill::SWAPPING)
+        } else {
+            (!fuses).then_some(&[][..])
+        },
         risk: (!fuses).then_some(""),
         action,
         next: in_order([
+            may_copy.then(|| propose(&[DropCopy], "If it only copies, swap pointers or work in place instead.")).into(),
             input.context.shares_memory().then(|| propose(&[PinThreads], placement)).into(),
             input.toolchain.propose("For an array that is only written, try {}.", Action::StreamingStores),
         ]),

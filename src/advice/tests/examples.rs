@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::properties::report;
 use crate::advice::context::RunContext;
-use crate::advice::{FixKind, Rule, advise, explain};
+use crate::advice::{FixKind, RULES, Rule, advise, explain};
 use crate::measure::catalog::{self, Kind, Role};
 
 #[test]
@@ -16,20 +16,33 @@ fn each_variant_with_one_change_names_its_fixes() {
 }
 
 #[test]
-fn a_pattern_times_the_change_that_its_rules_show() {
+fn a_variant_changes_only_lines_that_its_kernel_ports() {
     for kernel in catalog::all() {
-        let (Kind::Pattern { rules, .. }, timed) = (&kernel.kind, kernel.variants[1].fixes) else { continue };
-        // A change of flags has no code to show.
-        for id in rules.iter().filter(|_| timed != [FixKind::Flags.id()]) {
-            let shown = Rule::named(id).unwrap().examples.first().map(|example| example.fix.id());
-            assert!(
-                shown.is_none_or(|shown| timed.contains(&shown)),
-                "{} does not time the example of {id}",
-                kernel.name
-            );
+        for (file, lines) in kernel.variants.iter().flat_map(|variant| variant.lines) {
+            let mut ported = kernel.origins().iter().filter(|it| it.file == *file).flat_map(|origin| origin.lines);
+            assert!(ported.any(|it| it.contains(lines.start()) && it.contains(lines.end())), "{file}: {lines:?}");
         }
     }
 }
+
+#[test]
+fn a_pattern_times_the_change_that_its_rules_show() {
+    let mut compared = Vec::new();
+    for kernel in catalog::all() {
+        let (Kind::Pattern { rules, .. }, timed) = (&kernel.kind, kernel.variants[1].fixes) else { continue };
+        for (id, shown) in rules.iter().filter_map(|id| Some((*id, Rule::named(id).unwrap().examples.first()?))) {
+            assert!(timed.contains(&shown.fix.id()), "{} does not time the example of {id}", kernel.name);
+            compared.push(id);
+        }
+    }
+    let untimed = RULES.iter().filter(|rule| !rule.examples.is_empty() && !compared.contains(&rule.id));
+    assert_eq!(Vec::from_iter(untimed.map(|rule| rule.id)).join(" "), WITHOUT_PATTERN);
+}
+
+/// The rules whose example has no timing beside it.
+const WITHOUT_PATTERN: &str = "idle-cores atomic-updates mpi-time waiting-threads allocator-time page-faults math-library \
+    overlapping-arguments locked-update false-sharing small-callee repeated-divisor needless-doubles \
+    unpredictable-branch costly-outer-loop heavy-remainder call-in-loop partly-vectorized";
 
 proptest! {
     #![proptest_config(crate::support::testing::seeded(200))]

@@ -1,5 +1,6 @@
 //! All that a book's pages show of kernels and timings.
 
+mod advised;
 mod attach;
 mod timed;
 
@@ -8,11 +9,12 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+pub(crate) use self::advised::advised_variant;
 pub(crate) use self::attach::Attached;
 pub(crate) use self::timed::timed;
 use super::chapters::Chapters;
 use super::{Project, pattern};
-use crate::advice::Advice;
+use crate::advice::{Advice, FixKind};
 use crate::measure::catalog::{self, Kernel, Kind};
 use crate::measure::link::{self, Links};
 use crate::measure::machine::Testbed;
@@ -76,10 +78,11 @@ impl Measurements {
         self.sessions().flat_map(|session| session.of(kernel).map(|timing| (&session.machine, timing)))
     }
 
-    /// Whether the page of the rule with this id shows a timed pattern, to which findings then link.
-    pub(crate) fn illustrate(&self, rule: &str) -> bool {
-        let is_timed = |kernel| self.first_session_of(kernel).is_some();
-        self.sessions().next().is_some() && catalog::all().any(|kernel| kernel.illustrates(rule) && is_timed(kernel))
+    /// Whether the page of the rule with this id shows a timed pattern of one of these changes.
+    pub(crate) fn illustrate(&self, rule: &str, fixes: &[FixKind]) -> bool {
+        let makes_one = |kernel: &Kernel| fixes.iter().any(|fix| kernel.variants[1].fixes.contains(&fix.id()));
+        let fits = |kernel| Kernel::illustrates(kernel, rule) && makes_one(kernel);
+        self.sessions().next().is_some() && catalog::all().any(|it| fits(it) && self.first_session_of(it).is_some())
     }
 
     /// The kernels that have a page: those cited, and those in a timing file.

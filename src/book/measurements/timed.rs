@@ -1,7 +1,7 @@
 //! Picks from the timings of kernels what informs the estimates on a report.
 
 use crate::advice::{Roofline, Timed, TimedPort};
-use crate::measure::catalog::{Kernel, Regime};
+use crate::measure::catalog::{Kernel, Regime, Variant};
 use crate::measure::link::Links;
 use crate::measure::timings::Timings;
 use crate::profile::{Report, Run};
@@ -11,13 +11,16 @@ pub(crate) fn timed(report: &Report, sessions: &[&Timings]) -> Timed {
         return Timed::default();
     }
     let links = Links::new(report);
-    let ports = report.loop_ids().filter_map(|id| Some((id.into(), port(links.port_of(id)?, sessions)?)));
+    let ports = report.loop_ids().filter_map(|id| {
+        let kernel = links.port_of(id)?;
+        let timed = links.variants_changing(report, id.into()).filter_map(|variant| port(kernel, variant, sessions));
+        Some((id.into(), timed.collect()))
+    });
     Timed { rooflines: report.runs.iter().map(|run| roofline(run, sessions)).collect(), ports: ports.collect() }
 }
 
-/// What its single change gave, in all the timings of it that a loop's page may show.
-fn port(kernel: &'static Kernel, sessions: &[&Timings]) -> Option<TimedPort> {
-    let variant = kernel.variants.iter().find(|variant| !variant.fixes.is_empty())?;
+/// What a variant gave, in all the timings of it that a loop's page may show.
+fn port(kernel: &Kernel, variant: &Variant, sessions: &[&Timings]) -> Option<TimedPort> {
     let ratios = sessions.iter().flat_map(|session| session.of(kernel)).filter_map(|timing| {
         let (baseline, changed) =
             (timing.variants.first()?, timing.variants.iter().find(|it| it.name == variant.name)?);
@@ -103,5 +106,11 @@ mod tests {
         assert_eq!(finding.gain.unwrap().text().to_string(), "0.43 to 4.0 s");
         let arithmetic = advice.explain(&report, &finding).arithmetic.to_string();
         assert!(arithmetic.contains("timed at 1.8×") && arithmetic.contains("locality would save up to 2.6 s"));
+
+        // The same advice on lines that the variant leaves as they are.
+        report.loops[0].place = Some(Place { file: "ams.c".into(), first: 3677, last: 3680 });
+        let advice =
+            advise_within(&report, &Default::default(), &Bounds::new(), &timed(&report, &[&session()])).remove(0);
+        assert_eq!(advice.findings(LoopId(0))[0].gain.unwrap().text().to_string(), "0.43 to 2.6 s");
     }
 }

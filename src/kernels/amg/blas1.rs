@@ -25,7 +25,14 @@ pub(crate) fn step_as_profiled(level: Level, Step { alpha, p, s }: Step, x: &mut
     dot(r, r)
 }
 
-/// The same in one pass, with the sum in the same order.
+/// The same three passes, with the sum vectorized.
+pub(crate) fn step_vector_sum(level: Level, Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
+    axpy(level, alpha, p, x);
+    axpy(level, -alpha, s, r);
+    parts::region(parts::equal_rows(r.len()), |rows| block_dot(level, &r[rows.clone()], &r[rows])).iter().sum()
+}
+
+/// Takes the step in one pass, with the sum in the order of the profiled code.
 pub(crate) fn step_fused(Step { alpha, p, s }: Step, x: &mut [f64], r: &mut [f64]) -> f64 {
     let shares = parts::equal_rows(x.len());
     let sums = parts::region(parts::pieces(&shares, x).zip(parts::pieces(&shares, r)), |((rows, x), (_, r))| {

@@ -121,8 +121,26 @@ impl Products<'_> {
     /// Adds the terms of a row to `start`, or subtracts them, with one accumulator in stored order.
     #[inline(always)]
     pub(crate) fn row_sum<const SUBTRACT: bool>(self, row: usize, start: f64) -> f64 {
+        self.sum_of::<SUBTRACT>(self.matrix.entries(row), start)
+    }
+
+    /// The same, with a loop of its own for the usual length of a row, which the compiler then knows.
+    #[inline(always)]
+    pub(crate) fn unrolled_row_sum<const SUBTRACT: bool>(self, row: usize, start: f64) -> f64 {
+        const USUAL: usize = 27;
+        match (self.matrix.columns(row).as_array::<USUAL>(), self.matrix.values(row).as_array::<USUAL>()) {
+            (Some(columns), Some(values)) => {
+                self.sum_of::<SUBTRACT>((0..USUAL).map(|k| (columns[k] as usize, values[k])), start)
+            }
+            _ => self.row_sum::<SUBTRACT>(row, start),
+        }
+    }
+
+    /// Private, because `entries` must be the matrix's own.
+    #[inline(always)]
+    fn sum_of<const SUBTRACT: bool>(self, entries: impl Iterator<Item = (usize, f64)>, start: f64) -> f64 {
         let mut sum = start;
-        for (column, value) in self.matrix.entries(row) {
+        for (column, value) in entries {
             // SAFETY: `Csr::new` found every column below the width, no method changes either,
             // and `Csr::times` found `x` to be that long.
             let x = unsafe { *self.x.get_unchecked(column) };

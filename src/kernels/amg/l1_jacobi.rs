@@ -17,13 +17,33 @@ pub struct System<'a> {
 }
 
 /// Copies u, then updates it from the copy, one CSR row at a time.
-pub fn as_profiled(a: &Csr, System { f, d }: System, u: &mut [f64], old: &mut [f64]) {
+pub fn as_profiled(a: &Csr, system: System, u: &mut [f64], old: &mut [f64]) {
     blas1::copy(u, old);
     let products = a.times(old);
+    by_rows(system, u, |row, f, u| (u, products.row_sum::<true>(row, f)));
+}
+
+/// The same, where rows of the usual length have a loop of their own.
+pub(crate) fn unrolled(a: &Csr, system: System, u: &mut [f64], old: &mut [f64]) {
+    blas1::copy(u, old);
+    let products = a.times(old);
+    by_rows(system, u, |row, f, u| (u, products.unrolled_row_sum::<true>(row, f)));
+}
+
+/// CSR without the copy: u and the spare vector trade places first.
+pub(crate) fn without_copy(a: &Csr, system: System, u: &mut Vec<f64>, old: &mut Vec<f64>) {
+    std::mem::swap(u, old);
+    let (products, old) = (a.times(old), &old[..]);
+    by_rows(system, u, |row, f, _| (old[row], products.row_sum::<true>(row, f)));
+}
+
+/// `old_and_residual` is given a row, with its elements of f and u.
+fn by_rows(System { f, d }: System, u: &mut [f64], old_and_residual: impl Fn(usize, f64, f64) -> (f64, f64) + Sync) {
     parts::evenly(u, |rows, u| {
         let inputs = f[rows.clone()].iter().zip(&d[rows.clone()]);
         for ((row, u), (&f, &d)) in rows.zip(u).zip(inputs) {
-            *u = relaxed(*u, products.row_sum::<true>(row, f), d);
+            let (old, residual) = old_and_residual(row, f, *u);
+            *u = relaxed(old, residual, d);
         }
     });
 }

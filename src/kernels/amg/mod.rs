@@ -16,6 +16,7 @@ pub mod l1_jacobi;
 pub mod l1_norms;
 mod marker;
 pub(crate) mod multipass;
+pub(crate) mod numbering;
 mod parts;
 pub(crate) mod pmis;
 mod prefetch;

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::csr::Graph;
 use super::histogram::Histogram;
+use super::numbering::Numbering;
 use super::parts;
 use super::splitting::{Point, Splitting};
 
@@ -34,29 +35,53 @@ pub(crate) fn branch_free(s: &Graph, stage: Stage) -> Splitting {
     split(s, stage, shared_weights(s), duel_with_select)
 }
 
-/// Also counts into private arrays, and lets each thread jump to its place in the random stream.
+/// As profiled, but each thread counts into an array of its own.
+pub(crate) fn without_atomics(s: &Graph, stage: Stage) -> Splitting {
+    let mut weights = private_counts(s, |_, _| ());
+    add_random_fractions(0, &mut weights);
+    split(s, stage, weights, duel_with_branches)
+}
+
+/// As profiled, on a graph in another numbering. Each point keeps its random number, and so its part.
+pub(crate) fn renumbered(s: &Graph, stage: Stage, numbering: &Numbering) -> Splitting {
+    let (mut weights, mut fractions) = (shared_counts(s), vec![0.0; s.height()]);
+    add_random_fractions(0, &mut fractions);
+    weights.iter_mut().zip(numbering.values(&fractions)).for_each(|(weight, fraction)| *weight += fraction);
+    split(s, stage, weights, duel_with_branches)
+}
+
+/// The select and the private counts, and each thread jumps to its place in the random stream.
 pub(crate) fn tuned(s: &Graph, stage: Stage) -> Splitting {
+    split(s, stage, private_counts(s, add_random_fractions), duel_with_select)
+}
+
+/// Each thread merges the counts of its points, and then calls `finish` with the first of them.
+fn private_counts(s: &Graph, finish: fn(usize, &mut [f64])) -> Vec<f64> {
     let histograms = Histogram::per_thread(s, Histogram::narrow);
     let mut weights = vec![0.0; s.height()];
     parts::evenly(&mut weights, |points, weights| {
         for histogram in &histograms {
             histogram.within(points.clone()).for_each(|(k, count)| weights[k - points.start] += f64::from(count));
         }
-        add_random_fractions(points.start, weights);
+        finish(points.start, weights);
     });
-    split(s, stage, weights, duel_with_select)
+    weights
 }
 
 fn shared_weights(s: &Graph) -> Vec<f64> {
+    let mut weights = shared_counts(s);
+    add_random_fractions(0, &mut weights);
+    weights
+}
+
+fn shared_counts(s: &Graph) -> Vec<f64> {
     let counts: Vec<_> = (0..s.height()).map(|_| AtomicU32::new(0)).collect();
     parts::region(parts::equal_rows(s.height()), |points| {
         for &k in s.columns_of(points) {
             counts[k as usize].fetch_add(1, Relaxed);
         }
     });
-    let mut weights: Vec<_> = counts.into_iter().map(|count| f64::from(count.into_inner())).collect();
-    add_random_fractions(0, &mut weights);
-    weights
+    counts.into_iter().map(|count| f64::from(count.into_inner())).collect()
 }
 
 /// hypre's generator, Park and Miller's, from the place of point `first` in its stream.

@@ -32,6 +32,14 @@ pub fn as_profiled(a: &Csr, form: Form, x: &[f64], y: &mut [f64]) {
     parts::region(parts::pieces(&parts::equal_entries(a), y), |(rows, y)| csr_rows(a, rows, form, x, y));
 }
 
+/// Ax in CSR, where rows of the usual length have a loop of their own.
+pub(crate) fn unrolled(a: &Csr, x: &[f64], y: &mut [f64]) {
+    let products = a.times(x);
+    parts::region(parts::pieces(&parts::equal_entries(a), y), |(rows, y)| {
+        rows.zip(y).for_each(|(row, y)| *y = products.unrolled_row_sum::<false>(row, 0.0));
+    });
+}
+
 /// Any format, with its blocks shared out as threads fall idle.
 pub fn by_blocks(a: &dyn Operator, form: Form, x: &[f64], y: &mut [f64]) {
     parts::blocks(y, a.block_rows(), &|rows, y| a.multiply_block(rows, form, x, y));

@@ -2,6 +2,8 @@
 //!
 //! Each row of S keeps the order of its row in A, and never holds the diagonal.
 
+use std::hint::select_unpredictable;
+
 use super::csr::{Csr, Graph};
 use super::parts;
 use super::rows::{self, Counted};
@@ -11,9 +13,42 @@ const THRESHOLD: f64 = 0.25;
 /// A row whose sum exceeds this share of its diagonal is easy to relax, and has no strong coupling.
 const MAX_ROW_SUM: f64 = 0.9;
 
+/// In place of the column of a weak entry.
+const WEAK: u32 = u32::MAX;
+
 /// Strikes the weak entries out of a copy of the column array, then compacts what is left.
 pub(crate) fn as_profiled(a: &Csr) -> Graph {
-    const WEAK: u32 = u32::MAX;
+    let strike = |is_strong: bool, mark: &mut u32, count: &mut u32| {
+        if is_strong {
+            *count += 1;
+        } else {
+            *mark = WEAK;
+        }
+    };
+    mark_then_compact(a, strike, |marks, columns| {
+        let strong = marks.iter().filter(|&&mark| mark != WEAK);
+        columns.iter_mut().zip(strong).for_each(|(column, &mark)| *column = mark);
+    })
+}
+
+/// The same two passes, with selects in place of their branches.
+pub(crate) fn branch_free(a: &Csr) -> Graph {
+    let strike = |is_strong: bool, mark: &mut u32, count: &mut u32| {
+        *count += u32::from(is_strong);
+        *mark = select_unpredictable(is_strong, *mark, WEAK);
+    };
+    mark_then_compact(a, strike, |marks, columns| {
+        // Ends with the last strong entry, since a weak one after it would have no place to be stored.
+        let end = marks.iter().rposition(|&mark| mark != WEAK).map_or(0, |last| last + 1);
+        rows::compact(columns, marks[..end].iter().map(|&mark| (mark, mark != WEAK)));
+    })
+}
+
+fn mark_then_compact(
+    a: &Csr,
+    strike: impl Fn(bool, &mut u32, &mut u32) + Sync,
+    compact: impl Fn(&[u32], &mut [u32]) + Sync,
+) -> Graph {
     let mut marks = vec![0; a.nonzeros()];
     let mut counts = vec![0u32; a.height()];
     let shares = parts::equal_rows(a.height());
@@ -25,18 +60,13 @@ pub(crate) fn as_profiled(a: &Csr) -> Graph {
             marks.copy_from_slice(a.columns(row));
             marks[0] = WEAK;
             for (mark, &value) in marks.iter_mut().zip(values).skip(1) {
-                if is_strong(value) {
-                    *count += 1;
-                } else {
-                    *mark = WEAK;
-                }
+                strike(is_strong(value), mark, count);
             }
         }
     });
 
     let compact_row = |(): &mut (), row: usize, columns: &mut [u32], _: &mut [()]| {
-        let strong = marks[a.span(row..row + 1)].iter().filter(|&&mark| mark != WEAK);
-        columns.iter_mut().zip(strong).for_each(|(column, &mark)| *column = mark);
+        compact(&marks[a.span(row..row + 1)], columns);
     };
     Counted::new(a.height(), || (), |(), row| counts[row] as usize).fill(|| (), compact_row).finish(a.width())
 }

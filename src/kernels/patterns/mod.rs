@@ -2,11 +2,14 @@
 //! function after the change.
 
 pub(crate) mod balanced_partition;
+pub(crate) mod diagonals;
 pub(crate) mod fusion;
+pub(crate) mod known_stride;
 pub(crate) mod nested_loops;
 pub(crate) mod no_alias;
 pub(crate) mod prefix_sum;
 pub(crate) mod reciprocal;
+pub(crate) mod row_pointer;
 pub(crate) mod select;
 pub(crate) mod sorted_gather;
 pub(crate) mod struct_of_arrays;

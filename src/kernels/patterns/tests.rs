@@ -34,6 +34,25 @@ fn elementwise_loops_give_the_values_of_their_formulas() {
 }
 
 #[test]
+fn a_step_and_a_row_choose_what_is_scaled() {
+    let (level, mut x) = (simd::best(), [1.0; 6]);
+    known_stride::special_case(level, 2.0, &mut x, 2);
+    known_stride::special_case(level, 3.0, &mut x, 1);
+    let cells = Cell::new(Cell::from_mut(&mut x[..]).as_slice_of_cells());
+    row_pointer::by_row(level, &row_pointer::Grid { nx: Cell::new(2), cells }, 1, -1.0);
+    assert_eq!(x, [6.0, 3.0, -6.0, -3.0, 6.0, 3.0]);
+}
+
+#[test]
+fn two_diagonals_take_a_difference() {
+    let (a, x) = (diagonals::banded(&[0, 3], [-1.0, 1.0].repeat(16)), ramp(19));
+    assert_eq!(
+        written(16, |y| diagonals::by_diagonals(simd::best(), &[0, 3], &diagonals::grouped(&a), &x, y)),
+        [3.0; 16]
+    );
+}
+
+#[test]
 fn the_laplacian_of_a_paraboloid_is_constant() {
     let input: Vec<f64> = (0..49).map(|k| f64::from((k % 7) * (k % 7) + 2 * (k / 7) * (k / 7))).collect();
     assert_eq!(written(25, |output| nested_loops::collapsed(simd::best(), 5, &input, output)), [6.0; 25]);

@@ -13,6 +13,7 @@
 //!     variants: &[
 //!         Variant::profiled("CSR, one accumulator a row.", sources!["amg/spmv.rs": row product]),
 //!         Variant::advised("runs", &["smaller-data"], "Rows share their offsets.", sources!["amg/runs.rs"])
+//!             .at(&[("csr_matvec.c", 256..=402)])
 //!             .requires("Runs of 8 rows with the same offsets."),
 //!     ],
 //!     prepare: |edge, level| {
@@ -194,8 +195,10 @@ impl Scale {
 pub struct Variant {
     pub name: &'static str,
     pub(crate) role: Role,
-    /// For the variant that makes one change, the ids of the fixes that this amounts to.
+    /// For an advised variant, the ids of the fixes that its change amounts to.
     pub(crate) fixes: &'static [&'static str],
+    /// The upstream files and lines of the loops that it makes that change in. Empty for all that the kernel has.
+    pub(crate) lines: &'static [(&'static str, RangeInclusive<u32>)],
     /// What it changes, in plain text; for the first variant, how upstream does it.
     pub(crate) changes: &'static str,
     /// What must hold for the change to apply or to pay.
@@ -208,15 +211,16 @@ pub struct Variant {
 pub(crate) enum Role {
     /// Upstream's layout, loops and partition.
     Profiled,
-    /// One change. Whether it is the one that a loop is advised to make follows from [`Variant::fixes`].
+    /// One change to the profiled code, as a rule advises it and shows it in its example.
+    /// It times the advice on a loop only if its [`Variant::fixes`] and [`Variant::lines`] fit that loop.
     Advised,
-    /// Several changes at once.
+    /// A further step: several changes at once, or one that no rule's example shows.
     Tuned,
 }
 
 impl Variant {
     pub(crate) const fn profiled(changes: &'static str, sources: &'static [Source]) -> Self {
-        Self { name: PROFILED, role: Role::Profiled, fixes: &[], changes, requires: None, sources }
+        Self { name: PROFILED, role: Role::Profiled, fixes: &[], lines: &[], changes, requires: None, sources }
     }
 
     pub(crate) const fn advised(
@@ -225,11 +229,15 @@ impl Variant {
         changes: &'static str,
         sources: &'static [Source],
     ) -> Self {
-        Self { name, role: Role::Advised, fixes, changes, requires: None, sources }
+        Self { name, role: Role::Advised, fixes, lines: &[], changes, requires: None, sources }
     }
 
     pub(crate) const fn tuned(name: &'static str, changes: &'static str, sources: &'static [Source]) -> Self {
-        Self { name, role: Role::Tuned, fixes: &[], changes, requires: None, sources }
+        Self { name, role: Role::Tuned, fixes: &[], lines: &[], changes, requires: None, sources }
+    }
+
+    pub(crate) const fn at(self, lines: &'static [(&'static str, RangeInclusive<u32>)]) -> Self {
+        Self { lines, ..self }
     }
 
     pub(crate) const fn requires(self, condition: &'static str) -> Self {

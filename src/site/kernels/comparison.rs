@@ -109,10 +109,12 @@ fn table(variants: &[VariantTiming], ceiling: Option<Ceiling>) -> Table {
     Table { label: "The variants' timings".into(), columns, groups, ..Table::default() }
 }
 
-/// The timing of the first advised variant, or of the last tuned one.
-fn in_role<'a>(kernel: &Kernel, timing: &'a KernelTiming, role: Role) -> Option<&'a VariantTiming> {
-    let mut described = kernel.variants.iter().filter(|variant| variant.role == role);
-    timing_of(if role == Role::Tuned { described.next_back()? } else { described.next()? }, timing)
+pub(crate) fn singles(kernel: &Kernel) -> impl Iterator<Item = &'static Variant> {
+    kernel.variants.iter().filter(|variant| variant.role == Role::Advised)
+}
+
+pub(crate) fn last_tuned(kernel: &Kernel) -> Option<&'static Variant> {
+    kernel.variants.iter().rfind(|variant| variant.role == Role::Tuned)
 }
 
 pub(crate) fn timing_of<'a>(variant: &Variant, timing: &'a KernelTiming) -> Option<&'a VariantTiming> {
@@ -123,24 +125,24 @@ pub(crate) fn measured(figure: impl ToString) -> Text {
     Text::Figure(Basis::Measured, figure.to_string())
 }
 
-/// What the single change and the full tuning did, in a sentence or two.
+/// What each single change and the full tuning did, in a sentence each.
 pub(crate) fn outcome(kernel: &Kernel, timing: &KernelTiming) -> Text {
-    let baseline = &timing.variants[0];
-    let sentence = |role, subject: &'static str| {
-        let variant = in_role(kernel, timing, role)?;
-        let (name, change) = (code(&variant.name), variant.change_from(baseline));
-        let has_condition = kernel.variants.iter().any(|known| known.name == variant.name && known.requires.is_some());
-        let condition = if has_condition { " where it applies" } else { "" };
-        Some(match change {
-            Change::Faster(_) => text!("{}, {}, is {}{}.", subject, name, measured(change), condition),
-            // An unreliable timing is no ground to say that advice does not pay.
-            _ if timing.unreliable.is_some() => text!("{}, {}, is inconclusive: {}.", subject, name, measured(change)),
-            Change::Slower(_) => text!("{}, {}, did not pay: it is {}.", subject, name, measured(change)),
-            Change::None => text!("{}, {}, did not pay: {}.", subject, name, measured(change)),
-        })
-    };
-    let sentences = [sentence(Role::Advised, "The single change"), sentence(Role::Tuned, "The fully tuned variant")];
-    Text::join(sentences.into_iter().flatten(), " ")
+    let singles = singles(kernel).map(|variant| ("The single change", variant));
+    let all = singles.chain(last_tuned(kernel).map(|variant| ("The fully tuned variant", variant)));
+    Text::join(all.filter_map(|(subject, variant)| result(subject, variant, timing)), " ")
+}
+
+/// A sentence that opens with `subject`; `None` if the timing lacks the variant.
+pub(crate) fn result(subject: &'static str, variant: &Variant, timing: &KernelTiming) -> Option<Text> {
+    let (name, change) = (code(variant.name), timing_of(variant, timing)?.change_from(&timing.variants[0]));
+    let condition = if variant.requires.is_some() { " where it applies" } else { "" };
+    Some(match change {
+        Change::Faster(_) => text!("{} {} is {}{}.", subject, name, measured(change), condition),
+        // An unreliable timing is no ground to say that advice does not pay.
+        _ if timing.unreliable.is_some() => text!("{} {} is inconclusive: {}.", subject, name, measured(change)),
+        Change::Slower(_) => text!("{} {} did not pay: it is {}.", subject, name, measured(change)),
+        Change::None => text!("{} {} did not pay: {}.", subject, name, measured(change)),
+    })
 }
 
 /// Where and how a kernel ran.
@@ -167,21 +169,22 @@ pub(crate) fn data_cell(timing: Option<&KernelTiming>) -> String {
     format!("{size}{place}{doubt}")
 }
 
-/// Adds what the single change and the full tuning did, and where the data was.
-pub(crate) fn summary_cells(row: &mut TableRow, kernel: &Kernel, timing: Option<&KernelTiming>) {
-    for role in [Role::Advised, Role::Tuned] {
-        change_cell(row, timing.and_then(|at| Some(in_role(kernel, at, role)?.change_from(&at.variants[0]))));
+/// Adds what one single change and the full tuning did, and where the data was.
+pub(crate) fn summary_cells(
+    row: &mut TableRow,
+    kernel: &Kernel,
+    single: Option<&Variant>,
+    timing: Option<&KernelTiming>,
+) {
+    for variant in [single, last_tuned(kernel)] {
+        change_cell(row, timing.and_then(|at| Some(timing_of(variant?, at)?.change_from(&at.variants[0]))));
     }
     row.text(&data_cell(timing));
 }
 
 /// The headings over [`summary_cells`].
-pub(crate) fn summary_columns() -> [Column; 3] {
-    [
-        Column::number("advised", "One change", ""),
-        Column::number("tuned", "Fully tuned", ""),
-        Column::text("regime", "Data"),
-    ]
+pub(crate) fn summary_columns(single: &'static str) -> [Column; 3] {
+    [Column::number("advised", single, ""), Column::number("tuned", "Fully tuned", ""), Column::text("regime", "Data")]
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::comparison::{summary_cells, summary_columns};
+use super::comparison::{singles, summary_cells, summary_columns};
 use crate::measure::catalog::Kernel;
 use crate::measure::timings::KernelTiming;
 use crate::measure::words;
@@ -45,7 +45,7 @@ pub(crate) fn view(frame: &Frame<'_>, kernels: &[&Kernel]) -> Index {
     let rows_of = |kernel: &&Kernel| {
         let row = |timing: Option<&KernelTiming>| {
             let mut row = TableRow::default();
-            summary_cells(row.link(&super::link(frame, kernel)), kernel, timing);
+            summary_cells(row.link(&super::link(frame, kernel)), kernel, singles(kernel).next(), timing);
             row
         };
         let timed: Vec<TableRow> = first.iter().flat_map(|session| session.of(kernel)).map(Some).map(row).collect();
@@ -54,7 +54,7 @@ pub(crate) fn view(frame: &Frame<'_>, kernels: &[&Kernel]) -> Index {
     let group = |(kind, title, about): (&str, &'static str, _)| {
         let rows: Vec<_> =
             kernels.iter().filter(|kernel| words::kind(&kernel.kind) == kind).flat_map(rows_of).collect();
-        let columns = [Column::text("kernel", "Kernel")].into_iter().chain(summary_columns());
+        let columns = [Column::text("kernel", "Kernel")].into_iter().chain(summary_columns("One change"));
         let table =
             |rows| Table { label: title.into(), columns: columns.collect(), groups: vec![rows], ..Table::default() };
         (!rows.is_empty()).then(|| Group { title, about, table: table(rows) })

@@ -16,6 +16,8 @@ use crate::text::number::{self, MISSING};
 #[derive(Serialize)]
 struct Section {
     has_estimate: bool,
+    /// What each pattern changes, since a rule's examples may show several changes.
+    changes: Vec<&'static str>,
     table: Option<Table>,
     machines: Vec<String>,
     untimed: Vec<(Link, Value)>,
@@ -28,6 +30,7 @@ pub(crate) fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> 
         return Ok(None);
     }
     let (mut rows, mut machines, mut untimed) = (Vec::new(), Vec::new(), Vec::new());
+    let changes = kernels.iter().map(|kernel| kernel.variants[1].changes).collect();
     let is_one_machine = measurements.sessions().count() == 1;
     for kernel in kernels {
         if measurements.first_session_of(kernel).is_none() {
@@ -56,7 +59,7 @@ pub(crate) fn patterns(frame: &Frame<'_>, rule: &Rule) -> Result<Option<Value>> 
     let columns = columns.into_iter().flatten().collect();
     let table = Table { label: "What the patterns measured".into(), columns, groups: vec![rows], ..Table::default() };
     let table = Some(table).filter(|_| !machines.is_empty());
-    let section = Section { has_estimate: rule.speedup.is_some(), table, machines, untimed };
+    let section = Section { has_estimate: rule.speedup.is_some(), changes, table, machines, untimed };
     frame.fragment("parts/kernel-patterns.html", &section).map(Some)
 }
 

@@ -99,7 +99,7 @@ impl Card {
         let words = frame.advice().explain(frame.report(), finding);
         Self {
             rule: frame.link(finding.rule.id, &address::rule(finding.rule.id)),
-            illustrated: frame.site.measurements.illustrate(finding.rule.id),
+            illustrated: frame.site.measurements.illustrate(finding.rule.id, words.shown_fixes()),
             headline: frame.html(&words.headline),
             gain: None,
             other_item: None,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{BODY_RISK, LENGTH_RISK, own_time};
+use super::{BODY_RISK, LENGTH_RISK, SEVERAL_AT_ONCE, hottest_inner_loop, own_time};
 use crate::advice::rules::prelude::*;
 use crate::profile::facts::StreamKind;
 
@@ -36,8 +36,7 @@ const LONG_FROM_TRIPS: f64 = 100.0;
 fn short_inner_loop(it: ReadLoop<'_>) -> Option<RuleInput<'_>> {
     let (input, context) = (it.input, it.input.context);
     input.loop_id().filter(|&id| Some(context.inner_coverage(id) / 0.9) >= input.row.coverage())?;
-    let children = ranked(it.code.children.iter().map(|&id| context.row(id)), |row| context.cost_s(row));
-    let inner = RuleInput::new(context, children.first()?.0.subject);
+    let inner = hottest_inner_loop(input)?;
     ReadLoop::of(&inner)?.trips().is_none_or(|trips| trips < LONG_FROM_TRIPS).then_some(inner)
 }
 
@@ -70,6 +69,7 @@ fn word_on_inner_loop(it: ReadLoop) -> Option<Wording> {
         ),
         action: propose(&[Unroll], action),
         next: in_order([hoist(it), input.toolchain.propose("For a few iterations, try {}.", Action::Unroll)]),
+        examples: varies.then_some(SEVERAL_AT_ONCE),
         risk: Some(LENGTH_RISK),
         ..Wording::default()
     })

@@ -3,6 +3,8 @@
 mod from_code;
 
 use super::prelude::*;
+use super::sparse_gather;
+use crate::profile::Loop;
 
 const SPEEDUP: (f64, f64) = (1.1, 1.6);
 const HOT_COVERAGE: f64 = 5.0;
@@ -21,7 +23,8 @@ pub(crate) static RULE: Rule = Rule {
         why: "If the inner loops are short, entering and leaving them costs as much as running them. If they take \
             little, the work is in the body of the outer loop, which compilers seldom vectorize.",
         fix: "Give short inner loops a length that the compiler knows, handle several rows at once, or put the longer \
-            loop inside. Move invariants and divisions out.",
+            loop inside. Move invariants and divisions out. Around the rows of a sparse product, follow \
+            `sparse-gather` first.",
         flags: &[Action::Unroll],
         gain: "Where samples show the loop's instructions, a part of the time on those that the change shortens: the \
             bookkeeping around a short inner loop, or else the arithmetic of the body. Otherwise a speedup of 1.1 to \
@@ -53,11 +56,45 @@ const BODY_RISK: &str =
     "A value may be moved out only if nothing in the loop changes it. A split loop passes over its data twice.";
 const LENGTH_RISK: &str = "A length that is fixed in the code must be checked against the input.";
 
+/// Among its children; or, as a flat table names none, among the innermost loops within its lines.
+fn hottest_inner_loop<'a>(input: &RuleInput<'a>) -> Option<RuleInput<'a>> {
+    let (context, report, outer) = (input.context, input.context.report, input.code()?);
+    let is_within = |inner: &Loop| {
+        let places = outer.place.as_ref().zip(inner.place.as_ref()).filter(|_| !inner.has_inner_loops());
+        places
+            .is_some_and(|(outer, inner)| outer.file == inner.file && (outer.first..=outer.last).contains(&inner.first))
+    };
+    let inner = match outer.children.is_empty() {
+        true => report[outer.function].loops.iter().copied().filter(|&id| is_within(&report[id])).collect(),
+        false => outer.children.clone(),
+    };
+    let inner = ranked(inner.into_iter().map(|id| context.row(id)), |row| context.cost_s(row));
+    Some(RuleInput::new(context, inner.first()?.0.subject))
+}
+
 fn own_time(input: &RuleInput) -> Option<Text> {
     input.row.elapsed_s().map(seconds).or(input.row.coverage().map(percent))
 }
 
 fn word(input: &RuleInput) -> Wording {
+    let wording = word_on_any_nest(input);
+    let unrolls = wording.fixes().contains(&Unroll);
+    if !unrolls || !hottest_inner_loop(input).is_some_and(|inner| sparse_gather::is_gather(&inner)) {
+        return wording;
+    }
+    // On the ports of such products, unrolling gains nothing measurable and the format about a factor of two.
+    let action = "The inner loop is a sparse gather. Where rows share a pattern, as on a grid, keep the matrix by \
+        diagonals or in blocks: one pass of the inner loop then serves several rows.";
+    Wording {
+        action: propose(&[SmallerData], action),
+        next: in_order(["If the rows share no pattern, less is to be gained.".into(), wording.action, wording.next]),
+        examples: Some(sparse_gather::RULE.examples),
+        risk: Some("A new format has to be built before it pays."),
+        ..wording
+    }
+}
+
+fn word_on_any_nest(input: &RuleInput) -> Wording {
     if let Some(wording) = ReadLoop::of(input).and_then(from_code::word) {
         return wording;
     }
@@ -109,7 +146,8 @@ fn word(input: &RuleInput) -> Wording {
     }
 }
 
-const HOISTING: &[Example] = EXAMPLES.split_at(2).1;
+const SEVERAL_AT_ONCE: &[Example] = EXAMPLES.split_at(2).1;
+const HOISTING: &[Example] = EXAMPLES.split_at(4).1;
 
 const EXAMPLES: &[Example] = &[
     Example::c(
@@ -152,6 +190,52 @@ subroutine norms(n, x, out)
   real(8) :: x(dims, n), out(n)
   do i = 1, n
     out(i) = sum(x(:, i)**2)
+  end do
+end subroutine",
+    ),
+    Example::c(
+        Unroll,
+        r"
+void sums(int n, int m, const double *x, double *out) {
+  for (long i = 0; i < n; i++) {
+    double a = 0;
+    for (int k = 0; k < m; k++) a += x[i * m + k];
+    out[i] = a;
+  }
+}",
+        r"
+void sums(int n, int m, const double *x, double *out) {
+  for (long i = 0; i < n; i += 2) { /* n is even */
+    double a = 0, b = 0;
+    for (int k = 0; k < m; k++) {
+      a += x[i * m + k];
+      b += x[(i + 1) * m + k];
+    }
+    out[i] = a;
+    out[i + 1] = b;
+  }
+}",
+    ),
+    Example::fortran(
+        Unroll,
+        r"
+subroutine sums(n, m, x, out)
+  integer :: n, m, i
+  real(8) :: x(m, n), out(n)
+  do i = 1, n
+    out(i) = sum(x(:, i))
+  end do
+end subroutine",
+        r"
+subroutine sums(n, m, x, out)
+  integer :: n, m, i, k
+  real(8) :: x(m, n), out(n), two(2)
+  do i = 1, n, 2 ! n is even
+    two = 0
+    do k = 1, m
+      two = two + x(k, i:i + 1)
+    end do
+    out(i:i + 1) = two
   end do
 end subroutine",
     ),
@@ -238,6 +322,18 @@ mod tests {
         };
         assert_eq!([gain(20.0, 50.0), gain(36.0, 50.0)], ["2.0 to 15.0 s", "0.40 to 3.0 s"]);
         assert_eq!([gain(20.0, 1.0), gain(36.0, 1.0)], ["up to 15.0 s", "up to 27.0 s"]);
+    }
+
+    #[test]
+    fn around_a_sparse_gather_the_format_comes_before_unrolling() {
+        let fixes = |inner: Spec| {
+            let outer = lasting(8.0).level(crate::profile::Level::Outermost).lines(5, 20);
+            let mut fixture = on(1).with(outer).with(inner.work(2.0, 20.0, 0.0));
+            let advice = fixture.advice();
+            advice.explain(&fixture.report, &advice.findings(crate::profile::LoopId(0))[0]).shown_fixes().to_vec()
+        };
+        assert_eq!(fixes(scalar().strides(2.0, 0.0, 0.0, 1.0)), [SmallerData]);
+        assert_eq!(fixes(scalar().contiguous()), [Unroll]);
     }
 
     #[test]

@@ -115,6 +115,8 @@ proptest! {
         let expected = swept(&|u, old| l1_jacobi::as_profiled(&a, system, u, old));
         on_each_pool(|| {
             assert_eq!(swept(&|u, old| l1_jacobi::as_profiled(&a, system, u, old)), expected);
+            assert_eq!(swept(&|u, old| l1_jacobi::unrolled(&a, system, u, old)), expected);
+            assert_eq!(swept(&|u, old| l1_jacobi::without_copy(&a, system, u, old)), expected);
             for level in simd::levels() {
                 let runs = Runs::new(level, &a, Coefficients::Shared);
                 assert_eq!(swept(&|u, old| l1_jacobi::reformatted(level, &runs, system, u, old)), expected);

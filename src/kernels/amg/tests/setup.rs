@@ -21,11 +21,11 @@ fn agreed<T: Send + PartialEq + Debug, const N: usize>(variants: impl Fn() -> [T
 }
 
 fn strong(a: &Csr) -> Graph {
-    agreed(|| [strength::as_profiled(a), strength::one_pass(a)])
+    agreed(|| [strength::as_profiled(a), strength::branch_free(a), strength::one_pass(a)])
 }
 
 fn split(s: &Graph, stage: Stage) -> Splitting {
-    agreed(|| [pmis::as_profiled, pmis::branch_free, pmis::tuned].map(|split| split(s, stage)))
+    agreed(|| [pmis::as_profiled, pmis::branch_free, pmis::without_atomics, pmis::tuned].map(|split| split(s, stage)))
 }
 
 fn by_multipass(a: &Csr, s: &Graph, splitting: &Splitting) -> Csr {

@@ -1,10 +1,12 @@
 //! The kernels that choose the coarse points and build the interpolation.
 
-use super::{finest_transfer, graph_numbers, making, matrix_numbers, moving, origin};
+use super::ByPoint::{self, InOrder, Renumbered};
+use super::{RENUMBERED, finest_transfer, graph_numbers, making, matrix_numbers, moving, origin};
 use crate::kernels::amg::csr::{Csr, Graph};
+use crate::kernels::amg::numbering::Numbering;
 use crate::kernels::amg::pmis::{self, Stage};
 use crate::kernels::amg::setup::{Setup, Transfer};
-use crate::kernels::amg::splitting::Splitting;
+use crate::kernels::amg::splitting::{Point, Splitting};
 use crate::kernels::amg::{assemble, ext_i, multipass, spgemm, strength, strength2};
 use crate::measure::catalog::{Kernel, Kind, PROFILED, Scale, Variant, sources};
 
@@ -14,15 +16,22 @@ pub(super) const STRENGTH: Kernel = Kernel {
     computes: "The graph of the strong couplings in the 27-point Laplacian.",
     version: 1,
     kind: Kind::Port(&[origin("par_strength.c", &[93..=535], &["hypre_BoomerAMGCreateS"])]),
-    scale: Scale { dimensions: 3, memory: 980.0, working_set: 550.0, prepare_ns: 220.0, round_ns: 180.0 },
+    scale: Scale { dimensions: 3, memory: 980.0, working_set: 550.0, prepare_ns: 220.0, round_ns: 290.0 },
     variants: &[
         Variant::profiled(
             "Strikes the weak entries out of a copy of the column array, sums the counts, and compacts.",
-            sources!["amg/strength.rs": as_profiled strength_test],
+            sources!["amg/strength.rs": as_profiled mark_then_compact strength_test],
         ),
         Variant::advised(
+            "select",
+            &["select"],
+            "Selects take the place of the tests for a strong entry, in both passes.",
+            sources!["amg/strength.rs": branch_free, "amg/rows.rs": compact],
+        )
+        .at(&[("par_strength.c", 424..=434), ("par_strength.c", 451..=461), ("par_strength.c", 498..=505)])
+        .requires("Tests that the CPU cannot predict. In the Laplacian, every coupling is strong."),
+        Variant::tuned(
             "one-pass",
-            &["drop-copy", "select"],
             "Drops the copy: strong columns are appended as they are found, without a branch.",
             sources!["amg/strength.rs": one_pass, "amg/rows.rs": append compact],
         ),
@@ -32,6 +41,7 @@ pub(super) const STRENGTH: Kernel = Kernel {
         let work = moving(a.bytes() + strength::one_pass(&a).bytes());
         making(a, graph_numbers)
             .made_by(PROFILED, work, strength::as_profiled)
+            .made_by("select", work, strength::branch_free)
             .made_by("one-pass", work, strength::one_pass)
             .finish()
     },
@@ -48,32 +58,52 @@ pub(super) const PMIS: Kernel = Kernel {
         origin("par_indepset.c", &[], &["hypre_BoomerAMGIndepSetInit"]),
         origin("random.c", &[], &["hypre_Rand", "hypre_RandI"]),
     ]),
-    scale: Scale { dimensions: 3, memory: 540.0, working_set: 130.0, prepare_ns: 220.0, round_ns: 550.0 },
+    scale: Scale { dimensions: 3, memory: 540.0, working_set: 130.0, prepare_ns: 320.0, round_ns: 1100.0 },
     variants: &[
         Variant::profiled(
             "Atomic counts, one serial stream of random weights, and a branch on each pair of weights.",
-            sources!["amg/pmis.rs": as_profiled shared_weights duel_with_branches split],
+            sources!["amg/pmis.rs": as_profiled shared_weights shared_counts duel_with_branches split],
         ),
         Variant::advised(
             "select",
             &["select"],
-            "Turns that branch into a select. The weights are random, so it mispredicts often.",
+            "Turns the branch on each pair of weights into a select. The weights are random, so it mispredicts often.",
             sources!["amg/pmis.rs": branch_free duel_with_select],
-        ),
+        )
+        .at(&[("par_coarsen.c", 2354..=2369)]),
+        Variant::advised(
+            "no-atomics",
+            &["private-copies"],
+            "Each thread counts into an array of its own, and the arrays are then added up.",
+            sources!["amg/pmis.rs": without_atomics private_counts, "amg/histogram.rs"],
+        )
+        .at(&[("par_coarsen.c", 2131..=2136)]),
+        RENUMBERED,
         Variant::tuned(
             "private-counts",
-            "Also counts into private arrays, and lets each thread jump to its place in the random stream.",
-            sources!["amg/pmis.rs": tuned add_random_fractions, "amg/histogram.rs"],
+            "Both the select and the private counts, and each thread jumps to its place in the random stream.",
+            sources!["amg/pmis.rs": tuned add_random_fractions],
         ),
     ],
     prepare: |edge, _| {
         let s = strength::one_pass(&assemble::in_place(edge));
         let work = moving(s.bytes() + 13 * s.height());
-        let parts = |splitting: &Splitting| splitting.points.iter().map(|&point| f64::from(point as u8)).collect();
-        making(s, parts)
-            .made_by(PROFILED, work, |s| pmis::as_profiled(s, Stage::First))
-            .made_by("select", work, |s| pmis::branch_free(s, Stage::First))
-            .made_by("private-counts", work, |s| pmis::tuned(s, Stage::First))
+        let back = Numbering::tiled(edge).inverse();
+        let parts = |points: &[Point]| points.iter().map(|&point| f64::from(point as u8)).collect();
+        let numbers = move |made: &ByPoint<Splitting>| match made {
+            InOrder(splitting) => parts(&splitting.points),
+            Renumbered(splitting) => parts(&back.values(&splitting.points)),
+        };
+        making(s, numbers)
+            .made_by(PROFILED, work, |s| InOrder(pmis::as_profiled(s, Stage::First)))
+            .made_by("select", work, |s| InOrder(pmis::branch_free(s, Stage::First)))
+            .made_by("no-atomics", work, |s| InOrder(pmis::without_atomics(s, Stage::First)))
+            .renumbered(
+                (edge, work),
+                |tiled, s| (tiled.square(s), tiled),
+                |(s, tiled)| Renumbered(pmis::renumbered(s, Stage::First, tiled)),
+            )
+            .made_by("private-counts", work, |s| InOrder(pmis::tuned(s, Stage::First)))
             .finish()
     },
 };
@@ -88,16 +118,16 @@ pub(super) const STRENGTH2: Kernel = Kernel {
         &[1125..=2321],
         &["hypre_BoomerAMGCreate2ndS", "hypre_BoomerAMGCorrectCFMarker"],
     )]),
-    scale: Scale { dimensions: 3, memory: 540.0, working_set: 120.0, prepare_ns: 350.0, round_ns: 330.0 },
+    scale: Scale { dimensions: 3, memory: 540.0, working_set: 120.0, prepare_ns: 450.0, round_ns: 550.0 },
     variants: &[
         Variant::profiled(
             "Tests every neighbour of every neighbour, once to count and once to fill.",
             sources!["amg/strength2.rs": as_profiled count_then_fill reach, "amg/marker.rs"],
         ),
-        Variant::advised(
+        RENUMBERED,
+        Variant::tuned(
             "filtered",
-            &["select"],
-            "Shrinks the indexed data: the fine columns are dropped first, which takes the test out of the inner loop.",
+            "Drops the fine columns once, beforehand, which takes the test out of the inner loop.",
             sources!["amg/strength2.rs": filtered coarse_columns],
         ),
         Variant::tuned(
@@ -111,6 +141,11 @@ pub(super) const STRENGTH2: Kernel = Kernel {
         let work = moving(s.bytes() + 5 * s.height() + strength2::one_pass(&s, &splitting).bytes());
         making((s, splitting), graph_numbers)
             .made_by(PROFILED, work, |(s, splitting)| strength2::as_profiled(s, splitting))
+            .renumbered(
+                (edge, work),
+                |tiled, (s, splitting)| (tiled.square(s), tiled.splitting(splitting)),
+                |(s, splitting)| strength2::as_profiled(s, splitting),
+            )
             .made_by("filtered", work, |(s, splitting)| strength2::filtered(s, splitting))
             .made_by("one-pass", work, |(s, splitting)| strength2::one_pass(s, splitting))
             .finish()
@@ -123,7 +158,7 @@ pub(super) const MULTIPASS: Kernel = Kernel {
     computes: "The interpolation to the finest grid, after aggressive coarsening.",
     version: 1,
     kind: Kind::Port(&[origin("par_multi_interp.c", &[1..=2100], &["hypre_BoomerAMGBuildMultipass"])]),
-    scale: Scale { dimensions: 3, memory: 620.0, working_set: 490.0, prepare_ns: 500.0, round_ns: 900.0 },
+    scale: Scale { dimensions: 3, memory: 1150.0, working_set: 490.0, prepare_ns: 950.0, round_ns: 1250.0 },
     variants: &[
         Variant::profiled(
             "One thread finds the points of each pass. All then sweep over them three times, \
@@ -136,10 +171,12 @@ pub(super) const MULTIPASS: Kernel = Kernel {
             "Parallelizes the serial search for the points of each pass.",
             sources!["amg/multipass/mod.rs": parallel parallel_search],
         )
+        .at(&[("par_multi_interp.c", 488..=498), ("par_multi_interp.c", 548..=557)])
         .requires("Two threads or more."),
+        RENUMBERED,
         Variant::tuned(
             "one-sweep",
-            "Also computes each row in one sweep, without the long marker arrays.",
+            "Searches in parallel, and computes each row in one sweep, without the long marker arrays.",
             sources!["amg/multipass/mod.rs": tuned, "amg/multipass/pass.rs": one_sweep sort_couplings inherited normalize],
         ),
     ],
@@ -147,10 +184,20 @@ pub(super) const MULTIPASS: Kernel = Kernel {
         let (a, s, first) = split(assemble::in_place(edge));
         let splitting = Setup::TUNED.thin(&s, first);
         let work = moving(a.bytes() + s.bytes() + multipass::tuned(&a, &s, &splitting).bytes());
-        making((a, s, splitting), matrix_numbers)
-            .made_by(PROFILED, work, |(a, s, splitting)| multipass::as_profiled(a, s, splitting))
-            .made_by("parallel", work, |(a, s, splitting)| multipass::parallel(a, s, splitting))
-            .made_by("one-sweep", work, |(a, s, splitting)| multipass::tuned(a, s, splitting))
+        let back = Numbering::tiled(edge).inverse();
+        let numbers = move |made: &ByPoint<Csr>| match made {
+            InOrder(p) => matrix_numbers(p),
+            Renumbered(p) => matrix_numbers(&back.rows(p)),
+        };
+        making((a, s, splitting), numbers)
+            .made_by(PROFILED, work, |(a, s, splitting)| InOrder(multipass::as_profiled(a, s, splitting)))
+            .made_by("parallel", work, |(a, s, splitting)| InOrder(multipass::parallel(a, s, splitting)))
+            .renumbered(
+                (edge, work),
+                |tiled, (a, s, splitting)| (tiled.square(a), tiled.square(s), tiled.splitting(splitting)),
+                |(a, s, splitting)| Renumbered(multipass::as_profiled(a, s, splitting)),
+            )
+            .made_by("one-sweep", work, |(a, s, splitting)| InOrder(multipass::tuned(a, s, splitting)))
             .finish()
     },
 };
@@ -170,9 +217,8 @@ pub(super) const EXT_I: Kernel = Kernel {
             "Counts each row, computes the whole matrix, and truncates it into another.",
             sources!["amg/ext_i.rs": as_profiled find_sources weigh spread truncate],
         ),
-        Variant::advised(
+        Variant::tuned(
             "one-pass",
-            &["fuse"],
             "Fuses the three passes, so that the irregular walk over the neighbours is made once.",
             sources!["amg/ext_i.rs": one_pass, "amg/rows.rs": append],
         ),

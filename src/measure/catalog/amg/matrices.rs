@@ -1,6 +1,6 @@
 //! The kernels that assemble, multiply and transpose matrices.
 
-use super::{finest_transfer, making, matrix_numbers, moving, origin};
+use super::{RENUMBERED, finest_transfer, making, matrix_numbers, moving, origin};
 use crate::kernels::amg::csr::Csr;
 use crate::kernels::amg::setup::Transfer;
 use crate::kernels::amg::{assemble, spgemm, transpose};
@@ -22,9 +22,8 @@ pub(super) const ASSEMBLE: Kernel = Kernel {
              and searches each row for its diagonal.",
             sources!["amg/assemble.rs": as_profiled in_place write_row],
         ),
-        Variant::advised(
+        Variant::tuned(
             "in-place",
-            &["drop-copy"],
             "Drops the copy: each row is written once, where it will stay.",
             sources!["amg/assemble.rs": in_place write_row neighbourhood],
         )
@@ -52,15 +51,15 @@ pub(super) const SPGEMM: Kernel = Kernel {
         ),
         origin("csr_matop.c", &[145..=305], &["hypre_CSRMatrixMultiply"]),
     ]),
-    scale: Scale { dimensions: 3, memory: 640.0, working_set: 440.0, prepare_ns: 650.0, round_ns: 900.0 },
+    scale: Scale { dimensions: 3, memory: 1100.0, working_set: 440.0, prepare_ns: 1050.0, round_ns: 1400.0 },
     variants: &[
         Variant::profiled(
             "R(AP), row by row with a marker array. Each product has a pass to count and a pass to compute.",
             sources!["amg/spgemm.rs": as_profiled count_then_multiply row_terms, "amg/marker.rs"],
         ),
-        Variant::advised(
+        RENUMBERED,
+        Variant::tuned(
             "one-pass",
-            &["fuse"],
             "Drops the counting passes, which make the same irregular accesses as the computing ones.",
             sources!["amg/spgemm.rs": one_pass append_product, "amg/rows.rs": append],
         ),
@@ -80,6 +79,11 @@ pub(super) const SPGEMM: Kernel = Kernel {
         let work = Work { bytes: bytes as f64, flops: 2.0 * terms(&a, &p) as f64 };
         making((r, a, p), matrix_numbers)
             .made_by(PROFILED, work, |(r, a, p)| spgemm::as_profiled(r, a, p))
+            .renumbered(
+                (edge, work),
+                |tiled, (r, a, p)| (tiled.columns(r), tiled.square(a), tiled.rows(p)),
+                |(r, a, p)| spgemm::as_profiled(r, a, p),
+            )
             .made_by("one-pass", work, |(r, a, p)| spgemm::one_pass(r, a, p))
             .made_by("fused", work, |(r, a, p)| spgemm::fused(r, a, p))
             .within(Agreement::Relative(1e-13))
@@ -99,9 +103,8 @@ pub(super) const TRANSPOSE: Kernel = Kernel {
             "A counting sort in which every thread has a bucket for every column.",
             sources!["amg/transpose.rs": as_profiled sort_by_column counts_to_places],
         ),
-        Variant::advised(
+        Variant::tuned(
             "banded",
-            &["smaller-data"],
             "Shrinks the indexed data: a thread has buckets only for the band of columns that its rows touch.",
             sources!["amg/transpose.rs": banded, "amg/histogram.rs": narrow over],
         )

@@ -8,8 +8,9 @@ mod vectors;
 
 use std::ops::RangeInclusive;
 
-use super::{Kernel, Origin, Work, Workload};
+use super::{Kernel, Origin, Variant, Work, Workload, sources};
 use crate::kernels::amg::csr::{Csr, Graph};
+use crate::kernels::amg::numbering::Numbering;
 use crate::kernels::amg::setup::{Setup, Transfer};
 use crate::measure::workload::Builder;
 
@@ -39,6 +40,14 @@ const fn origin(
     Origin::new("LLNL AMG", file, lines, functions)
 }
 
+const RENUMBERED: Variant = Variant::advised(
+    "renumbered",
+    &["locality"],
+    "The points are numbered tile by tile, so that neighbours along all three axes lie close together.",
+    sources!["amg/numbering.rs"],
+)
+.requires("Indices that jump about. Those of the grid already run plane by plane, in ascending order.");
+
 /// The interpolation and the restriction of the finest grid.
 fn finest_transfer(a: &Csr) -> Transfer {
     Setup::TUNED.transfer(a, true).expect("the Laplacian can be coarsened")
@@ -49,6 +58,12 @@ fn moving(bytes: usize) -> Work {
     Work { bytes: bytes as f64, flops: 0.0 }
 }
 
+/// A result for each point, which the check must first put back in order if it is renumbered.
+enum ByPoint<T> {
+    InOrder(T),
+    Renumbered(T),
+}
+
 /// The state of a kernel that allocates its result, as those of the set-up do.
 struct Making<I, O> {
     inputs: I,
@@ -56,14 +71,28 @@ struct Making<I, O> {
 }
 
 /// Starts a workload on such a kernel. The last result is freed outside the timed region.
-fn making<I: Send + 'static, O: Send + 'static>(inputs: I, numbers: fn(&O) -> Vec<f64>) -> Builder<Making<I, O>> {
-    let output = move |state: &Making<I, O>| state.made.as_ref().map(numbers).unwrap_or_default();
+fn making<I: Send + 'static, O: Send + 'static>(
+    inputs: I,
+    numbers: impl Fn(&O) -> Vec<f64> + Send + 'static,
+) -> Builder<Making<I, O>> {
+    let output = move |state: &Making<I, O>| state.made.as_ref().map(&numbers).unwrap_or_default();
     Workload::on(Making { inputs, made: None }, |state| state.made = None, output).restore_each_call()
 }
 
 impl<I: Send + 'static, O: Send + 'static> Builder<Making<I, O>> {
     fn made_by(self, name: &'static str, work: Work, make: impl Fn(&I) -> O + Send + 'static) -> Self {
         self.variant(name, work, move |state| state.made = Some(make(&state.inputs)))
+    }
+
+    /// Adds [`RENUMBERED`], on inputs of its own for a grid with this edge.
+    fn renumbered<R: Send + 'static>(
+        self,
+        (edge, work): (usize, Work),
+        renumber: fn(Numbering, &I) -> R,
+        make: fn(&R) -> O,
+    ) -> Self {
+        let convert = |state: &Making<I, O>| renumber(Numbering::tiled(edge), &state.inputs);
+        self.converted(RENUMBERED.name, work, convert, move |state, inputs| state.made = Some(make(inputs)))
     }
 }
 

@@ -20,9 +20,8 @@ pub(super) const SPMV_T: Kernel = Kernel {
             "Each thread scatters its rows into a zeroed copy of the result, and the copies are added up.",
             sources!["amg/spmv_t.rs": as_profiled],
         ),
-        Variant::advised(
+        Variant::tuned(
             "stored-transpose",
-            &["struct-of-arrays"],
             "Stores the transpose, which turns the scatter over short rows into a gather over long ones.",
             sources!["amg/spmv_t.rs": stored, "amg/spmv.rs": by_blocks csr_rows],
         )
@@ -70,7 +69,7 @@ pub(super) const BLAS1: Kernel = Kernel {
             "hypre_SeqVectorInnerProd",
         ],
     )]),
-    scale: Scale { dimensions: 3, memory: 112.0, working_set: 40.0, prepare_ns: 15.0, round_ns: 6.0 },
+    scale: Scale { dimensions: 3, memory: 112.0, working_set: 40.0, prepare_ns: 15.0, round_ns: 8.0 },
     variants: &[
         Variant::profiled(
             "Five passes over memory: two axpys, a dot product, a scaling and another axpy.",
@@ -81,10 +80,19 @@ pub(super) const BLAS1: Kernel = Kernel {
             &["fuse"],
             "Fuses them into two passes, and keeps the order of the sum.",
             sources!["amg/blas1.rs": step_fused serial_step stepped turn_fused],
-        ),
+        )
+        .at(&[("vector.c", 410..=490)]),
+        Variant::advised(
+            "simd-sum",
+            &["simd-reduction", "vectorize"],
+            "Vectorizes the dot product, with sixteen partial sums. The five passes stay.",
+            sources!["amg/blas1.rs": step_vector_sum block_dot],
+        )
+        .at(&[("vector.c", 480..=490)])
+        .requires("The dot product may round differently."),
         Variant::tuned(
             "fused-simd",
-            "Also sums in eight lanes, which lets the fused loop vectorize.",
+            "Two passes with the sum in eight lanes, which lets the fused loop vectorize.",
             sources!["amg/blas1.rs": step_tuned vector_step stepped turn_fused],
         )
         .requires("The dot product may round differently."),
@@ -119,6 +127,11 @@ pub(super) const BLAS1: Kernel = Kernel {
                 *r_squared = blas1::step_fused(Step { alpha: ALPHA, p, s }, x, r);
                 blas1::turn_fused(level, BETA, z, p);
             })
+            .variant("simd-sum", work(12), move |Iteration { s, z, x, r, p, r_squared }| {
+                *r_squared = blas1::step_vector_sum(level, Step { alpha: ALPHA, p, s }, x, r);
+                blas1::turn_as_profiled(level, BETA, z, p);
+            })
+            .within(Agreement::Relative(length as f64 * f64::EPSILON))
             .variant("fused-simd", work(9), move |Iteration { s, z, x, r, p, r_squared }| {
                 *r_squared = blas1::step_tuned(level, Step { alpha: ALPHA, p, s }, x, r);
                 blas1::turn_fused(level, BETA, z, p);
@@ -143,10 +156,11 @@ pub(super) const L1_NORMS: Kernel = Kernel {
         Variant::profiled("One accumulator a row.", sources!["amg/l1_norms.rs": as_profiled magnitude signed]),
         Variant::advised(
             "simd",
-            &["simd-reduction"],
+            &["simd-reduction", "vectorize"],
             "Vectorizes the sum, with eight partial sums a row.",
             sources!["amg/l1_norms.rs": vectorized vector_magnitude],
         )
+        .at(&[("ams.c", 3388..=3389)])
         .requires("The sums may round differently."),
     ],
     prepare: |edge, level| {

@@ -1,5 +1,6 @@
 //! The patterns: one pair of loops for each kind of advice.
 
+mod addressing;
 mod arithmetic;
 mod memory;
 mod threads;
@@ -14,6 +15,9 @@ pub(super) const KERNELS: &[Kernel] = &[
     memory::NESTED_LOOPS,
     memory::SORTED_GATHER,
     memory::FUSION,
+    addressing::KNOWN_STRIDE,
+    addressing::ROW_POINTER,
+    addressing::DIAGONALS,
     arithmetic::NO_ALIAS,
     arithmetic::WIDE_VECTORS,
     arithmetic::VECTOR_REDUCTION,
