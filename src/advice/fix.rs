@@ -1,5 +1,8 @@
 //! A change that advice proposes, as data that a program can act on.
 
+/// The sizes of tile to try, the advised one first. The best depends on the cache and on the length of a row.
+pub(super) const TILE_SIDES: [u32; 3] = [16, 8, 64];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fix {
     pub kind: FixKind,

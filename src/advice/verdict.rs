@@ -68,12 +68,20 @@ impl Advice {
         match (self.verdict(subject), subject) {
             (None, Subject::Function(id)) => {
                 let within = self.verdicts_within(report, id);
-                let lead = within.iter().copied().find(Verdict::is_telling)?;
+                let lead =
+                    within.iter().copied().find(Verdict::is_telling).or_else(|| self.of_main_loop(report, id))?;
                 let counted: Gain = within.iter().filter(|it| it.is_telling()).map(|it| it.counted).sum();
                 Some((lead, if counted.is_nothing() { lead.gain() } else { Some(counted) }))
             }
             (own, _) => own.map(|verdict| (verdict, verdict.gain())),
         }
+    }
+
+    /// That of the loop which takes most of a function's time, if one does.
+    fn of_main_loop(&self, report: &Report, function: FunctionId) -> Option<Verdict<'_>> {
+        let coverage = |subject: Subject| report.row(&report.runs[self.facts.run], subject).coverage();
+        let half = coverage(function.into()).filter(|&whole| whole > 0.0)? / 2.0;
+        self.verdict(*report[function].loops.iter().find(|&&id| coverage(id.into()) > Some(half))?)
     }
 
     /// All that applies to a loop or to a function itself, in the order of its page.

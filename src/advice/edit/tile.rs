@@ -3,17 +3,15 @@
 use super::nest::MisorderedNest;
 use super::rewrite::{Rewrite, indented};
 use crate::advice::FixKind;
+use crate::advice::fix::TILE_SIDES;
 use crate::advice::syntax::Construct;
 use crate::text;
 use crate::text::code;
 
-/// The best depends on the cache and on the length of a row.
-const SIDES: [u32; 3] = [16, 8, 64];
-
 pub(super) fn tilings<'a>(nests: &[MisorderedNest<'a>]) -> Vec<Rewrite<'a>> {
     let is_transpose = |it: &&MisorderedNest| it.loops.len() == 2 && it.is_perfect() && it.crossings(it.outer()) > 0;
     let nest = nests.iter().find(is_transpose);
-    nest.map(|nest| SIDES.iter().filter_map(|&side| tile(nest, side)).collect()).unwrap_or_default()
+    nest.map(|nest| TILE_SIDES.iter().filter_map(|&side| tile(nest, side)).collect()).unwrap_or_default()
 }
 
 fn tile<'a>(nest: &MisorderedNest<'a>, side: u32) -> Option<Rewrite<'a>> {

@@ -5,6 +5,7 @@ use super::{
     address_arithmetic, branchy_loop, dependency_bound, division_bound, errno_check, fixed_stride, irregular_access,
     repeated_divisor, runtime_stride, serial_sum, struct_gather,
 };
+use crate::advice::fix::TILE_SIDES;
 use crate::advice::machine::{LINE_BYTES, Subscript, Walk, traffic};
 use crate::profile::facts::Call;
 
@@ -195,10 +196,10 @@ fn word(input: &RuleInput) -> Wording {
         };
     }
     if swap.needs_tiles() {
-        let side = amount(2.0 * LINE_BYTES / f64::from(mended[0].stream.element.max(1)));
+        let side = TILE_SIDES[0];
         return Wording {
             observation: sentences([observation, "A swap would send another array across its rows.".into()]),
-            action: propose(&[Tile], text!("Run {} and {} in tiles of {} by {}.", inner, outer, side.clone(), side)),
+            action: propose(&[Tile], text!("Run {} and {} in tiles of {} by {}.", inner, outer, side, side)),
             next: "The best size of tile depends on the cache, so time a few.".into(),
             examples: Some(fixed_stride::TILING),
             ..Wording::default()
@@ -264,7 +265,11 @@ mod tests {
 
     #[test]
     fn a_transpose_gets_tiles_and_a_walk_along_rows_nothing() {
-        assert_says(&on(1).with(read([stream(4096, 8), stream(8, 4096)])).words(&RULE), &["tiles of 16 by 16"]);
+        for element in [4, 8] {
+            let streams =
+                [stream(4096, element), stream(element, 4096)].map(|it| Stream { element: element as u32, ..it });
+            assert_says(&on(1).with(read(streams)).words(&RULE), &["tiles of 16 by 16"]);
+        }
         assert!(!on(1).with(read([stream(8, 4096)])).fires(&RULE));
         assert!(!on(1).with(read([stream(4096, 0)])).fires(&RULE));
     }

@@ -22,6 +22,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    context.crowding().is_none().then_some(())?;
     let profiled_s = context.profiled_s().filter(|&profiled_s| profiled_s < LONG_ENOUGH_S)?;
     let rows = if profiled_s < 1.0 { "every row rests" } else { "the smaller rows rest" };
     Diagnosis::notice(Wording {

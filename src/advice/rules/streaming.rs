@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::advice::machine::Walk;
+use crate::advice::storage::Storage;
 
 const SPEEDUP: (f64, f64) = (1.0, 1.3);
 
@@ -15,7 +16,8 @@ pub(crate) static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Make fewer passes over memory",
         when: "The loop is at least 70 % vectorized and contiguous, with under 0.25 FLOP per byte and at most 10 \
-            cycles per iteration. Where those are not given, it must span three source lines at most.",
+            cycles per iteration. Where those are not given, it must span three source lines at most. \
+            A loop whose data stays in the L1 cache is spared, unless it can make fewer passes.",
         why: "Once its arrays exceed the cache, such a loop runs at the speed of memory whatever its instructions are.",
         fix: "Fuse it with a hot loop beside it that uses the same arrays, and drop copies. If each of its passes adds \
             to the same array, make several passes at once. Let each thread touch its own part first. Write arrays that are not read soon with non-temporal stores.",
@@ -42,10 +44,15 @@ fn test(input: &RuleInput) -> Option<Estimate> {
             input.fits_in_lines(3) && intensity.is_none_or(|it| it < 0.25) && cycles.is_none_or(|it| it <= 10.0)
         }
     };
-    (input.is_vectorized() && input.is_contiguous() && is_light).then(|| match fewer_passes(input) {
-        Some(_) => input.worked_out(Fuse, SPEEDUP),
-        None => Estimate::Nothing,
-    })
+    (input.is_vectorized() && input.is_contiguous() && is_light).then_some(())?;
+    match fewer_passes(input) {
+        Some(_) => Some(input.worked_out(Fuse, SPEEDUP)),
+        None => (!stays_in_l1(input)).then_some(Estimate::Nothing),
+    }
+}
+
+fn stays_in_l1(input: &RuleInput) -> bool {
+    ReadLoop::of(input).is_some_and(|it| it.residence(1.0).farthest == Storage::L1)
 }
 
 fn only_stores(analysis: &Analysis) -> bool {
@@ -203,5 +210,17 @@ mod tests {
         assert_eq!(packed().contiguous().work(8.0, 64.0, 32.0).with(|it| it.cycles = Some(2.0)).verdict(), RULE.id);
         assert_ne!(packed().contiguous().lines(7, 7).work(200.0, 64.0, 32.0).verdict(), RULE.id);
         assert_ne!(packed().lines(7, 7).verdict(), RULE.id);
+    }
+
+    #[test]
+    fn spares_a_loop_whose_data_stays_in_l1() {
+        use crate::profile::{CacheSizes, Footprint, Observed, Sampling};
+        let fires = |bytes| {
+            let seen = Observed { footprint: Some(Footprint { bytes, is_partial: false }), ..Observed::default() };
+            let caches = Some(CacheSizes { l1_bytes: Some(48 << 10), l2_bytes: 1 << 20, last_bytes: 32 << 20 });
+            let fixture = on(1).with(light(stream(8, 0)).sampled(|it| it.observed = Some(seen)));
+            fixture.changed(|run| run.sampling = Some(Sampling { caches, ..Sampling::default() }.into())).fires(&RULE)
+        };
+        assert!(fires(1 << 30) && !fires(20 << 10));
     }
 }

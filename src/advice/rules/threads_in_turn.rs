@@ -95,5 +95,10 @@ mod tests {
         });
         assert_says(&fixture.advice().summary[1].to_string(), &["256 threads take turns on 2 cores"]);
         assert!(!fixture.fires(&super::super::load_imbalance::RULE));
+        let mut starved = on(256).with(lasting(0.1)).changed(|run| {
+            (run.machine.cores, run.sampling, run.profiled_s) = (Some(2), Some(Box::default()), Some(0.1));
+        });
+        let notices: Vec<_> = starved.advice().notices.iter().map(|it| it.rule.id).collect();
+        assert!(!notices.contains(&"short-run") && !notices.contains(&"unsampled-time"), "{notices:?}");
     }
 }

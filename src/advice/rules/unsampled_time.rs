@@ -21,6 +21,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    context.crowding().is_none().then_some(())?;
     let (wall_s, profiled_s) = context.wall_s().zip(context.profiled_s()).filter(|_| !context.is_mostly_sampled())?;
     let idle = seconds(wall_s - profiled_s);
     let urgent =

@@ -29,6 +29,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn diagnose(context: RunContext) -> Option<Diagnosis> {
+    context.crowding().is_none().then_some(())?;
     let usage = Usage::of(context, Library::Waiting, None)
         .filter(|usage| usage.coverage >= FROM_COVERAGE && context.has_threads(2))?;
     let unavoidable_s = super::serial_code::unavoidable_waiting_s(context);

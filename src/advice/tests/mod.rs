@@ -155,3 +155,13 @@ fn a_cold_loop_does_not_give_a_hot_function_its_headline() {
     assert_says(&headline(1.0), &["outside its listed loops"]);
     assert_says(&headline(40.0), &["Scalar, cause unknown (loop 0)"]);
 }
+
+#[test]
+fn a_function_with_nothing_to_gain_shows_the_verdict_of_its_main_loop() {
+    let verdict = |function_s| {
+        let mut fixture = on(1).function("tuned", "app", lasting(function_s)).with(packed());
+        let (advice, function) = (fixture.advice(), fixture.report[LoopId(0)].function);
+        advice.verdict_and_gain(&fixture.report, function.into()).map(|(verdict, _)| verdict.finding.rule.id)
+    };
+    assert_eq!([verdict(41.0), verdict(90.0)], [Some(packed().verdict()), None]);
+}
