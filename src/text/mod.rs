@@ -47,6 +47,8 @@ pub(crate) enum Basis {
     Estimated,
     /// From a kernel that was timed.
     Measured,
+    /// The same, of a change that made the kernel slower.
+    MeasuredSlower,
     /// From the user's own program, rebuilt with the change and timed.
     Tried,
     /// The same, where it is no gain: a time, or a change that made no difference.

@@ -95,6 +95,7 @@ impl Basis {
             Self::Profiled => "<span class=\"profiled\">",
             Self::Estimated => "<span class=\"estimated\">",
             Self::Measured => "<span class=\"measured\">",
+            Self::MeasuredSlower => "<span class=\"measured slower\">",
             Self::Tried => "<span class=\"measured tried\">",
             Self::TriedEven => "<span class=\"measured tried even\">",
             Self::TriedSlower => "<span class=\"measured tried slower\">",

@@ -62,9 +62,9 @@
     });
   }
   if (assembly?.querySelector("i > a")) {
-    assembly.previousElementSibling?.append(
-      " Point at a line, or use the arrow keys and Enter, to see its other side.",
-    );
+    const textContent = " Point at a line, or use the arrow keys and Enter, to see its other side.";
+    const hint = Object.assign(document.createElement("span"), { textContent, className: "on-screen" });
+    assembly.previousElementSibling?.append(hint);
   }
   source.addEventListener("click", (event) => {
     const finding = event.target instanceof Element && event.target.closest('.finding a[href^="#"]');

@@ -121,8 +121,9 @@ pub(crate) fn timing_of<'a>(variant: &Variant, timing: &'a KernelTiming) -> Opti
     timing.variants.iter().find(|timed| timed.name == variant.name)
 }
 
-pub(crate) fn measured(figure: impl ToString) -> Text {
-    Text::Figure(Basis::Measured, figure.to_string())
+pub(crate) fn measured(change: Change) -> Text {
+    let basis = if matches!(change, Change::Slower(_)) { Basis::MeasuredSlower } else { Basis::Measured };
+    Text::Figure(basis, change.to_string())
 }
 
 /// What each single change and the full tuning did, in a sentence each.
@@ -197,5 +198,11 @@ mod tests {
         assert_eq!(data_cell(Some(&timing(4000))), "size 4,000, partly cached");
         let sized = |bytes| data_cell(Some(&KernelTiming { working_set_bytes: Some(bytes), ..timing(1) }));
         assert_ne!(sized(2e6), sized(9e6));
+    }
+
+    #[test]
+    fn a_loss_is_marked_as_one() {
+        let is_marked = |change| measured(change).html(&|_| None).contains("class=\"measured slower\"");
+        assert_eq!([Change::Faster(2.0), Change::Slower(2.0)].map(is_marked), [false, true]);
     }
 }

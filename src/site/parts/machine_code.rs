@@ -67,10 +67,17 @@ fn stream(stream: &Stream) -> StreamView {
         None => "",
     };
     let own_step = step(&stream.stride.map_or(stream.step, Step::Bytes));
+    let (access, own_step) = match (stream.is_only_moved, stream.is_dense()) {
+        (true, true) => ("whole vectors".into(), "contiguous".into()),
+        (true, false) => (counted(stream.used_bytes() as usize, "byte"), own_step),
+        (false, is_dense) => {
+            (fields + &counted(stream.element as usize, "byte"), own_step + if is_dense { ", contiguous" } else { "" })
+        }
+    };
     StreamView {
         instruction: format!("{:x}", stream.instruction),
-        access: format!("{verb} {fields}{}{how}", counted(stream.element as usize, "byte")),
-        step: if stream.is_dense() { own_step + ", contiguous" } else { own_step },
+        access: format!("{verb} {access}{how}"),
+        step: own_step,
         outer_steps: stream.outer_steps.iter().map(step).collect::<Vec<_>>().join("; "),
     }
 }

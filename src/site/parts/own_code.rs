@@ -155,11 +155,20 @@ fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine
     let mut times = HashMap::new();
     for row in rows.filter(|row| row.subject.as_loop().is_some()) {
         let line = row.report.place(row.subject).and_then(|place| shown.line(Some(&place.file), place.first));
+        let line = line.and_then(|first| shown.loop_head(first)).or_else(|| closing_head(&row, shown)).or(line);
         if let Some((line, percent)) = line.zip(row.coverage()) {
-            *times.entry(shown.loop_head(line).unwrap_or(line)).or_default() += percent;
+            *times.entry(line).or_default() += percent;
         }
     }
     times
+}
+
+/// The `for` that a loop's closing branch comes from. Its first line may be that of a function inlined into it.
+fn closing_head(row: &Row<'_>, shown: &ShownSource<'_>) -> Option<ShownLine> {
+    let code = &row.report[row.subject.as_loop()?];
+    let branch = code.facts.as_ref()?.closing_branch;
+    let branch = code.listing.assembly.iter().find(|it| it.address == branch)?;
+    shown.line(branch.file.as_deref(), branch.line?).filter(|&line| shown.loop_head(line) == Some(line))
 }
 
 /// The page's own findings, which lead to their cards, then the verdicts on the rest of the nest that gain time.
