@@ -43,6 +43,16 @@ test("the keyboard moves through the frames, zooms and opens a loop's page", asy
   await expect(page.locator("h1")).toContainText("Loop");
 });
 
+test("what lies below a sliver shows only after a zoom into it", async ({ page, visit }) => {
+  await visit(TREE);
+  const sliver = page.locator(".flame > ul > li > ul > li:has(> ul)").last();
+  expect(await widthOf(sliver)).toBeLessThan(6);
+  await expect(sliver.locator("li").first()).toBeHidden();
+  await sliver.locator("> a").press("ArrowDown");
+  await expect(sliver.locator("li > a").first()).toBeFocused();
+  await expect(sliver.locator("li").first()).toBeVisible();
+});
+
 test.describe("with scripts off", () => {
   test.use({ javaScriptEnabled: false });
 

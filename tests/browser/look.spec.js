@@ -46,23 +46,37 @@ const eachKind = () => [
   ...["runs", "stability"].flatMap(oneOfEachKind).filter((address) => address.includes("/compare/")),
 ];
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`no kind of page has a serious accessibility fault in the ${colorScheme} theme @chromium`, async ({
-    page,
-    visit,
-  }) => {
-    await page.emulateMedia({ colorScheme });
-    expect(eachKind().length).toBeGreaterThan(12);
-    for (const address of eachKind()) {
-      await visit(address);
+/** Removes each row of a table that is marked up like an earlier one, since the check is slow for every cell. */
+function dropRepeatedRows() {
+  for (const table of document.querySelectorAll("table")) {
+    const seen = new Set();
+    for (const row of table.querySelectorAll("tbody tr")) {
+      const shape = [row.hidden, ...[...row.querySelectorAll("*")].map((it) => `${it.tagName}.${it.className}`)].join();
+      if (seen.has(shape)) row.remove();
+      seen.add(shape);
+    }
+  }
+}
+
+/** A theme changes only colours, so the second needs only the rules on those. */
+const RULES_BY_THEME = { light: {}, dark: { runOnly: ["color-contrast", "link-in-text-block"] } };
+
+test("no kind of page has a serious accessibility fault in either theme @chromium", async ({ page, visit }) => {
+  expect(eachKind().length).toBeGreaterThan(12);
+  for (const address of eachKind()) {
+    await visit(address);
+    await page.evaluate(dropRepeatedRows);
+    for (const [colorScheme, rules] of Object.entries(RULES_BY_THEME)) {
+      await page.emulateMedia({ colorScheme });
       // Preloading fetches the stylesheet again, which a page opened from a folder may not do.
-      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).setLegacyMode().analyze();
+      const options = { preload: false, resultTypes: ["violations"], ...rules };
+      const { violations } = await new AxeBuilder({ page }).options(options).setLegacyMode().analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       const faults = serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-      expect.soft(faults, address).toEqual([]);
+      expect.soft(faults, `${address}, ${colorScheme}`).toEqual([]);
     }
-  });
-}
+  }
+});
 
 test("no kind of page is wider than a phone", async ({ page, visit }) => {
   await page.setViewportSize(PHONE);
@@ -85,6 +99,14 @@ test.describe("on a phone", () => {
     }
   });
 
+  test("a listing shows each row's gain whole", async ({ page, visit }) => {
+    await visit("loops/amg-gcc-loops/loops/index.html");
+    const [gain, box] = await Promise.all(
+      [".figures td.estimated", ".scroll"].map((it) => page.locator(it).first().boundingBox()),
+    );
+    expect(gain.x + gain.width).toBeLessThanOrEqual(box.x + box.width + 8);
+  });
+
   test("a tap outside the menu closes it, and does no more", async ({ page, visit }) => {
     await visit("loops/amg-gcc-loops/loops/index.html");
     const [address, link] = [page.url(), await page.getByRole("link", { name: "Elapsed" }).boundingBox()];
@@ -96,6 +118,16 @@ test.describe("on a phone", () => {
     await page.waitForTimeout(200);
     expect(page.url()).toBe(address);
   });
+});
+
+test("a gain, a loss and a draw of the trials each have their own colour", async ({ page, visit }) => {
+  await visit("example/tracer-mix/index.html");
+  const colourOf = (hasText) =>
+    page
+      .locator(".trials .tried", { hasText })
+      .first()
+      .evaluate((it) => getComputedStyle(it).backgroundColor);
+  expect(new Set(await Promise.all(["faster", "slower", "no measurable"].map(colourOf))).size).toBe(3);
 });
 
 test("in print, work items keep their places and risks", async ({ page, visit }) => {

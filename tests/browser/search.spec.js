@@ -1,4 +1,4 @@
-import { cpSync, renameSync } from "node:fs";
+import { cpSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { SITES } from "./build-sites.js";
@@ -90,12 +90,16 @@ test("search opens the rest of its results, and closes on Escape", async ({ page
   await expect(box(page)).toBeFocused();
 });
 
-test("search says when its index fails to load, and tries again", async ({ page }, info) => {
+test("search says when its index is missing or damaged, and tries again", async ({ page }, info) => {
   const site = info.outputPath("site");
   cpSync(join(SITES, "recording"), site, { recursive: true });
   const index = join(site, "assets/search-index.js");
   renameSync(index, `${index}.away`);
   await page.goto(`${pathToFileURL(site)}/index.html`);
+  await box(page).fill("gloss");
+  await expect(page.locator(".search ul")).toContainText("could not be loaded");
+  writeFileSync(index, "<!doctype html><p>Sign in");
+  await page.reload();
   await box(page).fill("gloss");
   await expect(page.locator(".search ul")).toContainText("could not be loaded");
   renameSync(`${index}.away`, index);
