@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use super::context::RunContext;
 use super::input::RuleInput;
-use super::machine::{ReadLoop, own_line};
+use super::machine::{ReadLoop, likely_line, own_line};
 use super::{Advice, Finding, Rule, rules};
 use crate::profile::facts::{Dependence, Stream, StreamKind};
 use crate::profile::{InstructionClass, Report};
+
+/// Parsing the lines of every loop with less of the run would take most of a large site's build.
+const PARSED_FROM_PERCENT: f64 = 0.1;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Mark {
@@ -86,7 +89,12 @@ impl Advice {
             Mark { lines: it.lines(instructions.iter().copied()), instructions }
         });
         if mark.lines.is_empty() {
-            mark.lines.extend(input.code().map_or_else(|| Some(report.place(subject)?.first), own_line));
+            let percent = input.row.inclusive().coverage.or(input.row.coverage());
+            mark.lines.extend(match input.code() {
+                Some(code) if percent.is_some_and(|it| it < PARSED_FROM_PERCENT) => likely_line(code),
+                Some(code) => own_line(report, code),
+                None => report.place(subject).map(|place| place.first),
+            });
         }
         mark
     }

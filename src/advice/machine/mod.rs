@@ -10,7 +10,7 @@ mod source;
 mod walk;
 
 pub(super) use self::names::{NamedElement, Subscript};
-pub(super) use self::source::own_line;
+pub(super) use self::source::{likely_line, own_line};
 pub(super) use self::walk::{LINE_BYTES, Walk, traffic};
 use super::estimate::{Bound, Estimate, Limit, MANY_THREADS};
 use super::flags::Action;

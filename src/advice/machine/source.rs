@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 
 use super::ReadLoop;
 use crate::advice::syntax::ParsedSource;
-use crate::profile::{Language, Loop};
+use crate::profile::{Language, Loop, Report};
 use crate::text;
 use crate::text::{Text, counted};
 
 /// The line of a loop's `for` or `do`. Its first line may be that of code which the compiler moved into it.
-pub(crate) fn own_line(code: &Loop) -> Option<u32> {
+pub(crate) fn own_line(report: &Report, code: &Loop) -> Option<u32> {
+    let source = ParsedSource::around_loop(report, code);
+    source.and_then(|source| Some(source.first_line_of(source.find_loop(code)?))).or_else(|| likely_line(code))
+}
+
+/// The same without the source, where its closing branch tells best.
+pub(crate) fn likely_line(code: &Loop) -> Option<u32> {
     let place = code.place.as_ref()?;
-    let source = ParsedSource::of_listings([&code.listing].into_iter(), &place.file, place.first);
-    if let Some(line) = source.and_then(|source| Some(source.first_line_of(source.find_loop(code)?))) {
-        return Some(line);
-    }
-    // Without the source, its closing branch tells best.
     let branch = code.facts.as_ref().map(|facts| facts.closing_branch);
     let line = code.listing.assembly.iter().find(|it| Some(it.address) == branch).and_then(|it| it.line);
     // Fortran's compilers may credit that branch to `end do`.
@@ -44,8 +45,9 @@ impl<'a> ReadLoop<'a> {
 
     /// `the loop on line 8`. Level 0 is this loop, 1 the one around it, and so on.
     pub(crate) fn loop_at(self, level: usize) -> Text {
-        let around = |code: &&'a Loop| code.parent.map(|id| &self.input.context.report[id]);
-        let line = |level| own_line(std::iter::successors(Some(self.code), around).nth(level)?);
+        let report = self.input.context.report;
+        let around = |code: &&'a Loop| code.parent.map(|id| &report[id]);
+        let line = |level| own_line(report, std::iter::successors(Some(self.code), around).nth(level)?);
         match (line(level).filter(|&first| level == 0 || Some(first) != line(0)), level) {
             (Some(line), _) => text!("the loop on line {}", line.to_string()),
             (None, 0) => "this loop".into(),

@@ -1,5 +1,7 @@
 //! A file, or some lines of one, with its tree.
 
+use std::rc::Rc;
+
 use super::construct::{ByteRange, Construct, Dialect, SyntaxKind, words};
 use super::directive::{self, Directive};
 use super::{c, fortran, trees};
@@ -11,7 +13,7 @@ pub(crate) struct ParsedSource {
     /// Every line ends in a line feed alone.
     pub text: String,
     pub dialect: Dialect,
-    pub root: Construct,
+    pub root: Rc<Construct>,
     pub directives: Vec<Directive>,
     pub first_line: u32,
     /// The functions that the machine code calls, which tells some of Fortran's calls from arrays.
@@ -33,10 +35,12 @@ impl ParsedSource {
         // An excerpt may stop inside a function, which is read only if it is closed.
         let open = code.matches('{').count().saturating_sub(code.matches('}').count());
         code.push_str(&if dialect.is_fortran() { "end\n".into() } else { "}".repeat(open + 1) });
-        let tree = trees::parse(grammar.into(), &code)?;
         let read = if dialect.is_fortran() { fortran::read } else { c::read };
-        let mut root = read(tree.root_node(), &code);
-        cut_off(&mut root, text.len());
+        let root = trees::parse(grammar.into(), &code, |node| {
+            let mut root = read(node, &code);
+            cut_off(&mut root, text.len());
+            root
+        })?;
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Some(Self { text, dialect, root, directives, first_line, called: Vec::new(), line_starts })
     }
@@ -74,7 +78,7 @@ impl ParsedSource {
 
     /// The constructs that hold a byte, the outermost first.
     pub(super) fn holding(&self, at: usize) -> impl Iterator<Item = &Construct> {
-        std::iter::successors(Some(&self.root), move |it| it.parts.iter().find(|part| part.span.contains(&at)))
+        std::iter::successors(Some(&*self.root), move |it| it.parts.iter().find(|part| part.span.contains(&at)))
     }
 
     /// The constructs that hold this one, the nearest first, up to its function.
