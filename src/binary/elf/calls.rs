@@ -1,11 +1,12 @@
 //! What a call leads to: a function of this file, or one of another library through the PLT and the GOT.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use object::read::elf::{Rela, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolIndex};
+use rustc_hash::FxHashMap;
 
 use super::functions::Symbol;
 use super::memory::{holding, stub_sections};
@@ -22,7 +23,7 @@ pub(crate) struct Callee<'a> {
 pub(crate) struct Calls {
     stubs: Vec<Range<u64>>,
     /// The places that the loader fills with an address.
-    slots: HashMap<u64, Slot>,
+    slots: FxHashMap<u64, Slot>,
     /// The entry points of this file's functions that never return.
     dead_ends: OnceLock<HashSet<u64>>,
 }

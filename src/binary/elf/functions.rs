@@ -1,11 +1,11 @@
 //! Where functions start and end: from symbols, and from the unwinding tables where symbols were stripped.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use gimli::{BaseAddresses, CieOrFde, EhFrame, UnwindSection};
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::File;
 use super::memory::{Segment, holding, stub_sections};
@@ -171,7 +171,7 @@ fn join_cold_parts(pieces: Vec<Piece>) -> Vec<Function> {
     };
     let mut functions: Vec<_> =
         pieces.iter().map(|it| Function { symbol: symbol(it), parts: vec![it.addresses.clone()] }).collect();
-    let mut by_name = HashMap::new();
+    let mut by_name = FxHashMap::with_capacity_and_hasher(2 * functions.len(), FxBuildHasher);
     for (index, function) in functions.iter().enumerate().filter(|(_, it)| !it.symbol.mangled.contains(".cold")) {
         by_name.insert((function.symbol.mangled.as_str(), pieces[index].source), index);
         // The linker makes hidden symbols local, and files them under no source.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::function::own;
+use super::assembly::own;
 use crate::binary::elf::Elf;
 use crate::binary::{Cpu, analyse, analyse_text};
 use crate::profile::facts::LoopFacts;

@@ -1,11 +1,11 @@
 //! Turns one function of a binary into the model's function and loops.
 
+use super::assembly::{add_assembly, own};
 use crate::binary::elf::{Elf, Lines};
-use crate::binary::image::Image;
 use crate::binary::instruction::{Instruction, Operation};
 use crate::binary::{Cpu, analyse};
 use crate::profile::facts::LoopFacts;
-use crate::profile::{self, Function, FunctionId, InstructionClass, Level, Loop, LoopId, Place, Report};
+use crate::profile::{Function, FunctionId, Level, Loop, LoopId, Place, Report};
 use crate::support::error::Error;
 
 /// The options that name a processor, the most telling first.
@@ -17,19 +17,14 @@ pub(crate) struct ReadFunction {
     pub loops: Vec<(LoopFacts, Loop)>,
     /// In order of address.
     pub instructions: Vec<Instruction>,
+    pub cpu: &'static Cpu,
     /// Why it has no loops, if it is past a limit of the analysis.
     pub refusal: Option<Error>,
 }
 
-/// Reads the function at `index` of [`Elf::functions`], with its assembly. `processor` describes the one that ran it.
-pub(crate) fn read_function(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> ReadFunction {
-    let mut read = ReadFunction::without_assembly(elf, index, module, processor);
-    read.add_assembly(elf, index);
-    read
-}
-
 impl ReadFunction {
-    pub(super) fn without_assembly(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> Self {
+    /// Reads the function at `index` of [`Elf::functions`]. `processor` describes the one that ran it.
+    pub(crate) fn without_assembly(elf: &Elf, index: usize, module: &str, processor: Option<&str>) -> Self {
         let source = &elf.functions()[index];
         let (name, flags) = (source.name(), elf.producer(source.entry()));
         let cpu = Cpu::nearest(elf.architecture(), processor.or_else(|| target_of(flags?)));
@@ -51,7 +46,7 @@ impl ReadFunction {
             flags: flags.map(str::to_owned),
             ..Function::default()
         };
-        instructions.sort_by_key(|instruction| instruction.address);
+        instructions.sort_by_cached_key(|instruction| instruction.address);
         addresses = instructions.iter().filter(|it| tells_its_line(it)).map(|it| it.address).collect();
         let places = if elf.has_debug_info() { places(elf, &addresses, &found) } else { vec![None; found.len()] };
         let of_loop = |(facts, place): (LoopFacts, Option<Place>)| {
@@ -69,30 +64,12 @@ impl ReadFunction {
         };
         let mut loops: Vec<_> = found.into_iter().zip(places).map(of_loop).collect();
         set_levels(&mut loops);
-        Self { function, loops, instructions, refusal }
+        Self { function, loops, instructions, cpu, refusal }
     }
 
-    /// A loop's listing leaves out the loops inside it.
     pub(super) fn add_assembly(&mut self, elf: &Elf, index: usize) {
-        let mut texts = elf.listing(&elf.functions()[index]);
-        texts.sort_by_key(|(address, _)| *address);
-        let listed = |(instruction, (address, text)): (&Instruction, (u64, String))| {
-            let line = elf.line(address);
-            let callee = instruction.callee().and_then(|target| Image::callee(elf, target));
-            profile::Instruction {
-                address,
-                text: callee.map(|callee| format!("{text} <{callee}>")).unwrap_or(text),
-                file: line.map(|line| line.file.to_owned()),
-                line: line.map(|line| line.line),
-                class: class_of(instruction),
-            }
-        };
-        let assembly: Vec<_> = self.instructions.iter().zip(texts).map(listed).collect();
-        let addresses: Vec<u64> = assembly.iter().map(|instruction| instruction.address).collect();
-        for (facts, code) in &mut self.loops {
-            code.listing.assembly = own(&addresses, facts).map(|position| assembly[position].clone()).collect();
-        }
-        self.function.listing.assembly = assembly;
+        let loops = self.loops.iter_mut().map(|(_, code)| code);
+        add_assembly(elf, index, &self.instructions, &mut self.function, loops);
     }
 }
 
@@ -120,12 +97,6 @@ fn target_of(flags: &str) -> Option<&str> {
 
 fn place(lines: Lines) -> Place {
     Place { file: lines.file.to_owned(), first: lines.first, last: lines.last }
-}
-
-/// The positions of a loop's own instructions among the sorted `addresses` of its function's.
-pub(super) fn own(addresses: &[u64], facts: &LoopFacts) -> impl Iterator<Item = usize> {
-    let position = |edge: u64| addresses.partition_point(|&address| address < edge);
-    facts.ranges.iter().flat_map(move |&(start, end)| position(start)..position(end))
 }
 
 /// Compilers give padding, constants and copies between registers to any line, such as the function's first.
@@ -164,14 +135,4 @@ fn set_levels(loops: &mut [(LoopFacts, Loop)]) {
         });
         code.parent.into_iter().for_each(|parent| has_children[parent.0] = true);
     }
-}
-
-fn class_of(instruction: &Instruction) -> Option<InstructionClass> {
-    Some(match instruction.operation {
-        Operation::Divide | Operation::SquareRoot => InstructionClass::Divide,
-        _ if instruction.memory.is_some_and(|access| access.is_gather()) => InstructionClass::Gather,
-        _ if !instruction.is_vector() => return None,
-        _ if instruction.data.is_packed() => InstructionClass::Vector,
-        _ => InstructionClass::Scalar,
-    })
 }

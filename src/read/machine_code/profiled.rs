@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::found::Found;
-use super::unlisted::{self, LoopStarts};
+use super::unlisted::{self, FunctionNames, LoopStarts};
 use crate::binary::elf::Elf;
 use crate::profile::facts::LoopFacts;
 use crate::profile::{FunctionId, LoopId, Report};
@@ -33,9 +33,10 @@ pub(crate) fn analyse_profiled(
             Err(error) => damage.push(error),
         }
     }
+    let names: HashMap<_, _> = files.iter().map(|(&module, elf)| (module, FunctionNames::new(elf))).collect();
     let list = |(&function, loops): (_, &Vec<LoopId>)| {
-        let elf = files.get(report[loops[0]].module.as_deref()?)?;
-        Some(unlisted::listings(report, (function, loops), starts, elf))
+        let names = names.get(report[loops[0]].module.as_deref()?)?;
+        Some(unlisted::listings(report, (function, loops), starts, names))
     };
     let unlisted = by_function(report, |id| !is_listed(report, id) && is_sampled(report, id));
     for (id, assembly) in unlisted.par_iter().filter_map(list).flatten_iter().collect::<Vec<_>>() {

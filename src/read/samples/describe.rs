@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::analysed::Analysed;
+use super::analysed::{Analysed, Placed};
 use super::binaries::Binaries;
 use super::collector::Counts;
 use super::frame::{BinaryId, Frame};
-use super::observe::observe;
+use super::observe::{LEAST_SAMPLES, observe};
 use super::program::{Program, Symbol};
 use super::reservoir::Reservoir;
 use super::stacks::{StackId, Stacks};
@@ -122,8 +122,7 @@ impl Describer {
         };
         let address =
             if frame.is_caller || self.has_no_skid { frame.address } else { analysed.without_skid(frame.address) };
-        let (address, code) =
-            analysed.at(address).map_or((address, None), |&(instruction, code)| (instruction.address, code));
+        let (address, code) = analysed.at(address).map_or((address, None), |it| (it.address, it.code()));
         let function = tables.function(frame.binary, elf.functions()[symbol.1].entry(), &analysed.function);
         let line = elf.line(address).map(|line| (line.file.rsplit('/').next().unwrap_or_default().into(), line.line));
         Some(CodeAddress {
@@ -138,17 +137,16 @@ impl Describer {
         let mut by_loop = BTreeMap::new();
         for sample in &reservoir.kept {
             let Some((symbol, analysed)) = self.program.own(sample.frame) else { continue };
-            let Some(&(_, Some(code))) = analysed.at(sample.frame.address) else { continue };
+            let Some(code) = analysed.at(sample.frame.address).and_then(Placed::code) else { continue };
             if let Some(&position) = self.tables.loops.get(&(symbol, code)) {
                 by_loop.entry(position).or_insert((analysed, code, Vec::new())).2.push(sample);
             }
         }
+        by_loop.retain(|_, (_, _, samples)| samples.len() >= LEAST_SAMPLES);
         let observed = by_loop.into_iter().filter_map(|(position, (analysed, code, samples))| {
+            let body = analysed.body(code, self.program.elf(samples[0].frame.binary)?);
             let is_innermost = analysed.loops.iter().all(|(facts, _)| facts.parent != Some(code));
-            Some((
-                position,
-                observe(&analysed.loops[code].0, &analysed.body(code), is_innermost, &samples, (reservoir, period_ns))?,
-            ))
+            Some((position, observe(&analysed.loops[code].0, &body, is_innermost, &samples, (reservoir, period_ns))?))
         });
         observed.collect()
     }

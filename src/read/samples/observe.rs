@@ -12,7 +12,7 @@ use crate::profile::facts::{Held, Location, LoopFacts, Step, Stream, StreamKind}
 use crate::profile::{Footprint, Observed, ObservedStream, Trips};
 
 /// Fewer samples than this support no figure.
-const LEAST_SAMPLES: usize = 16;
+pub(crate) const LEAST_SAMPLES: usize = 16;
 const MOST_SAMPLES: usize = 600;
 /// A value is stated if this share of the samples that show one agree.
 const AGREEMENT: f64 = 0.8;

@@ -10,7 +10,7 @@ use super::frame::{BinaryId, Frame};
 use crate::binary::elf::Elf;
 use crate::profile::Function;
 use crate::profile::library::Library;
-use crate::read::machine_code::read_function;
+use crate::read::machine_code::ReadFunction;
 use crate::support::error::Result;
 
 /// A binary, and a position among its functions.
@@ -63,9 +63,9 @@ impl Program {
     fn analyse(&self, (binary, index): Symbol) -> Option<Analysed> {
         let (file, elf) = (&self.files[&binary], self.elf(binary)?);
         let function = file.function(elf.functions()[index].name());
-        Library::of(&function, None)
-            .is_none()
-            .then(|| Analysed::new(read_function(elf, index, &file.module, self.cpu.as_deref())))
+        Library::of(&function, None).is_none().then(|| {
+            Analysed::new(index, ReadFunction::without_assembly(elf, index, &file.module, self.cpu.as_deref()))
+        })
     }
 
     pub(crate) fn elf(&self, binary: BinaryId) -> Option<&Elf> {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 use super::binaries::Binaries;
-use super::frame::BinaryId;
+use super::frame::{BinaryId, Frame};
 use super::program::Program;
 use crate::profile::privacy::Private;
 use crate::profile::{Listing, Place, Remark, Report};
-use crate::read::machine_code::Sources;
+use crate::read::machine_code::{Sources, add_assembly};
 use crate::read::recording::{Recording, note};
 
 /// Code keeps its text if it has this part of the samples, with all that it calls.
@@ -23,12 +25,10 @@ pub(crate) fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &
     let (functions, loops) = heat(recording);
     let samples: f64 = recording.runs.iter().map(|run| run.samples as f64).sum();
     let hot = HOT.max(LEAST_SAMPLES / samples);
+    add_hot_assembly(recording, homes, program, (&functions, &loops), hot);
     let mut sources = Sources::default();
     let mut is_source_missing = vec![false; homes.len()];
     let mut complete = |listing: &mut Listing, place: Option<&Place>, function: usize, heat: Heat| {
-        if heat.below < hot || (heat.itself < hot && listing.assembly.len() > SHORT) {
-            listing.assembly.clear();
-        }
         if let Some(place) = place.filter(|_| heat.below >= hot) {
             listing.source = Vec::from_iter(sources.excerpt(place, binaries.get(homes[function]).modified()));
             is_source_missing[function] |= listing.source.is_empty();
@@ -71,6 +71,35 @@ pub(crate) fn add_text(recording: &mut Recording, homes: &[BinaryId], program: &
         }
     }
     recording.notes.extend(notes([unread, bare, sourceless, sources.newer().into_iter().collect()]));
+}
+
+fn add_hot_assembly(
+    recording: &mut Recording,
+    homes: &[BinaryId],
+    program: &Program,
+    (of_functions, of_loops): (&[Heat], &[Heat]),
+    hot: f64,
+) {
+    let trim = |listing: &mut Listing, heat: Heat| {
+        if heat.below < hot || (heat.itself < hot && listing.assembly.len() > SHORT) {
+            listing.assembly = Vec::new();
+        }
+    };
+    let mut loops: Vec<Vec<_>> = homes.iter().map(|_| Vec::new()).collect();
+    for ((_, code), &heat) in recording.loops.iter_mut().zip(of_loops) {
+        loops[code.function.0].push((code, heat));
+    }
+    recording.functions.par_iter_mut().zip(loops).enumerate().for_each(|(index, ((entry, function), mut loops))| {
+        let frame = Frame { binary: homes[index], address: *entry, is_caller: false };
+        let own = program.own(frame).zip(program.elf(frame.binary));
+        let Some(((_, analysed), elf)) = own.filter(|_| *entry != 0 && of_functions[index].below >= hot) else {
+            return;
+        };
+        let codes = loops.iter_mut().map(|(code, _)| &mut **code);
+        add_assembly(elf, analysed.index, &analysed.instructions(elf), function, codes);
+        trim(&mut function.listing, of_functions[index]);
+        loops.into_iter().for_each(|(code, heat)| trim(&mut code.listing, heat));
+    });
 }
 
 /// By the rules for any report, but before the recording is stored.
