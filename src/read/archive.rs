@@ -145,7 +145,13 @@ fn keep(mut entry: impl Read, size: u64, is_wanted: bool) -> Result<Option<Unpac
     }
     bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));
     entry.read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Some(Arc::new(move |most: u64| Ok(bytes[..most.min(bytes.len() as u64) as usize].to_vec()))))
+    // Packing it again takes less time than the system needs to supply the fresh memory that this saves.
+    let (length, packed) = (bytes.len(), lz4_flex::block::compress(&bytes).into_boxed_slice());
+    Ok(Some(Arc::new(move |most: u64| {
+        let mut bytes = lz4_flex::block::decompress(&packed, length).expect("it was packed here");
+        bytes.truncate(most.try_into().unwrap_or(usize::MAX));
+        Ok(bytes)
+    })))
 }
 
 /// An entry's path from the archive's folder.
