@@ -8,7 +8,7 @@ use super::navigation::{Document, plan_title};
 use super::{Site, chapters, compare, kernels};
 use crate::advice::{Advice, RULES};
 use crate::book::address::{self, Addresses};
-use crate::profile::{Report, Row, Subject, metric};
+use crate::profile::{FunctionId, LoopId, Report, Row, Subject, metric};
 use crate::support::error::{Error, Result};
 
 /// `templates/assets/search.js` names the fields of the tuples.
@@ -46,6 +46,22 @@ struct RunIndex<'a> {
 #[derive(Serialize)]
 struct LoopEntry<'a>(u32, &'a str, f32, usize, Option<(usize, u32, u32)>);
 
+/// Those that have a page in some run. A loop has one only if its function does.
+struct Paged {
+    functions: Vec<FunctionId>,
+    loops: Vec<LoopId>,
+}
+
+impl Paged {
+    fn new(report: &Report, addresses: &Addresses) -> Self {
+        let has_page = |subject: Subject| addresses.has_page(report.first_row(subject).run_position(), subject);
+        Self {
+            functions: report.function_ids().filter(|&id| has_page(id.into())).collect(),
+            loops: report.loop_ids().filter(|&id| has_page(id.into())).collect(),
+        }
+    }
+}
+
 pub(super) fn write(site: &Site<'_>) -> Result<()> {
     let rules = RULES.iter().map(|rule| (rule.title.into(), "rule", address::rule(rule.id), rule.id.into()));
     let columns = metric::all()
@@ -75,20 +91,21 @@ fn index<'a>(site: &Site<'a>, position: usize) -> ReportIndex<'a> {
     let within = |address: &'a str| &address[addresses.folder.len()..];
     let seconds = |subject: Subject| rounded_s(report.first_row(subject));
     let files: Vec<_> = addresses.files().map(|(file, page)| (file, within(page))).collect();
-    let functions = report
-        .function_ids()
-        .map(|id| (report[id].title(), report[id].name.as_str(), within(addresses.of(id)), seconds(id.into())));
-    let loops = report.loop_ids().map(|id| {
+    let paged = Paged::new(report, addresses);
+    let functions = (paged.functions.iter())
+        .map(|&id| (report[id].title(), report[id].name.as_str(), within(addresses.of(id)), seconds(id.into())));
+    let loops = paged.loops.iter().map(|&id| {
         let code = &report[id];
         let lines = code.place.as_ref().and_then(|place| {
             let file = files.binary_search_by_key(&place.file.as_str(), |&(file, _)| file).ok()?;
             Some((file, place.first, place.last))
         });
-        LoopEntry(code.id, within(addresses.of(id)), seconds(id.into()), code.function.0, lines)
+        let function = paged.functions.partition_point(|&other| other < code.function);
+        LoopEntry(code.id, within(addresses.of(id)), seconds(id.into()), function, lines)
     });
     let (functions, loops) = (functions.collect(), loops.collect());
     let runs = site.results.advice[position].iter().enumerate().skip(1);
-    let later_runs = runs.map(|(run, advice)| later_run(report, addresses, run, advice)).collect();
+    let later_runs = runs.map(|(run, advice)| later_run(report, addresses, &paged, run, advice)).collect();
     let documents = documents_of(site, position);
     ReportIndex { title: &report.title, folder: &addresses.folder, documents, files, functions, loops, later_runs }
 }
@@ -111,7 +128,13 @@ fn documents_of(site: &Site<'_>, position: usize) -> Vec<Document> {
     documents
 }
 
-fn later_run<'a>(report: &Report, addresses: &Addresses, run: usize, advice: &'a Advice) -> RunIndex<'a> {
+fn later_run<'a>(
+    report: &Report,
+    addresses: &Addresses,
+    paged: &Paged,
+    run: usize,
+    advice: &'a Advice,
+) -> RunIndex<'a> {
     let seconds = |subject: Subject| {
         (addresses.has_page(run, subject) && addresses.in_run(run, subject) != addresses.of(subject))
             .then(|| rounded_s(report.row(&report.runs[run], subject)))
@@ -121,8 +144,8 @@ fn later_run<'a>(report: &Report, addresses: &Addresses, run: usize, advice: &'a
             .files()
             .map(|(file, first)| addresses.file(run, file).is_some_and(|page| page != first))
             .collect(),
-        functions: report.function_ids().map(|id| seconds(id.into())).collect(),
-        loops: report.loop_ids().map(|id| seconds(id.into())).collect(),
+        functions: paged.functions.iter().map(|&id| seconds(id.into())).collect(),
+        loops: paged.loops.iter().map(|&id| seconds(id.into())).collect(),
         items: advice.plan.all_items().map(|item| item.id.as_str()).collect(),
     }
 }

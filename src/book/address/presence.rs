@@ -1,12 +1,14 @@
 //! Which loops and functions each run of a report shows, and which of them have a page there.
 
-use crate::profile::{Report, Subject};
+use crate::profile::{Kind, Report, Subject};
 
 /// The later runs of a report share this many pages of loops, and as many of functions, so that the site of many
 /// large runs can still be published.
 const LATER_PAGES: usize = 10_000;
 /// Enough for every row that takes 0.5 % of its run.
 const FEWEST_PAGES_PER_RUN: usize = 200;
+/// With pages for more loops, the site of a binary would be too large to publish.
+const MOST_UNTIMED_LOOPS: usize = 50_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shown {
@@ -47,7 +49,23 @@ impl Presence {
             presence.keep_hottest(report, run, report.function_ids().map(Subject::from));
             presence.keep_hottest(report, run, report.loop_ids().map(Subject::from));
         }
+        if report.kind == Kind::Static && report.loops.len() > MOST_UNTIMED_LOOPS {
+            presence.keep_computing(report);
+        }
         presence
+    }
+
+    /// Takes the pages from each function, and from its loops, unless one of those computes in floating point.
+    fn keep_computing(&mut self, report: &Report) {
+        for id in report.function_ids() {
+            let loops = report[id].loops.iter();
+            if !loops.clone().any(|&code| report[code].analysis.flop > Some(0.0)) {
+                for slot in Vec::from_iter(loops.map(|&code| self.slot(code.into())).chain([self.slot(id.into())])) {
+                    let on_page = self.shown.iter_mut().map(|run| &mut run[slot]).filter(|it| **it == Shown::OnPage);
+                    on_page.for_each(|shown| *shown = Shown::InTables);
+                }
+            }
+        }
     }
 
     /// Takes the page from those subjects that a later run has no room for. None loses its first page.
@@ -73,5 +91,28 @@ impl Presence {
 
     pub(crate) fn shown(&self, run: usize, subject: Subject) -> Shown {
         self.shown[run][self.slot(subject)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::{Function, FunctionId, Loop, LoopId, Run};
+
+    #[test]
+    fn a_large_binary_has_pages_only_for_functions_that_compute() {
+        let shown = |kind, count: usize| {
+            let function =
+                |ids: std::ops::Range<usize>| Function { loops: ids.map(LoopId).collect(), ..Function::default() };
+            let code = |id| Loop { function: FunctionId(usize::from(id > 1)), ..Loop::default() };
+            let (functions, loops) = (vec![function(0..2), function(2..count)], (0..count).map(code).collect());
+            let mut report = Report { kind, functions, loops, runs: vec![Run::default()], ..Report::default() };
+            report.loops[0].analysis.flop = Some(2.0);
+            let presence = Presence::new(&report);
+            [LoopId(1).into(), LoopId(2).into(), FunctionId(1).into()].map(|subject| presence.shown(0, subject))
+        };
+        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS + 1), [Shown::OnPage, Shown::InTables, Shown::InTables]);
+        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS), [Shown::OnPage; 3]);
+        assert_eq!(shown(Kind::default(), MOST_UNTIMED_LOOPS + 1), [Shown::OnPage; 3]);
     }
 }
