@@ -1,19 +1,27 @@
 //! Times site builds. `cargo bench --bench site -- hugo [LOOPS]` sets loopbook beside Hugo, which must be on the PATH;
 //! `scale [LOOPS]` compares that size with ten times as many; `formats [WORDS]` and `shapes [WORDS]` time each command
 //! on the inputs whose names hold these words; `write WORDS FOLDER` saves one of those inputs, for a profiler.
-//! `binary [FILE]` sets the export of an ELF file beside `objdump -d`.
+//! `binary [FILE]` sets the export of an ELF file beside `objdump -d`; `given REPORT...` times each command on
+//! reports of your own; `comparing` and `remarks` time those two features.
 
 mod binary;
+mod comparing;
 mod formats;
+mod given;
 mod hugo;
 mod measure;
 mod profile;
+mod remarks;
 mod shapes;
 mod wide;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use self::measure::{BUILD, Cost, cost, fresh, median, pages};
+use rayon::prelude::*;
+
+use self::measure::{BUILD, Cost, LOOPBOOK, clear, cost, files_below, fresh, median, middle, pages};
 use self::profile::Shape;
 use self::shapes::write_book;
 
@@ -28,11 +36,16 @@ fn main() {
         "formats" => wide::time(formats::inputs(), words, folder.path()),
         "shapes" => wide::time(shapes::inputs(), words, folder.path()),
         "binary" => binary::beside_objdump(folder.path(), arguments.get(1)),
+        "comparing" => comparing::time(folder.path()),
+        "remarks" => remarks::time(folder.path()),
+        "given" => given::time(&arguments[1..], folder.path()),
         "write" => {
             let input = formats::inputs().chain(shapes::inputs()).find(|input| input.name.contains(words));
             input.expect("an input has these words").write(arguments.get(2).expect("FOLDER is given").as_ref());
         }
-        other => eprintln!("`{other}` is not `hugo`, `scale`, `formats`, `shapes`, `binary` or `write`"),
+        other => eprintln!(
+            "`{other}` is not `hugo`, `scale`, `formats`, `shapes`, `binary`, `comparing`, `remarks`, `given` or `write`"
+        ),
     }
 }
 
@@ -60,6 +73,22 @@ fn beside_hugo(folder: &Path, loops: usize) {
         rate / hugo_rate,
         built.mebibytes / hugo.mebibytes
     );
+    let writing_s = middle([(); 5].map(|()| write_again(&ours.join("book"), &folder.join("copy"))));
+    println!("Writing loopbook's files from memory, and nothing else, takes {writing_s:.3} s");
+}
+
+/// The seconds that all cores need to write a site's files once more.
+fn write_again(site: &Path, copy: &Path) -> f64 {
+    clear(copy);
+    let read = |file: PathBuf| {
+        let target = copy.join(file.strip_prefix(site).expect("it lies there"));
+        fs::create_dir_all(target.parent().expect("files lie in folders")).expect("the folder can be made");
+        (target, fs::read(file).expect("the file can be read"))
+    };
+    let files: Vec<_> = files_below(site).map(read).collect();
+    let started = Instant::now();
+    files.par_iter().for_each(|(path, bytes)| fs::write(path, bytes).expect("the file can be written"));
+    started.elapsed().as_secs_f64()
 }
 
 fn scale(folder: &Path, loops: usize) {
@@ -76,4 +105,8 @@ fn scale(folder: &Path, loops: usize) {
         large.seconds / small.seconds,
         large.mebibytes / small.mebibytes
     );
+    for (loops, book) in &books {
+        let seconds = middle([(); 5].map(|()| cost(book, &[LOOPBOOK, "advise"]).seconds));
+        println!("advise on {loops} loops takes {seconds:.3} s");
+    }
 }

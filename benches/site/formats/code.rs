@@ -45,7 +45,19 @@ pub(crate) fn remarks(code: &Loop) -> Vec<[String; 3]> {
 /// Its heading, then its numbered lines.
 pub(crate) fn source(function: &Function, &Loop { first, last, .. }: &Loop) -> impl Iterator<Item = String> {
     let heading = [format!("/project/{}: {first} - {last}", function.file), "-".repeat(80), String::new()];
-    let line = |line| format!("{line}:     if (x[i + {line}] > 0.5) y[i] += a * x[i]; /* clip */");
+    let is_fortran = function.file.ends_with(".f90");
+    let line = move |line: usize| {
+        let opened = function.loops.iter().find(|code| code.first == line).map(|code| ["i", "j", "k"][code.depth]);
+        let text = match (opened, function.loops.iter().any(|code| code.last == line), is_fortran) {
+            (Some(index), _, false) => format!("for (int {index} = 0; {index} < n; {index}++) {{"),
+            (Some(index), _, true) => format!("do {index} = 1, n"),
+            (_, true, false) => "}".into(),
+            (_, true, true) => "end do".into(),
+            (.., false) => format!("if (x[i + {line}] > 0.5) y[i] += a * x[i]; /* clip */"),
+            (.., true) => format!("if (x(i + {line}) > 0.5) y(i) = y(i) + a * x(i) ! clip"),
+        };
+        format!("{line}:     {text}")
+    };
     heading.into_iter().chain((first..=last).map(line))
 }
 

@@ -110,43 +110,6 @@ fn a_report_without_loops_names_its_first_target() {
 }
 
 #[test]
-#[ignore = "prints timings; run it in release with --nocapture"]
-fn time_advice_on_large_reports() {
-    for (functions, loops_in_each) in [(1_000, 10), (2, 5_000), (10_000, 10), (2, 50_000)] {
-        let mut fixture = on(64);
-        let count = functions * loops_in_each;
-        for index in 0..count {
-            if index % loops_in_each == 0 {
-                fixture = fixture.function(&format!("f{index}"), "app", lasting(100.0 / f64::from(functions)));
-            }
-            let spec = lasting(100.0 / f64::from(count)).vector(f64::from(index % 11) * 10.0, 25.0, 4.0);
-            let spec = spec
-                .strides(f64::from(index % 3), f64::from(index % 2), 0.0, f64::from(index % 5))
-                .lines(index, index + 3);
-            fixture = fixture.with(if index % 4 == 0 { spec.level(Level::Outermost) } else { spec });
-        }
-        let advice = fixture.advice();
-        let timed = |work: &dyn Fn()| {
-            let once = |_| {
-                let start = std::time::Instant::now();
-                work();
-                start.elapsed()
-            };
-            (0..5).map(once).min().unwrap()
-        };
-        let report = &fixture.report;
-        let advising = timed(&|| drop(std::hint::black_box(super::advise(report, &fixture.settings))));
-        let word = |id: LoopId| {
-            std::hint::black_box(advice.overview(report, id));
-            advice.findings(id).iter().for_each(|it| drop(std::hint::black_box(advice.explain(report, it))));
-        };
-        let wording = timed(&|| report.loop_ids().take(1_000).for_each(word)) / 1_000;
-        println!("{count} loops in {functions} functions: {advising:.1?} to advise, {wording:.1?} to word one");
-        assert!(!advice.plan.items.is_empty());
-    }
-}
-
-#[test]
 fn a_cold_loop_does_not_give_a_hot_function_its_headline() {
     let headline = |loop_s| {
         let mut fixture = on(1).function("evaluate", "app", lasting(50.0)).with(lasting(loop_s).vector(0.0, 25.0, 4.0));
