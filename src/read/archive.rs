@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use flate2::read::MultiGzDecoder;
+use rayon::Scope;
 use zip::ZipArchive;
 
 use super::readers::{READERS, reader_in_folders};
@@ -31,7 +32,10 @@ pub(crate) fn open(path: &Path) -> Result<OpenArchive> {
         let named = zipped::files(files::open(path)?)?.into_iter().map(|(name, file)| Ok((inside(&name)?, file)));
         return Ok(OpenArchive::new(path, named.collect::<Result<Vec<_>>>()?));
     }
-    let read = |linked: &_| TarFiles::read(open_tar(BufReader::new(files::open(path)?), &start), linked);
+    let read = |linked: &_| {
+        let tar = open_tar(BufReader::new(files::open(path)?), &start);
+        rayon::in_place_scope(|scope| TarFiles::read(tar, linked, scope))
+    };
     let mut found = read(&HashSet::new())?;
     // A link comes after its file, which may have been passed over by then.
     if !found.missed.is_empty() {
@@ -95,7 +99,7 @@ struct TarFiles {
 
 impl TarFiles {
     /// The files in `linked` are kept whatever they hold.
-    fn read(mut tar: tar::Archive<impl Read>, linked: &HashSet<PathBuf>) -> Result<Self> {
+    fn read(mut tar: tar::Archive<impl Read>, linked: &HashSet<PathBuf>, scope: &Scope) -> Result<Self> {
         let (mut found, mut bytes, mut sizes) = (Self::default(), 0_u64, HashMap::new());
         for (index, entry) in tar.entries().map_err(damaged)?.enumerate() {
             let entry = entry.map_err(damaged)?;
@@ -108,9 +112,9 @@ impl TarFiles {
             let name = entry.path().map_err(damaged)?.into_owned();
             if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 let name = inside(&name)?;
-                if let Some(file) = keep(entry, size, linked.contains(&name) || is_read_by_name(&name))? {
+                if let Some(contents) = keep(entry, size, linked.contains(&name) || is_read_by_name(&name))? {
                     sizes.insert(name.clone(), size);
-                    found.kept.insert(name, file);
+                    found.kept.insert(name, hold(contents, scope));
                 }
             } else if kind.is_hard_link() {
                 let (name, target) =
@@ -135,7 +139,7 @@ impl TarFiles {
 }
 
 /// `None` for an entry that is neither wanted nor a report by itself.
-fn keep(mut entry: impl Read, size: u64, is_wanted: bool) -> Result<Option<Unpack>> {
+fn keep(mut entry: impl Read, size: u64, is_wanted: bool) -> Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     if !is_wanted {
         entry.by_ref().take(START_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
@@ -145,13 +149,20 @@ fn keep(mut entry: impl Read, size: u64, is_wanted: bool) -> Result<Option<Unpac
     }
     bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));
     entry.read_to_end(&mut bytes).map_err(unreadable)?;
-    // Packing it again takes less time than the system needs to supply the fresh memory that this saves.
-    let (length, packed) = (bytes.len(), lz4_flex::block::compress(&bytes).into_boxed_slice());
-    Ok(Some(Arc::new(move |most: u64| {
-        let mut bytes = lz4_flex::block::decompress(&packed, length).expect("it was packed here");
+    Ok(Some(bytes))
+}
+
+/// Packs a file again on another thread, which takes less time than the system needs to supply the memory that this
+/// saves. It can be read once the `scope` has ended.
+fn hold(bytes: Vec<u8>, scope: &Scope) -> Unpack {
+    let (length, packed) = (bytes.len(), Arc::new(OnceLock::new()));
+    let filled = Arc::clone(&packed);
+    scope.spawn(move |_| _ = filled.set(lz4_flex::block::compress(&bytes).into_boxed_slice()));
+    Arc::new(move |most: u64| {
+        let mut bytes = lz4_flex::block::decompress(packed.wait(), length).expect("it was packed here");
         bytes.truncate(most.try_into().unwrap_or(usize::MAX));
         Ok(bytes)
-    })))
+    })
 }
 
 /// An entry's path from the archive's folder.
