@@ -9,6 +9,7 @@ mod dependence;
 mod directive;
 mod fortran;
 mod locate;
+mod name_index;
 mod parsed;
 mod polynomial;
 mod queries;

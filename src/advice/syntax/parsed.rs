@@ -1,9 +1,11 @@
 //! A file, or some lines of one, with its tree.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::construct::{ByteRange, Construct, Dialect, SyntaxKind, words};
 use super::directive::{self, Directive};
+use super::name_index::NameIndex;
 use super::{c, fortran, trees};
 
 /// A longer text is not read.
@@ -19,6 +21,7 @@ pub(crate) struct ParsedSource {
     /// The functions that the machine code calls, which tells some of Fortran's calls from arrays.
     pub called: Vec<String>,
     line_starts: Vec<usize>,
+    names: OnceCell<NameIndex>,
 }
 
 impl ParsedSource {
@@ -42,7 +45,16 @@ impl ParsedSource {
             root
         })?;
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Some(Self { text, dialect, root, directives, first_line, called: Vec::new(), line_starts })
+        Some(Self {
+            text,
+            dialect,
+            root,
+            directives,
+            first_line,
+            called: Vec::new(),
+            line_starts,
+            names: OnceCell::new(),
+        })
     }
 
     pub(crate) fn is_fortran(&self) -> bool {
@@ -103,13 +115,20 @@ impl ParsedSource {
         found.filter(|it| it.is_function() && it.word == name).collect()
     }
 
+    pub(super) fn names(&self) -> &NameIndex {
+        self.names.get_or_init(|| NameIndex::of(&self.root))
+    }
+
     /// What declares a name as it is seen from a byte, the nearest first. Fields and globals come last.
     pub(crate) fn declarations<'a>(&'a self, name: &str, at: usize) -> impl Iterator<Item = &'a Construct> {
+        let declares = self.names().declares(name);
         let scopes = Vec::from_iter(self.holding(at)).into_iter().rev().flat_map(|scope| &scope.parts);
         let near = scopes
+            .filter(move |it| declares(it))
             .flat_map(|it| it.all_but(|it| it.form != SyntaxKind::Sequence))
             .filter(move |it| it.span.start <= at);
-        let far = self.root.all_but(|it| it.is_function() || it.is_loop() || it.form == SyntaxKind::Block);
+        let is_scope = |it: &Construct| it.is_function() || it.is_loop() || it.form == SyntaxKind::Block;
+        let far = self.root.all_but(move |it| is_scope(it) || !declares(it));
         near.chain(far).filter(move |it| it.word == name && it.variable().is_some())
     }
 

@@ -37,7 +37,7 @@ impl UseFinder<'_> {
 
     /// A pointer that its function sets once, before the statements, to a place in another array.
     fn earlier_alias(&self, name: &str, at: usize, steps: usize) -> Option<Alias> {
-        let source = self.source;
+        let source = Some(self.source).filter(|source| source.names().may_be_set(name))?;
         let function = source.holding(at).filter(|it| it.is_function()).last()?;
         let sets = |it: &&Construct| match &it.form {
             SyntaxKind::Declare(variable) => it.word == name && variable.is_pointer && !it.parts.is_empty(),
