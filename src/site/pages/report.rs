@@ -6,7 +6,7 @@ use tera::Value;
 use super::{Tab, run_tabs};
 use crate::advice::{Advice, Slice};
 use crate::book::address;
-use crate::profile::{Report, Run, WallSource};
+use crate::profile::{Kind, Report, Run, WallSource};
 use crate::site::chart::Chart;
 use crate::site::parts::charts::{breakdown_chart, ink};
 use crate::site::parts::figures::categories;
@@ -42,6 +42,8 @@ struct View<'a> {
     /// The flame graph shows calls, and not only functions with their loops.
     has_calls: bool,
     has_threads: bool,
+    /// It is a binary with too many loops to give each a page.
+    lacks_pages: bool,
     timeline: Option<TimelineView>,
     hottest: Option<Table>,
     build: BuildView,
@@ -119,6 +121,7 @@ fn view<'a>(frame: &Frame<'a>) -> View<'a> {
         has_calls: calls.is_some(),
         flame: calls.or_else(|| flame::of_run(frame)),
         has_threads: run.threads > Some(1) && !run.is_pure_mpi(),
+        lacks_pages: report.kind == Kind::Static && report.loop_ids().any(|id| frame.shows(id) && !frame.has_page(id)),
         timeline: timeline::view(frame),
         hottest: hottest_functions(frame, run),
         build: flags::view(frame),
