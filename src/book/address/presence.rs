@@ -49,7 +49,8 @@ impl Presence {
             presence.keep_hottest(report, run, report.function_ids().map(Subject::from));
             presence.keep_hottest(report, run, report.loop_ids().map(Subject::from));
         }
-        if report.kind == Kind::Static && report.loops.len() > MOST_UNTIMED_LOOPS {
+        let is_binary = report.kind == Kind::Static && report.loops.iter().all(|code| code.facts.is_some());
+        if is_binary && report.loops.len() > MOST_UNTIMED_LOOPS {
             presence.keep_computing(report);
         }
         presence
@@ -101,18 +102,26 @@ mod tests {
 
     #[test]
     fn a_large_binary_has_pages_only_for_functions_that_compute() {
-        let shown = |kind, count: usize| {
+        let shown = |kind, count: usize, is_read: bool| {
             let function =
                 |ids: std::ops::Range<usize>| Function { loops: ids.map(LoopId).collect(), ..Function::default() };
-            let code = |id| Loop { function: FunctionId(usize::from(id > 1)), ..Loop::default() };
+            let code = |id| Loop {
+                function: FunctionId(usize::from(id > 1)),
+                facts: is_read.then(Box::default),
+                ..Loop::default()
+            };
             let (functions, loops) = (vec![function(0..2), function(2..count)], (0..count).map(code).collect());
             let mut report = Report { kind, functions, loops, runs: vec![Run::default()], ..Report::default() };
             report.loops[0].analysis.flop = Some(2.0);
             let presence = Presence::new(&report);
             [LoopId(1).into(), LoopId(2).into(), FunctionId(1).into()].map(|subject| presence.shown(0, subject))
         };
-        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS + 1), [Shown::OnPage, Shown::InTables, Shown::InTables]);
-        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS), [Shown::OnPage; 3]);
-        assert_eq!(shown(Kind::default(), MOST_UNTIMED_LOOPS + 1), [Shown::OnPage; 3]);
+        assert_eq!(
+            shown(Kind::Static, MOST_UNTIMED_LOOPS + 1, true),
+            [Shown::OnPage, Shown::InTables, Shown::InTables]
+        );
+        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS, true), [Shown::OnPage; 3]);
+        assert_eq!(shown(Kind::Static, MOST_UNTIMED_LOOPS + 1, false), [Shown::OnPage; 3]);
+        assert_eq!(shown(Kind::default(), MOST_UNTIMED_LOOPS + 1, true), [Shown::OnPage; 3]);
     }
 }
