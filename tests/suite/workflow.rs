@@ -47,7 +47,7 @@ fn the_workflow_builds_a_public_site_posts_the_plan_and_gates() {
 
     let posted: Vec<_> = summary.split("](<").skip(1).map(|rest| rest.split('>').next().unwrap().to_owned()).collect();
     let mut not_found = attributes(&book.read("temp/site/404.html"), "href");
-    not_found.retain(|link| !link.starts_with('#'));
+    not_found.retain(|link| !link.starts_with('#') && !link.starts_with("data:"));
     assert!(!posted.is_empty() && !not_found.is_empty());
     for link in posted.iter().chain(&not_found) {
         let page = link.strip_prefix("https://example.org/solver/").unwrap_or_else(|| panic!("{link}"));
