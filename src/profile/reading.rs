@@ -1,7 +1,7 @@
 //! Our own reading of a loop, as the columns that rules and tables use.
 
 use super::facts::{Gather, LoopFacts, Stream, StreamKind, Version};
-use super::{Analyser, Analysis, Loop, Role, Strides};
+use super::{Analyser, Analysis, Instruction, Loop, Role, Strides};
 
 impl Loop {
     /// Keeps the columns that the report has, and else takes ours for them.
@@ -18,6 +18,12 @@ impl Loop {
     /// What advice rests on: ours wherever we could read the code.
     pub(crate) fn trusted_analysis(&self) -> &Analysis {
         self.own_analysis.as_deref().unwrap_or(&self.analysis)
+    }
+
+    /// The instruction of its listing that starts the next iteration.
+    pub(crate) fn closing_branch(&self) -> Option<&Instruction> {
+        let address = self.facts.as_ref()?.closing_branch;
+        self.listing.assembly.iter().find(|it| it.address == address)
     }
 }
 

@@ -17,8 +17,7 @@ pub(crate) fn own_line(report: &Report, code: &Loop) -> Option<u32> {
 /// The same without the source, where its closing branch tells best.
 pub(crate) fn likely_line(code: &Loop) -> Option<u32> {
     let place = code.place.as_ref()?;
-    let branch = code.facts.as_ref().map(|facts| facts.closing_branch);
-    let line = code.listing.assembly.iter().find(|it| Some(it.address) == branch).and_then(|it| it.line);
+    let line = code.closing_branch().and_then(|it| it.line);
     // Fortran's compilers may credit that branch to `end do`.
     let is_fortran = Language::of_file(&place.file) == Some(Language::Fortran);
     Some(line.filter(|line| !is_fortran && (place.first..=place.last).contains(line)).unwrap_or(place.first))

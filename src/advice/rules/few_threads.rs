@@ -1,7 +1,7 @@
 //! A small part of the threads works while the others wait.
 
 use super::prelude::*;
-use super::serial_code::{EXAMPLES, SHARING_OUT, idle_threads, share_out};
+use super::serial_code::{EXAMPLES, ONE_THREAD, SHARING_OUT, idle_threads, share_out};
 
 pub(crate) static RULE: Rule = Rule {
     id: "few-threads",
@@ -19,14 +19,7 @@ pub(crate) static RULE: Rule = Rule {
             is already parallel, look for a `num_threads` clause or for too few iterations.",
         ..SHARING_OUT
     },
-    logic: Logic::Row(RowLogic {
-        stage: Stage::Threads,
-        confidence: Confidence::High,
-        columns: &[&THREADS, &LONGEST, &COVERAGE],
-        sweeping: false,
-        test,
-        word,
-    }),
+    logic: Logic::Row(RowLogic { test, word, ..ONE_THREAD }),
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {

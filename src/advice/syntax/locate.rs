@@ -54,9 +54,8 @@ impl ParsedSource {
         if !code.has_inner_loops() {
             near.reverse();
         }
-        let branch = code.facts.as_ref().map(|facts| facts.closing_branch);
-        let closing = code.listing.assembly.iter().find(|it| Some(it.address) == branch);
-        let closing = closing.filter(|it| it.file.as_deref().is_none_or(|file| file == place.file_name()));
+        let closing =
+            code.closing_branch().filter(|it| it.file.as_deref().is_none_or(|file| file == place.file_name()));
         let closes = |it: &&&Construct| {
             let header_end = it.header().map_or(it.span.start, |header| header.span.end);
             closing.and_then(|it| it.line).is_some_and(|line| {

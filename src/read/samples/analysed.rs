@@ -87,9 +87,14 @@ impl Analysed {
         instructions
     }
 
-    /// A loop's instructions, without those of its inner loops.
-    pub(crate) fn body(&self, code: usize, elf: &Elf) -> Vec<Instruction> {
-        let all = self.instructions(elf).into_iter().zip(&self.placed);
-        all.filter(|(_, placed)| placed.code() == Some(code)).map(|(instruction, _)| instruction).collect()
+    /// The instructions of each loop, without those of its inner loops.
+    pub(crate) fn bodies(&self, elf: &Elf) -> Vec<Vec<Instruction>> {
+        let mut bodies = vec![Vec::new(); self.loops.len()];
+        for (instruction, placed) in self.instructions(elf).into_iter().zip(&self.placed) {
+            if let Some(code) = placed.code() {
+                bodies[code].push(instruction);
+            }
+        }
+        bodies
     }
 }

@@ -139,14 +139,16 @@ impl Describer {
             let Some((symbol, analysed)) = self.program.own(sample.frame) else { continue };
             let Some(code) = analysed.at(sample.frame.address).and_then(Placed::code) else { continue };
             if let Some(&position) = self.tables.loops.get(&(symbol, code)) {
-                by_loop.entry(position).or_insert((analysed, code, Vec::new())).2.push(sample);
+                by_loop.entry(position).or_insert((symbol, analysed, code, Vec::new())).3.push(sample);
             }
         }
-        by_loop.retain(|_, (_, _, samples)| samples.len() >= LEAST_SAMPLES);
-        let observed = by_loop.into_iter().filter_map(|(position, (analysed, code, samples))| {
-            let body = analysed.body(code, self.program.elf(samples[0].frame.binary)?);
+        by_loop.retain(|_, (.., samples)| samples.len() >= LEAST_SAMPLES);
+        let mut bodies = HashMap::new();
+        let observed = by_loop.into_iter().filter_map(|(position, (symbol, analysed, code, samples))| {
+            let elf = self.program.elf(symbol.0)?;
+            let body = &bodies.entry(symbol).or_insert_with(|| analysed.bodies(elf))[code];
             let is_innermost = analysed.loops.iter().all(|(facts, _)| facts.parent != Some(code));
-            Some((position, observe(&analysed.loops[code].0, &body, is_innermost, &samples, (reservoir, period_ns))?))
+            Some((position, observe(&analysed.loops[code].0, body, is_innermost, &samples, (reservoir, period_ns))?))
         });
         observed.collect()
     }

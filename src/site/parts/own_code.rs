@@ -165,9 +165,7 @@ fn loop_times(inside: &[Node<'_>], shown: &ShownSource<'_>) -> HashMap<ShownLine
 
 /// The `for` that a loop's closing branch comes from. Its first line may be that of a function inlined into it.
 fn closing_head(row: &Row<'_>, shown: &ShownSource<'_>) -> Option<ShownLine> {
-    let code = &row.report[row.subject.as_loop()?];
-    let branch = code.facts.as_ref()?.closing_branch;
-    let branch = code.listing.assembly.iter().find(|it| it.address == branch)?;
+    let branch = row.report[row.subject.as_loop()?].closing_branch()?;
     shown.line(branch.file.as_deref(), branch.line?).filter(|&line| shown.loop_head(line) == Some(line))
 }
 

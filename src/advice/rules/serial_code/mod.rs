@@ -28,14 +28,16 @@ pub(crate) static RULE: Rule = Rule {
             pass lasts under 5 µs is too short to share, so only a loop around its call can be.",
         ..SHARING_OUT
     },
-    logic: Logic::Row(RowLogic {
-        stage: Stage::Threads,
-        confidence: Confidence::High,
-        columns: &[&THREADS, &LONGEST, &COVERAGE],
-        sweeping: false,
-        test,
-        word,
-    }),
+    logic: Logic::Row(ONE_THREAD),
+};
+
+pub(super) const ONE_THREAD: RowLogic = RowLogic {
+    stage: Stage::Threads,
+    confidence: Confidence::High,
+    columns: &[&THREADS, &LONGEST, &COVERAGE],
+    sweeping: false,
+    test,
+    word,
 };
 
 fn test(input: &RuleInput) -> Option<Estimate> {
