@@ -8,7 +8,7 @@ use crate::profile::toolchain::Toolchains;
 use crate::profile::{FunctionId, LoopId, Report, Row, Run, Subject};
 use crate::text::Text;
 
-/// No plan claims more than this part of the sampled run.
+/// No plan claims more than this part of the time in which the program ran.
 const CEILING: f64 = 0.95;
 /// A gain below this part of the run is not worth a line.
 const CUT_OFF: f64 = 0.005;
@@ -141,8 +141,13 @@ impl<'a> RunContext<'a> {
         self.part_of_run_s(CUT_OFF).max(CUT_OFF_S)
     }
 
+    /// All that changes to the program can shorten: its own code, the kernel's work for it, and waiting for a core.
+    pub(crate) fn running_s(self) -> Option<f64> {
+        Some((self.profiled_s()? + self.unsampled_kernel_s()) * self.stretch())
+    }
+
     pub(crate) fn ceiling_s(self) -> f64 {
-        CEILING * self.profiled_s().unwrap_or(0.0) * self.stretch()
+        CEILING * self.running_s().unwrap_or(0.0)
     }
 
     pub(crate) fn has_threads(self, at_least: u32) -> bool {

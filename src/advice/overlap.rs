@@ -72,7 +72,7 @@ impl FindingGains {
     /// What is left of a gain on the whole run once all that is counted has paid in full.
     fn after_all(&self, context: RunContext, gain: Gain) -> Gain {
         let saved_s: f64 = self.counted.iter().map(|gain| gain.high_s).sum();
-        gain.scaled(context.profiled_s().map_or(0.0, |run_s| 1.0 - saved_s / (run_s * context.stretch())))
+        gain.scaled(context.running_s().map_or(0.0, |run_s| 1.0 - saved_s / run_s))
             .at_most(context.ceiling_s() - saved_s)
     }
 

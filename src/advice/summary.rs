@@ -46,6 +46,7 @@ fn time_spent(context: RunContext, wall_s: f64, slices: &[Slice]) -> Text {
     let has_loops = context.has_loops();
     let has_serial_code =
         slices.iter().any(|slice| slice.spent == Spent::SerialCode && slice.percent >= SMALLEST_NAMED_PERCENT);
+    let has_kernel = 100.0 * context.unsampled_kernel_s() / wall_s >= SMALLEST_NAMED_PERCENT;
     let named = slices.iter().filter(|slice| slice.percent >= SMALLEST_NAMED_PERCENT).map(|slice| {
         let place = match slice.spent {
             Spent::Loops => "in loops",
@@ -53,6 +54,7 @@ fn time_spent(context: RunContext, wall_s: f64, slices: &[Slice]) -> Text {
             Spent::SerialCode => "in code that leaves most threads idle",
             Spent::OutsideLoops if has_loops => "in the program's other code",
             Spent::OutsideLoops => "in the program's functions",
+            Spent::Libraries if has_kernel => "in the kernel or in libraries",
             Spent::Libraries => "in libraries",
             Spent::Waiting if has_serial_code => "in other waiting",
             Spent::Waiting => "waiting",

@@ -115,6 +115,15 @@ mod tests {
     }
 
     #[test]
+    fn may_save_more_than_was_sampled() {
+        let mut fixture =
+            faulting(90_000_000, 1_000).changed(|run| (run.threads, run.profiled_s) = (Some(1), Some(10.0)));
+        let items = fixture.advice().plan.items;
+        let item = items.iter().find(|item| *item.lead.rule == RULE).unwrap();
+        assert!(item.gain.low_s == 30.0 && item.gain.high_s > 50.0, "{:?}", item.gain);
+    }
+
+    #[test]
     fn spares_memory_that_is_touched_once_and_other_work_of_the_kernel() {
         assert!(!faulting(90_000_000, 80_000_000).fires(&RULE));
         assert!(!faulting(9_000, 1_000).fires(&RULE));

@@ -66,7 +66,10 @@ mod tests {
         let fixture =
             || on(4).changed(|run| (run.profiled_s, run.sampling) = (Some(60.0), Some(sampling.clone().into())));
         assert_says(&fixture().words(&RULE), &["30.0 s in the kernel"]);
-        assert_says(&fixture().advice().summary[0].to_string(), &["30 % in libraries", "10 % not running"]);
+        assert_says(
+            &fixture().advice().summary[0].to_string(),
+            &["30 % in the kernel or in libraries", "10 % not running"],
+        );
     }
 
     #[test]
