@@ -10,7 +10,6 @@ use super::recipe::{Recipe, Tweak, distinct};
 use super::results::Aim;
 use super::workshop::Workshop;
 use crate::advice::{self, Advice, Edit, FixKind, Offer};
-
 use crate::profile::Report;
 use crate::text::counted;
 
@@ -66,11 +65,18 @@ pub(super) fn of(
     let sources = SourceFinder { report, texts, workshop: RefCell::new(workshop), found: RefCell::default() };
     let ways: Vec<Vec<Tweak>> = offers.iter().map(|offer| ways_to(offer, &advice, &sources)).collect();
 
+    let has_threads = run.threads > Some(1) && run.processes <= Some(1);
+    let settings = |offer: &Offer| {
+        let settings = offer.fixes.iter().flat_map(|fix| flags::settings_for_fix(fix.kind, has_threads));
+        Vec::from_iter(settings.map(|tweak| Tweak { aims: aims(offer, report), ..tweak }))
+    };
+
     let mut ranked = Vec::new();
     for (offer, ways) in offers.iter().zip(&ways) {
         let (mut promise_s, most_s) = gain_s(offer);
-        for way in ways {
-            add(&mut ranked, TrialCandidate { promise_s, most_s, ..way.clone().into() });
+        // A setting does not travel with the program, so it comes last where an edit or a flag may save the same time.
+        for way in if ways.is_empty() { settings(offer) } else { ways.clone() } {
+            add(&mut ranked, TrialCandidate { promise_s, most_s, ..way.into() });
             promise_s *= DECAY;
         }
     }
@@ -87,12 +93,8 @@ pub(super) fn of(
             ranked.push(Tweak { fixes: vec![FixKind::Flags], ..tweak }.into());
         }
     }
-    // They do not travel with the program, so they get only what no change to it can save.
-    let has_threads = run.threads > Some(1) && run.processes <= Some(1);
-    for offer in offers.iter().filter(|offer| gain_s(offer).1 >= LEAST_SHARE_ALONE * wall_s) {
-        let settings = offer.fixes.iter().flat_map(|fix| flags::settings_for_fix(fix.kind, has_threads));
-        settings.for_each(|tweak| add(&mut ranked, Tweak { aims: aims(offer, report), ..tweak }.into()));
-    }
+    let large = offers.iter().filter(|offer| gain_s(offer).1 >= LEAST_SHARE_ALONE * wall_s);
+    large.flat_map(settings).for_each(|tweak| add(&mut ranked, tweak.into()));
     ranked
 }
 

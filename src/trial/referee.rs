@@ -26,7 +26,7 @@ pub(super) struct Contender {
     pub recipe: Recipe,
     pub texts: FileTexts,
     pub patch: Option<String>,
-    pub built: Built,
+    pub built: Rc<Built>,
 }
 
 /// Why a variant is out, with its log.
@@ -69,6 +69,7 @@ impl<'a> Referee<'a> {
                 return Err(Error::new(format!("the check rejects the program as it is. {log}")));
             }
         }
+        let built = Rc::new(built);
         let baseline = Rc::new(Contender { recipe: Recipe::default(), texts: FileTexts::new(), patch: None, built });
         let expected = ExpectedOutput::new(&execution, request.tolerance);
         Ok((Self { workshop, baseline, baseline_s: vec![execution.seconds], expected, request, tell }, recording))
@@ -91,15 +92,19 @@ impl<'a> Referee<'a> {
         both.map_err(|log| Disqualification(TrialVerdict::DoesNotApply, log))
     }
 
-    pub(super) fn build(&mut self, recipe: Recipe, step: &str) -> Judged<Contender> {
+    /// A variant that differs from `known` only in its settings shares that one's build.
+    pub(super) fn build(&mut self, recipe: Recipe, known: &Contender, step: &str) -> Judged<Contender> {
         (self.tell)(TrialEvent::Step(step));
         let (texts, patch) = match self.sources(&recipe) {
             Ok(sources) => sources,
             Err(out) => return Ok(Err(out)),
         };
+        if texts == known.texts && recipe.flags() == known.recipe.flags() {
+            return Ok(Ok(Contender { recipe, texts, patch, built: known.built.clone() }));
+        }
         let built = self.workshop.build(&recipe.flags(), &texts, 60.0 + 10.0 * self.baseline.built.seconds)?;
         let built = built.map_err(|log| Disqualification(TrialVerdict::DoesNotBuild, log));
-        Ok(built.map(|built| Contender { recipe, texts, patch, built }))
+        Ok(built.map(|built| Contender { recipe, texts, patch, built: Rc::new(built) }))
     }
 
     /// `None` if the run does not succeed.

@@ -55,7 +55,7 @@ impl TrialSearch<'_> {
                 continue;
             }
             let step = format!("Building without this: {}", dropped.title);
-            let Ok(without) = self.referee.build(Recipe(rest), &step)? else { continue };
+            let Ok(without) = self.referee.build(Recipe(rest), &holder, &step)? else { continue };
             let Leader { mut speedup, trial, threads, .. } = *self.leader();
             let mut recording = self.leader().recording.clone();
             if !without.is_same_as(&holder) {

@@ -7,7 +7,6 @@ use super::{Leader, TrialSearch};
 use crate::measure::stats::Median;
 use crate::support::error::Result;
 use crate::trial::candidates::TrialCandidate;
-
 use crate::trial::recipe::{Recipe, Tweak};
 use crate::trial::referee::{Contender, Disqualification, Score};
 use crate::trial::results::{Trial, TrialVerdict};
@@ -73,7 +72,7 @@ impl TrialSearch<'_> {
         let (own, whole) = (&candidate.recipe, below.recipe.then(&candidate.recipe));
         let patch = self.referee.sources(&whole).ok().and_then(|(_, patch)| patch);
         let trial = Trial { patch, ..own.trial_on(&below.recipe) };
-        match self.referee.build(whole, &format!("Building: {}", trial.title))? {
+        match self.referee.build(whole, &below, &format!("Building: {}", trial.title))? {
             Ok(variant) => self.conclude_unless_new(Entrant { candidate, variant, trial }),
             Err(Disqualification(verdict, log)) => {
                 self.add(Trial { verdict, log: Some(log), ..trial }, own).map(|_| None)

@@ -199,16 +199,25 @@ impl TrialSearch<'_> {
         if self.leaders.len() > 1 { TURNS * (self.referee.baseline_s() + self.leader_s()) } else { 0.0 }
     }
 
+    /// What it takes to build so many candidates and time them against the leader, with the reserve.
+    fn heat_s(&self, size: usize) -> f64 {
+        let (turns_s, build_s) = (TURNS * self.leader_s(), self.leader().variant.built.seconds);
+        self.reserve_s() + turns_s + size as f64 * (build_s + turns_s)
+    }
+
     /// For how many candidates there is time.
     fn affordable(&self) -> usize {
-        let (turns_s, build_s) = (TURNS * self.leader_s(), self.leader().variant.built.seconds);
-        ((self.left_s() - self.reserve_s() - turns_s) / (build_s + turns_s)) as usize
+        ((self.left_s() - self.heat_s(0)) / (self.heat_s(1) - self.heat_s(0))) as usize
     }
 
     fn note_untried(&mut self, queue: &[TrialCandidate]) {
         if let Some(next) = queue.first() {
             let (count, next) = (counted(queue.len(), "change"), next.recipe.title());
-            self.trials.notes.push(format!("The budget had no room for {count}; the next was to {next}."));
+            let enough_s = (self.request.budget_seconds - self.left_s() + self.heat_s(1)).ceil();
+            self.trials.notes.push(format!(
+                "The budget had no room for {count}; the next was to {next}. \
+                 To try that, shorten the run or give a `--budget-seconds` above {enough_s}."
+            ));
         }
     }
 

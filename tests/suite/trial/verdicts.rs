@@ -60,3 +60,27 @@ fn files_are_judged_by_the_check_and_silence_is_not_the_same_output() {
     assert_eq!(trials["best"]["output"], "passes-check");
     assert_eq!(scene.with_patches(&[], &changes[..1])["best"]["output"], "unchecked");
 }
+
+#[test]
+#[ignore = "times programs"]
+fn a_setting_is_ranked_by_its_finding_and_takes_no_build() {
+    let scene = scene();
+    scene.0.copy("tests/programs/fresh_pages.c", "project/app.c");
+    // The second build and any later one fail.
+    let build = format!("mkdir {} && cc -O3 -march=native app.c -o app", scene.0.path("built").display());
+    let trials = scene.trials(&["--build", &build, "--run", "./app"]);
+    let mut in_order = trials["trials"].as_array().unwrap().iter();
+    let mut next = |words| in_order.find(|it| it["title"].as_str().unwrap().contains(words)).map(|it| &it["verdict"]);
+    assert_eq!([next("mmap_threshold"), next("-ffast-math")].map(Option::unwrap), ["faster", "does-not-build"]);
+}
+
+#[test]
+fn a_budget_that_is_too_short_names_one_that_would_do() {
+    let scene = scene();
+    scene.0.write("project/app.c", APP.replace("usleep(wait)", "sleep(3)"));
+    let trials = scene.with_patches(&[&COMMANDS[..], &["--budget-seconds=20"]].concat(), &[("sleep(3)", "")]);
+    let note = trials["notes"][0].as_str().unwrap();
+    let enough_s: f64 = note.trim_end_matches('.').rsplit(' ').next().unwrap().parse().unwrap();
+    // The recorded run, and three turns of the baseline and the variant.
+    assert!(verdicts(&trials).is_empty() && enough_s > 7.0 * 3.0, "{note}");
+}
