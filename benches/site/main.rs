@@ -38,7 +38,7 @@ fn main() {
         "binary" => binary::beside_objdump(folder.path(), arguments.get(1)),
         "comparing" => comparing::time(folder.path()),
         "remarks" => remarks::time(folder.path()),
-        "given" => given::time(&arguments[1..], folder.path()),
+        "given" => wide::time(given::inputs(&arguments[1..]), "", folder.path()),
         "write" => {
             let input = formats::inputs().chain(shapes::inputs()).find(|input| input.name.contains(words));
             input.expect("an input has these words").write(arguments.get(2).expect("FOLDER is given").as_ref());

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::measure::{BUILD, LOOPBOOK, clear, cost, files_below, fresh, median, middle, pages, sizes, write};
+use crate::measure::{BUILD, Cost, LOOPBOOK, clear, cost, files_below, fresh, median, middle, pages, sizes, write};
 
 pub(crate) struct Input {
     pub name: String,
@@ -29,6 +29,8 @@ impl Input {
 }
 
 const CHAPTER: &str = "content/notes.md";
+/// What takes longer is timed only once.
+const LONG_S: f64 = 5.0;
 
 pub(crate) fn time(inputs: impl Iterator<Item = Input>, words: &str, book: &Path) {
     println!(
@@ -37,11 +39,11 @@ pub(crate) fn time(inputs: impl Iterator<Item = Input>, words: &str, book: &Path
     for input in inputs.filter(|input| input.name.contains(words)) {
         let report = input.write(book);
         let megabytes = sizes(&book.join("content"), "").iter().sum::<u64>() as f64 / 1e6;
-        let built = median(&[(); 3].map(|()| fresh(book, &BUILD)));
+        let built = typical(|| fresh(book, &BUILD));
         let (count, _) = pages(&book.join("book"));
         assert!(count >= input.least_pages, "{} gives only {count} pages", input.name);
 
-        let seconds = |command: &[&str]| format!("{:.2}", middle([(); 3].map(|()| cost(book, command).seconds)));
+        let seconds = |command: &[&str]| format!("{:.2}", typical(|| cost(book, command)).seconds);
         let others = ["check", "advise", "export"].map(|command| seconds(&[LOOPBOOK, command])).join(" | ");
         let path = report.to_string_lossy();
         let diff = if input.is_timed { seconds(&[LOOPBOOK, "diff", &path, &path]) } else { "–".into() };
@@ -52,6 +54,11 @@ pub(crate) fn time(inputs: impl Iterator<Item = Input>, words: &str, book: &Path
         );
         clear(book);
     }
+}
+
+fn typical(run: impl Fn() -> Cost) -> Cost {
+    let first = run();
+    if first.seconds > LONG_S { first } else { median(&[first, run(), run()]) }
 }
 
 /// The seconds from saving a chapter until `serve` has the new site, and the same when a report is saved with it.
