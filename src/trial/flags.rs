@@ -73,7 +73,11 @@ pub(super) fn target(toolchain: Toolchain) -> Option<Tweak> {
     let tweak = advised(Action::Target, if is_intel { toolchain } else { Toolchain { cpu: None, ..toolchain } })?;
     let is_native = tweak.flags.iter().any(|flag| !flag.starts_with("-O"));
     let assumes = is_native.then(|| "The program must be built on the kind of processor that runs it.".into());
-    Some(Tweak { fixes: vec![FixKind::Flags], assumes: Vec::from_iter(assumes), changes_rounding: is_native, ..tweak })
+    // Only fused multiply-adds round differently on the new target, and Rust makes none by itself.
+    let fuses = is_native && toolchain.language != Some(Language::Rust);
+    let unfused = || Box::new(adding(tweak.flags.iter().map(String::as_str).chain([NO_FUSING]), "", false));
+    let (fixes, assumes, exact) = (vec![FixKind::Flags], Vec::from_iter(assumes), fuses.then(unfused));
+    Some(Tweak { fixes, assumes, changes_rounding: is_native, exact, ..tweak })
 }
 
 /// As the advice spells it, if that takes no change to the source.
@@ -85,6 +89,7 @@ fn advised(action: Action, toolchain: Toolchain) -> Option<Tweak> {
     Some(adding(flags, &caveat, changes_rounding)).filter(|tweak| !tweak.flags.is_empty())
 }
 
+const NO_FUSING: &str = "-ffp-contract=off";
 const NO_TRAPS: &str = "The program must not test or trap floating-point exceptions.";
 const FAST_MATH_ASSUMES: &str = "With `-ffast-math`, no value may be NaN or infinite, tiny values become 0, and \
     arithmetic is reordered in the whole program, which defeats compensated sums.";

@@ -23,6 +23,8 @@ pub(super) struct Tweak {
     pub user_patch: Option<UserPatch>,
     pub assumes: Vec<String>,
     pub changes_rounding: bool,
+    /// The same change with the rounding kept, for a program whose output allows no other.
+    pub exact: Option<Box<Tweak>>,
     /// The position of the trial that took it into the best combination.
     pub trial: Option<usize>,
 }
@@ -38,6 +40,13 @@ impl Tweak {
         let edits = Vec::from_iter(self.edits.iter().map(|(path, edit)| (path, lines(edit))));
         let flags = if self.edits.is_empty() { &self.flags[..] } else { &[] };
         format!("{:?}", (flags, &self.settings, edits, &self.user_patch))
+    }
+
+    /// Becomes its exact form, if it has one.
+    pub(super) fn keep_rounding(&mut self) {
+        if let Some(exact) = self.exact.take() {
+            (self.title, self.flags, self.changes_rounding) = (exact.title, exact.flags, false);
+        }
     }
 
     pub(super) fn is_threaded(&self) -> bool {

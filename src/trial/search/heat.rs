@@ -53,6 +53,11 @@ impl TrialSearch<'_> {
             };
         let mut winners = Vec::new();
         for (entrant, score) in entrants.into_iter().zip(scores) {
+            let has_exact_form = matches!(&entrant.candidate.recipe.0[..], [tweak] if tweak.exact.is_some());
+            if has_exact_form && matches!(score, Err(Disqualification(TrialVerdict::DifferentOutput, _))) {
+                self.keeps_rounding = true;
+                queue.insert(0, entrant.candidate.clone());
+            }
             winners.extend(self.conclude(entrant, score)?);
         }
         twins.into_iter().try_for_each(|twin| self.conclude_unless_new(twin).map(drop))?;

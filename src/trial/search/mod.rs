@@ -48,6 +48,8 @@ struct TrialSearch<'a> {
     retry_from: HashMap<String, f64>,
     /// The code that has been tried against the present leader, with the position of its trial.
     tried_code: HashMap<u64, usize>,
+    /// A change has failed on the output, and has an exact form. All changes then take theirs.
+    keeps_rounding: bool,
 }
 
 struct Leader {
@@ -93,8 +95,9 @@ pub(crate) fn run(request: &TrialRequest, tell: &dyn Fn(TrialEvent)) -> Result<S
     let speedup = Median { median: 1.0, low: 1.0, high: 1.0 };
     let leaders =
         vec![Leader { variant: referee.baseline.clone(), speedup, trial: None, recording: Some(recording), threads }];
-    let (retry_from, tried_code) = Default::default();
-    let mut search = TrialSearch { request, referee, trials, deadline, leaders, retry_from, tried_code };
+    let (retry_from, tried_code, keeps_rounding) = Default::default();
+    let mut search =
+        TrialSearch { request, referee, trials, deadline, leaders, retry_from, tried_code, keeps_rounding };
 
     let error = search.climb().and_then(|()| search.finish()).err();
     if error.is_some() {
@@ -119,6 +122,9 @@ impl TrialSearch<'_> {
         let mut size = queue.len();
         queue.extend(self.fresh_candidates());
         loop {
+            if self.keeps_rounding {
+                queue.iter_mut().flat_map(|candidate| &mut candidate.recipe.0).for_each(Tweak::keep_rounding);
+            }
             let mut seen = Vec::new();
             queue.retain(|candidate| {
                 let identity = candidate.recipe.identity();

@@ -67,3 +67,18 @@ fn cargo_gets_flags() {
     scene.0.write("project/Cargo.toml", "[package]\nname = 'app'\nedition = '2021'\n");
     assert_optimized(&best_of(&scene, "cargo build --offline --target-dir target", "target/debug/app"));
 }
+
+#[test]
+#[ignore = "times programs"]
+fn a_target_whose_fused_operations_change_the_output_is_tried_without_them() {
+    let scene = rows();
+    let exact = r#"volatile double third = 1.0 / 3;
+    printf("%a %.10f\n", third * 3 - 1, grid"#;
+    let source = scene.0.read("project/src/columns.c").replace(r#"printf("%.10f\n", grid"#, exact);
+    scene.0.write("project/src/columns.c", source);
+    let trials = scene.trials(&["--build", "gcc src/columns.c -o app", "--run", "./app 256 800", "--budget-seconds=9"]);
+    assert_eq!(trials["trials"][0]["verdict"], "different-output", "{trials:#}");
+    let best = &trials["best"];
+    assert!(best["flags"].as_array().is_some_and(|it| it.contains(&"-ffp-contract=off".into())), "{trials:#}");
+    assert_eq!(best["output"], "identical");
+}
