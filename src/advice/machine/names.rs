@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{ReadLoop, Walk};
-use crate::advice::syntax::{Accumulation, Construct, ParsedSource, SyntaxKind, Uses};
+use crate::advice::syntax::{Accumulation, Construct, NumberType, ParsedSource, SyntaxKind, Uses};
 use crate::text::{Text, code, counted};
+
+const REDUCING_FUNCTIONS: [&str; 6] = ["sum", "product", "dot_product", "norm2", "maxval", "minval"];
 
 /// How the index of a loop stands in the subscripts of an array.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +88,25 @@ impl ReadLoop<'_> {
             Some(Vec::from_iter(names))
         });
         names.flatten().filter(|names| !names.is_empty())
+    }
+
+    /// The line and the target of its one sum of reals, which a compiler may credit to a line nearby.
+    pub(crate) fn only_sum(self) -> Option<(u32, String)> {
+        self.ask(|source, it| {
+            let is_real = |sum: &Accumulation| source.type_of(sum.target) != Some(NumberType::Integer);
+            let all = it.parts[3].all().filter(|it| std::ptr::eq(*it, it.bare())).filter_map(Accumulation::of);
+            match &Vec::from_iter(all.filter(|sum| !sum.target.mentions(&it.word) && is_real(sum)))[..] {
+                [sum] => Some((source.first_line_of(sum.target), source.text_of(sum.target).to_owned())),
+                _ => None,
+            }
+        })?
+    }
+
+    /// The function of Fortran, such as `SUM`, that some instructions come from. No directive reaches its loop.
+    pub(crate) fn array_function(self, addresses: impl IntoIterator<Item = u64>) -> Option<String> {
+        let source = ParsedSource::around_loop(self.input.context.report, self.code).filter(|it| it.is_fortran())?;
+        let mut calls = self.lines(addresses).into_iter().flat_map(|line| source.calls_on(line));
+        calls.find(|it| REDUCING_FUNCTIONS.contains(&&*it.word)).map(|it| source.text_of(&it.parts[0]).to_owned())
     }
 
     /// It calls only `pow`, and the source gives each call a whole exponent.

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use crate::advice::context::RunContext;
 use crate::profile::facts::{Step, Stream};
-use crate::profile::{FunctionId, LoopId, Row, Subject};
+use crate::profile::{FunctionId, LoopId, Name, Row, Subject};
 use crate::text;
 use crate::text::{Text, mention};
 
@@ -71,12 +71,22 @@ impl<'a> RunContext<'a> {
         around.into_iter().rev().find(|&id| self.divides_work(id))
     }
 
+    /// The calls and loops that lead to where a function was sampled most, from the function outwards.
+    fn callers(self, function: FunctionId) -> impl Iterator<Item = Subject> {
+        let tree = self.run.sampling.as_ref().map_or(&[][..], |it| &it.call_tree);
+        let own = tree.iter().filter(|node| node.subject == Subject::Function(function));
+        let heaviest = own.max_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        successors(heaviest, |node| Some(&tree[node.parent?])).map(|node| node.subject)
+    }
+
     /// The loop of the program in which a function was sampled most, directly or through other calls.
     pub(crate) fn calling_loop(self, function: FunctionId) -> Option<LoopId> {
-        let tree = &self.run.sampling.as_ref()?.call_tree;
-        let own = tree.iter().filter(|node| node.subject == Subject::Function(function));
-        let heaviest = own.max_by(|a, b| a.seconds.total_cmp(&b.seconds))?;
-        let callers = successors(Some(heaviest), |node| Some(&tree[node.parent?]));
-        callers.filter_map(|node| node.subject.as_loop()).find(|&id| self.library(id).is_none())
+        self.callers(function).filter_map(|subject| subject.as_loop()).find(|&id| self.library(id).is_none())
+    }
+
+    /// Its function is a parallel region, or is called from one.
+    pub(crate) fn is_in_region(self, subject: Subject) -> bool {
+        let mut outwards = self.callers(self.report.function_of(subject)).chain([subject]);
+        outwards.any(|it| Name::of(&self.report[self.report.function_of(it)].name).is_region())
     }
 }

@@ -42,6 +42,12 @@ impl ReadLoop<'_> {
         self.ask(|source, it| source.array_between_passes(it, it)).flatten().is_some()
     }
 
+    /// The arrays on which threads that shared it would race.
+    pub(crate) fn rewritten_arrays(self) -> Option<Text> {
+        let names = self.ask(ParsedSource::rewritten_arrays).filter(|names| !names.is_empty())?;
+        Some(Text::list(names.into_iter().map(code)))
+    }
+
     /// The hottest loop that it can be fused with, and the arrays that they share.
     pub(crate) fn partner_to_fuse(self) -> Option<(LoopId, Text)> {
         let (context, file) = (self.input.context, &self.code.place.as_ref()?.file);

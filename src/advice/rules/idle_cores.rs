@@ -3,7 +3,6 @@
 use super::prelude::*;
 use super::serial_code::{cannot_be_shared, share_around};
 use crate::advice::usage::with_calls_s;
-use crate::profile::Name;
 
 /// With less of the run in code that threads could share, they would not halve it.
 const SHAREABLE_FROM: f64 = 0.5;
@@ -66,7 +65,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     (sequential_s == 0.0 || !shared.is_empty()).then_some(())?;
     let first = shared.first().and_then(|(row, _)| row.subject.as_loop()).unwrap_or(hottest);
 
-    let action = if Name::of(&report[report[hottest].function].name).is_region() {
+    let action = if context.is_in_region(hottest.into()) {
+        shared.retain(|(row, _)| context.is_in_region(row.subject));
         let words =
             text!("The longest loop is in a parallel region already, so run with `OMP_NUM_THREADS` set to {}.", cores);
         propose(&[ThreadCount], words)
@@ -90,6 +90,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
+    use crate::profile::{CallNode, FunctionId, Sampling};
 
     fn with_cores(threads: u32, cores: u32) -> Fixture {
         on(threads).changed(|run| run.machine.cores = Some(cores))
@@ -132,6 +133,28 @@ mod tests {
     fn a_program_with_parallel_regions_needs_only_threads() {
         let words = with_cores(1, 4).unlisted("relax._omp_fn.0").with(lasting(90.0)).words(&RULE);
         assert!(words.contains("OMP_NUM_THREADS set to 4") && !words.contains("omp parallel"), "{words}");
+    }
+
+    #[test]
+    fn so_does_one_whose_region_calls_the_hot_function() {
+        let node = |parent, function| CallNode { parent, subject: FunctionId(function).into(), seconds: 90.0 };
+        let fixture = with_cores(1, 4).unlisted("look_up").with(lasting(90.0)).unlisted("simulate._omp_fn.0");
+        let region = fixture.report.functions.len() - 1;
+        let sampling =
+            Sampling { call_tree: vec![node(None, region), node(Some(0), region - 1)], ..Sampling::default() };
+        assert_says(&fixture.changed(|run| run.sampling = Some(sampling.into())).words(&RULE), &["OMP_NUM_THREADS"]);
+    }
+
+    #[test]
+    fn names_the_arrays_that_every_iteration_writes_alike() {
+        let words = |body| {
+            let store = crate::profile::facts::Stream { stores: true, ..stream(8, 4096) };
+            with_cores(1, 4).with_nest(lasting(80.0).facts(|it| it.streams = vec![store]), body).words(&RULE)
+        };
+        assert_says(&words("{ face[i] = 2 * a[j][i] - face[i]; b[j][i] = face[i]; }"), &["same elements of face,"]);
+        for body in ["b[j][i] = a[i];", "b[map[j]] = a[i];", "{ double *row = b[j]; row[i] = 0; }"] {
+            assert_says(&words(body), &["work on different elements"]);
+        }
     }
 
     #[test]

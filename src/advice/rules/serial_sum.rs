@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{branchy_loop, dependency_bound, narrow_vectors, partly_vectorized};
-use crate::profile::facts::{Bottleneck, Reduction, ReductionKind};
+use crate::profile::facts::{Bottleneck, Dependence, Reduction, ReductionKind};
 use crate::profile::toolchain::Compiler;
 
 pub(crate) static RULE: Rule = Rule {
@@ -55,11 +55,18 @@ fn test(input: &RuleInput) -> Option<Estimate> {
         let unchained = it.cost_at(it.issue_cycles().max(figures.divider_cycles) / it.lanes());
         let is_chain = figures.bottleneck == Bottleneck::Chain;
         let after = if is_interleaved && is_chain { unchained } else { it.vectorized() };
-        return it.estimate(after).filter(|_| !may_reorder_already(it));
+        let change = it.change(it.cost(), after).doubted(may_skip_terms(it));
+        return Estimate::of_change(change).filter(|_| !may_reorder_already(it));
     }
     // The terms are worked out in vectors already, and then added lane by lane.
     let after = it.cost_at((figures.cycles / it.lanes()).max(figures.divider_cycles));
     it.estimate(after).filter(|_| figures.recurrence_cycles >= figures.cycles / 2.0)
+}
+
+/// A term that a branch skips lengthens no chain, and vectors would work it out all the same.
+fn may_skip_terms(it: ReadLoop) -> bool {
+    it.facts.branches.iter().any(|branch| branch.depends_on == Dependence::Data)
+        && in_order_only(it).any(|sum| sum.kind != ReductionKind::MinMax)
 }
 
 /// The loop has the clause, and the build heeds it. Something else then keeps it scalar.
@@ -76,11 +83,27 @@ fn word(input: &RuleInput) -> Wording {
         Some(ReductionKind::MinMax) => "minimum or maximum",
         _ => "sum",
     };
-    let names = it.accumulators(addresses());
+    let function = it.array_function(addresses());
+    let (names, lines) = match it.only_sum() {
+        _ if function.is_some() => (None, it.on_lines(addresses())),
+        Some((line, name)) if !it.lines(addresses()).is_empty() => {
+            (Some(vec![name]), text!(" on line {}", line.to_string()))
+        }
+        _ => (it.accumulators(addresses()), it.on_lines(addresses())),
+    };
+    let is_in_memory = function.is_none() && in_order_only(it).any(|sum| sum.in_memory);
+    // The directive names only the sums that the source shows in one place.
+    let may_lack_name = names.as_ref().is_none_or(|names| is_in_memory && names.len() > 1);
     let clause = "The clause must name each such variable with its operator, or the result is wrong.";
-    let clause = Text::from(names.is_none().then(|| clause.into()));
+    let clause = Text::from(may_lack_name.then(|| clause.into()));
     let directive = input.toolchain.propose("The compiler does that with {}.", Action::Reorder);
     let local = "It stores the result in every iteration, so first move that to a local variable.";
+    let partial = match function {
+        Some(name) => {
+            text!("Write {}{} as a loop, and keep a partial result for each lane in it.", code(name), lines.clone())
+        }
+        None => text!("Keep a partial result for each lane in {}.", it.loop_at(0)),
+    };
     Wording {
         observation: text!(
             "{} takes the {}{}{} one term at a time, in a chain of {} of its {} cycles. The compiler may not change \
@@ -88,13 +111,13 @@ fn word(input: &RuleInput) -> Wording {
             input.it(),
             noun,
             names.map(|names| text!(" in {}", Text::list(names.into_iter().map(code)))),
-            it.on_lines(addresses()),
+            lines,
             amount(it.facts.figures.recurrence_cycles),
             amount(it.facts.figures.cycles),
         ),
         action: in_order([
-            propose(&[SimdReduction], text!("Keep a partial result for each lane in {}.", it.loop_at(0))),
-            in_order_only(it).any(|sum| sum.in_memory).then(|| local.into()).into(),
+            propose(&[SimdReduction], partial),
+            is_in_memory.then(|| local.into()).into(),
             (!directive.is_empty()).then(|| in_order([directive, clause.into()])).into(),
         ]),
         ..Wording::default()
@@ -105,12 +128,36 @@ fn word(input: &RuleInput) -> Wording {
 mod tests {
     use super::*;
     use crate::advice::fixtures::*;
-    use crate::profile::facts::{Stream, StreamKind};
+    use crate::profile::facts::{Branch, Stream, StreamKind};
 
     #[test]
     fn gives_the_clause_with_the_loops_own_variable() {
         let dot = read([stream(8, 0)]).summing().source("norm += x[i] * x[i];");
         assert_says(&on(1).with(dot).words(&RULE), &["sum in norm on line 11", "reduction(+:norm)"]);
+    }
+
+    #[test]
+    fn names_the_sum_and_not_an_element_that_is_updated_beside_it() {
+        let mut dot = read([stream(8, 0)]).summing().source("{ r[i] -= alpha * w[i];").lines(10, 12);
+        dot.code.listing.source[0].lines.push((12, "norm += r[i] * r[i]; }".into()));
+        assert_says(&on(1).with(dot).words(&RULE), &["sum in norm on line 12"]);
+    }
+
+    #[test]
+    fn a_sum_by_a_function_of_fortran_must_first_become_a_loop() {
+        let mut sum = read([stream(8, 0)]).summing().source("");
+        let lines = [(10, "do l = 1, n"), (11, "flux(l) = flux(l) + SUM(ec(:, l) * psi)"), (12, "end do")];
+        sum.code.listing.source[0].lines = lines.map(|(number, line)| (number, line.into())).into();
+        sum.code.listing.source[0].file = "sweep.f90".into();
+        sum.code.place.as_mut().unwrap().file = "sweep.f90".into();
+        assert_says(&on(1).with(sum).words(&RULE), &["takes the sum on line 11", "Write SUM on line 11 as a loop"]);
+    }
+
+    #[test]
+    fn a_sum_whose_terms_may_be_skipped_may_gain_nothing() {
+        let gain = |branches| on(1).with(read([stream(8, 0)]).summing().facts(|it| it.branches = branches)).gain(&RULE);
+        let test = Branch { instruction: BODY, depends_on: Dependence::Data, exits: false, ways: Vec::new() };
+        assert_eq!([vec![], vec![test]].map(|branches| gain(branches).starts_with("up to")), [false, true]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter::successors;
 
-use super::construct::Construct;
+use super::construct::{Construct, SyntaxKind};
 use super::parsed::ParsedSource;
 use crate::profile::{Listing, Loop, Report};
 
@@ -42,6 +42,13 @@ impl ParsedSource {
         let holds =
             |it: &&Construct| it.is_function() && (self.first_line_of(it)..=self.last_line_of(it)).contains(&line);
         self.root.all().filter(holds).last()
+    }
+
+    pub(crate) fn calls_on(&self, line: u32) -> impl Iterator<Item = &Construct> {
+        let holds = move |it: &Construct| (self.first_line_of(it)..=self.last_line_of(it)).contains(&line);
+        // A compiler credits a statement of several lines to one of them.
+        let statements = self.root.all().filter(move |it| it.form == SyntaxKind::Assign && holds(it));
+        statements.flat_map(Construct::all).filter(|it| it.form == SyntaxKind::Call)
     }
 
     /// Its first lines may be those of code that the compiler moved into it, so its closing branch tells best.

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::ptr;
 
-use super::construct::Construct;
+use super::construct::{Construct, SyntaxKind};
 use super::dependence::Conflict;
 use super::parsed::ParsedSource;
 use super::use_finder::LARGEST_LOOP;
@@ -29,6 +29,31 @@ impl ParsedSource {
     /// An array through which one pass of the inner loop depends on another iteration of the outer one.
     pub(crate) fn array_between_passes(&self, outer: &Construct, inner: &Construct) -> Option<String> {
         self.carried_array(outer, |it| inner.span.contains(&it.one.at) || inner.span.contains(&it.other.at))
+    }
+
+    /// The arrays of which every iteration writes the same elements, apart from those that a clause makes private.
+    pub(crate) fn rewritten_arrays(&self, it: &Construct) -> BTreeSet<String> {
+        let Some(uses) = it.all().nth(LARGEST_LOOP).is_none().then(|| Uses::of(self, it.body(), &[&it.word])) else {
+            return BTreeSet::new();
+        };
+        let runs_alike = |name: &str| {
+            let loops = it.parts[3].all().filter(|inner| inner.header().is_some() && inner.word == name);
+            let is_steady = |inner: &Construct| inner.bounds().iter().all(|bound| uses.is_fixed(self, bound));
+            loops.map(is_steady).reduce(|all, one| all && one).unwrap_or(!uses.changes(name))
+        };
+        let is_same = |subscript: &&Construct| {
+            let mut parts = subscript.all();
+            parts.all(|part| part.form != SyntaxKind::Name || (part.word != it.word && runs_alike(&part.word)))
+        };
+        let private = uses.work_arrays(self, it);
+        let targets = it.all().filter(|it| it.form == SyntaxKind::Assign).map(|it| &it.parts[0]);
+        let written = targets.filter(|target| uses.arrays.iter().any(|it| it.is_write && it.at == target.span.start));
+        let same = written.filter_map(|target| self.target(target)).filter(|element| {
+            let array = &element.path[0];
+            let is_shared = !uses.changes(array) && !private.contains(array);
+            is_shared && !element.subscripts.is_empty() && element.subscripts.iter().all(is_same)
+        });
+        same.filter_map(|element| element.path.last().cloned()).collect()
     }
 
     /// An array that would be used in the wrong order if the two loops were swapped.

@@ -48,10 +48,20 @@ pub(crate) fn share_around(context: RunContext, working: LoopId) -> Proposal {
     }
     let toolchain = context.facts.toolchains.of(working);
     let words = match context.loop_to_share(working) {
-        Some(shared) => text!(
-            "Share {} among the threads: it is the outermost one whose iterations work on different elements.",
-            context.locate(shared)
-        ),
+        Some(shared) => {
+            match ReadLoop::of(&RuleInput::new(context, shared.into())).and_then(|it| it.rewritten_arrays()) {
+                Some(arrays) => text!(
+                    "Share {} among the threads, if that is possible. Its iterations all write the same elements of {}, \
+                 so each thread needs its own copy. If one iteration hands those values to the next, it must stay serial.",
+                    context.locate(shared),
+                    arrays
+                ),
+                None => text!(
+                    "Share {} among the threads: it is the outermost one whose iterations work on different elements.",
+                    context.locate(shared)
+                ),
+            }
+        }
         None => text!(
             "Share {} among the threads, or else the first loop inside it whose iterations are independent.",
             context.locate(context.outwards(working).last().unwrap_or(working))
