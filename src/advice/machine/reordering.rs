@@ -39,7 +39,8 @@ impl ReadLoop<'_> {
 
     /// One of its iterations depends on another, so that threads cannot share them.
     pub(crate) fn is_sequential(self) -> bool {
-        self.ask(|source, it| source.array_between_passes(it, it)).flatten().is_some()
+        self.ask(|source, it| source.hands_on_a_scalar(it) || source.array_between_passes(it, it).is_some())
+            == Some(true)
     }
 
     /// The arrays on which threads that shared it would race.

@@ -106,6 +106,13 @@ mod tests {
     }
 
     #[test]
+    fn a_loop_that_hands_a_scalar_on_is_not_shared() {
+        let spec = |body| storing(100_000, 800_000).source(body);
+        let fires = |body| with_cores(1, 4).with(spec(body)).with(spec(body)).fires(&RULE);
+        assert!(fires("{ x = 3 * b[i]; a[i] = x; }") && !fires("{ x = 3 * x - b[i]; a[i] = x; }"));
+    }
+
+    #[test]
     fn a_tuned_serial_program_gets_a_plan() {
         let fixture = || with_cores(1, 4).with(packed()).with(packed().lines(30, 39));
         assert_says(&fixture().advice().summary[1].to_string(), &["First, use the idle cores", "30.0 to 60.0 s"]);

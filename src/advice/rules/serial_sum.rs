@@ -49,18 +49,18 @@ fn in_order_only(it: ReadLoop<'_>) -> impl Iterator<Item = &Reduction> {
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::innermost(input).filter(|&it| in_order_only(it).next().is_some() && it.can_vectorize())?;
     let figures = it.facts.figures;
+    let estimate = |after| Estimate::of_change(it.change(it.cost(), after).doubted(may_skip_terms(it)));
     if input.is_scalar() {
         // Clang also keeps several vectors of partial results, so that no chain is left.
         let is_interleaved = input.toolchain.compiler.map(Compiler::kin) == Some(Compiler::Clang);
         let unchained = it.cost_at(it.issue_cycles().max(figures.divider_cycles) / it.lanes());
         let is_chain = figures.bottleneck == Bottleneck::Chain;
         let after = if is_interleaved && is_chain { unchained } else { it.vectorized() };
-        let change = it.change(it.cost(), after).doubted(may_skip_terms(it));
-        return Estimate::of_change(change).filter(|_| !may_reorder_already(it));
+        return estimate(after).filter(|_| !may_reorder_already(it));
     }
     // The terms are worked out in vectors already, and then added lane by lane.
     let after = it.cost_at((figures.cycles / it.lanes()).max(figures.divider_cycles));
-    it.estimate(after).filter(|_| figures.recurrence_cycles >= figures.cycles / 2.0)
+    estimate(after).filter(|_| figures.recurrence_cycles >= figures.cycles / 2.0)
 }
 
 /// A term that a branch skips lengthens no chain, and vectors would work it out all the same.

@@ -1,6 +1,6 @@
 //! What the source shows against running iterations in another order.
 //!
-//! An edit must prove that it is safe. Advice is withheld only for a dependence that the subscripts spell out.
+//! An edit must prove that it is safe. Advice is withheld only for a dependence that the source spells out.
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -9,7 +9,7 @@ use super::construct::{Construct, SyntaxKind};
 use super::dependence::Conflict;
 use super::parsed::ParsedSource;
 use super::use_finder::LARGEST_LOOP;
-use super::uses::{ArrayUse, Uses};
+use super::uses::{ArrayUse, ScalarUse, Uses};
 
 impl ParsedSource {
     /// Of an iteration, as far as they show. `None` unless the loop counts by ones, so that no distance is stepped over.
@@ -31,11 +31,15 @@ impl ParsedSource {
         self.carried_array(outer, |it| inner.span.contains(&it.one.at) || inner.span.contains(&it.other.at))
     }
 
+    /// Each iteration works a scalar out from the last one's, and not as a sum that a clause could take.
+    pub(crate) fn hands_on_a_scalar(&self, it: &Construct) -> bool {
+        let is_handed_on = |scalar: &ScalarUse| scalar.is_carried() && !scalar.is_conditional;
+        self.visible_uses(it).is_some_and(|uses| uses.scalars.values().any(is_handed_on))
+    }
+
     /// The arrays of which every iteration writes the same elements, apart from those that a clause makes private.
     pub(crate) fn rewritten_arrays(&self, it: &Construct) -> BTreeSet<String> {
-        let Some(uses) = it.all().nth(LARGEST_LOOP).is_none().then(|| Uses::of(self, it.body(), &[&it.word])) else {
-            return BTreeSet::new();
-        };
+        let Some(uses) = self.visible_uses(it) else { return BTreeSet::new() };
         let runs_alike = |name: &str| {
             let loops = it.parts[3].all().filter(|inner| inner.header().is_some() && inner.word == name);
             let is_steady = |inner: &Construct| inner.bounds().iter().all(|bound| uses.is_fixed(self, bound));
