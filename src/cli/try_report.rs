@@ -46,6 +46,7 @@ pub(super) fn summary(trials: &Trials, folder: &Path) -> String {
     }
     match &trials.best {
         Some(best) => parts.extend(answer(best, trials, folder)),
+        None if trials.trials.is_empty() => parts.push(paragraph("No trial was finished.")),
         None => parts.push(paragraph("Nothing that was tried gained enough to be worth keeping.")),
     }
     parts.push(format!("For the plan, with these results in it:\n\n  loopbook build {} --open\n", quoted(folder)));
