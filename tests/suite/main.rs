@@ -19,6 +19,8 @@ mod remarks;
 mod robustness;
 mod sandbox;
 mod serve;
+#[cfg(target_os = "linux")]
+mod signals;
 mod site;
 mod snapshots;
 mod stored;

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 
 use super::*;
+use crate::signals::heeding;
 
 #[test]
 fn the_program_keeps_its_streams_and_its_exit_status() {
@@ -42,8 +43,12 @@ fn a_crash_and_a_signal_leave_what_was_sampled() {
         assert_sampled();
         // SIGTERM to loopbook alone, and SIGHUP to its whole process group.
         for (signal, group) in [(15, ""), (1, "-")] {
-            let mut recorder =
-                record("wait").process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            let mut recorder = heeding(signal, record("wait"))
+                .process_group(0)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
             assert_eq!(BufReader::new(recorder.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "waiting");
             place.run(&format!("kill -{signal} {group}{}", recorder.id()), 0);
             assert_eq!(recorder.wait().unwrap().signal(), Some(signal));

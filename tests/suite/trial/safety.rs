@@ -1,11 +1,12 @@
 //! The user's files, and what is left afterwards.
 
 use std::os::unix::fs::symlink;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
 use super::*;
+use crate::signals::heeding;
 
 const WRONG: [(&str, &str); 1] = [("1.25", "1.5")];
 
@@ -69,14 +70,7 @@ fn a_signal_keeps_the_finished_trials_and_leaves_no_process_or_copy() {
             "if (!fork()) {{ setsid(); FILE *mark = fopen({mark:?}, \"w\"); fprintf(mark, \"%d\", getpid()); fclose(mark); }} pause();"
         );
         let options = scene.patches(&[("usleep(wait);", "broken"), ("usleep(wait);", &hang)]);
-        let mut command = scene.command(&["--build", BUILD, "--run", "./app"]);
-        // SAFETY: `signal` may be called after a fork. A shell makes its background jobs, and so these tests, ignore SIGINT.
-        unsafe {
-            command.pre_exec(|| {
-                libc::signal(libc::SIGINT, libc::SIG_DFL);
-                Ok(())
-            })
-        };
+        let mut command = heeding(number, scene.command(&["--build", BUILD, "--run", "./app"]));
         let mut child = command.args(options).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let straggler = loop {
             match std::fs::read_to_string(&mark) {
