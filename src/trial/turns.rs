@@ -10,6 +10,8 @@ pub(super) const LEAST_GAIN: f64 = 1.03;
 const ENOUGH_PAIRS: usize = 6;
 /// So many allow for one run that was disturbed.
 const PAIRS_WITH_AN_OUTLIER: usize = 9;
+/// Noise seldom makes one run of a program this much longer than the next.
+const BEYOND_NOISE: f64 = 1.5;
 
 /// A speedup from so many pairs of runs.
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +28,7 @@ impl PairedSpeedup {
     /// The fewer the pairs, the further from 1 each must lie.
     pub(super) fn verdict(self) -> TrialVerdict {
         let margin = match self.pairs {
-            ..=1 => 1.5,
+            ..=1 => BEYOND_NOISE,
             2 => 1.2,
             3..ENOUGH_PAIRS => 1.08,
             _ => 1.0,
@@ -40,6 +42,16 @@ impl PairedSpeedup {
 
     pub(super) fn pays(self, price: f64) -> bool {
         self.verdict() == TrialVerdict::Faster && self.ratio.median >= LEAST_GAIN.max(price)
+    }
+
+    /// The best of several trials may owe a modest gain over a few pairs to luck.
+    pub(super) fn may_be_luck(self) -> bool {
+        self.pairs < ENOUGH_PAIRS && self.ratio.low < BEYOND_NOISE
+    }
+
+    /// The verdict on a change that has paid before, and so needs no margin.
+    pub(super) fn second_verdict(self) -> TrialVerdict {
+        Self { pairs: ENOUGH_PAIRS, ..self }.verdict()
     }
 
     /// Whether another turn would hardly change what is done. While turns are cheap, they go on regardless.

@@ -8,6 +8,7 @@ use super::{Leader, TURNS, TrialSearch};
 use crate::record::Destination;
 use crate::support::error::Result;
 use crate::trial::recipe::Recipe;
+use crate::trial::referee::Score;
 use crate::trial::results::{BEST_FOLDER, OutputCheck, Trial, TrialVerdict};
 use crate::trial::turns::LEAST_GAIN;
 
@@ -35,7 +36,7 @@ impl TrialSearch<'_> {
         let mut note = "The trials were cut short.".to_owned();
         if self.trials.best.is_none() && self.leaders.len() > 1 {
             self.trials.best = Some(self.leader_as_trial());
-            if !self.is_measured_whole() {
+            if self.whole_trial().is_none() {
                 note += " The best speedup is the product of its parts' speedups, and was not measured as a whole.";
             }
         }
@@ -56,7 +57,7 @@ impl TrialSearch<'_> {
             }
             let step = format!("Building without this: {}", dropped.title);
             let Ok(without) = self.referee.build(Recipe(rest), &holder, &step)? else { continue };
-            let Leader { mut speedup, trial, threads, .. } = *self.leader();
+            let Leader { mut speedup, trial, may_be_luck, threads, .. } = *self.leader();
             let mut recording = self.leader().recording.clone();
             if !without.is_same_as(&holder) {
                 if self.left_s() < self.reserve_s() + 2.0 * TURNS * self.leader_s() {
@@ -78,16 +79,18 @@ impl TrialSearch<'_> {
                 .notes
                 .push(format!("This adds nothing to the other changes, and is left out: {}.", dropped.title));
             *self.leaders.last_mut().expect("the baseline stays") =
-                Leader { variant: Rc::new(without), speedup, trial, recording, threads };
+                Leader { variant: Rc::new(without), speedup, trial, may_be_luck, recording, threads };
         }
         Ok(())
     }
 
-    /// Whether the leader's own trial was of all its changes, against the baseline.
-    fn is_measured_whole(&self) -> bool {
+    /// The position of the leader's own trial, if that was of all its changes, against the baseline.
+    fn whole_trial(&self) -> Option<usize> {
         let Leader { variant, trial, .. } = self.leader();
-        let trial = trial.map(|position| &self.trials.trials[position]);
-        trial.is_some_and(|trial| trial.on_top_of.is_empty() && trial.title == variant.recipe.title())
+        trial.filter(|&position| {
+            let trial = &self.trials.trials[position];
+            trial.on_top_of.is_empty() && trial.title == variant.recipe.title()
+        })
     }
 
     fn leader_as_trial(&self) -> Trial {
@@ -107,8 +110,8 @@ impl TrialSearch<'_> {
     /// `None`, with one leader less, if the leader does not hold up.
     fn measure_whole(&mut self) -> Result<Option<Trial>> {
         let (variant, baseline) = (self.leader().variant.clone(), self.referee.baseline.clone());
-        let mut best = self.leader_as_trial();
-        if self.is_measured_whole() {
+        let (mut best, whole_trial) = (self.leader_as_trial(), self.whole_trial());
+        if whole_trial.is_some() && !self.needs_second_timing() {
             return Ok(Some(best));
         }
         // A variant that hung may have used up the time, and too few turns would lose all that was found.
@@ -120,22 +123,35 @@ impl TrialSearch<'_> {
                 Err(out) => score = Err(out),
             }
         }
-        let simpler = self.leaders[self.leaders.len() - 2].speedup;
-        match score {
-            Ok(score)
-                if score.speedup.verdict() == TrialVerdict::Faster && score.speedup.ratio.median > simpler.median =>
-            {
-                let (speedup, unreliable, output) = (Some(score.speedup.ratio), score.unreliable, score.output);
-                return Ok(Some(Trial { speedup, unreliable, output, ..best }));
+        let Score { speedup, unreliable, output } = match score {
+            Ok(score) => score,
+            Err(out) => {
+                self.unseat_leader(out);
+                return Ok(None);
             }
-            Ok(_) => {
-                self.trials
-                    .notes
-                    .push(format!("As a whole, this was no faster than with fewer changes: {}.", best.title));
-                self.leaders.pop();
-            }
-            Err(out) => self.unseat_leader(out),
+        };
+        let (verdict, simpler) = (speedup.second_verdict(), self.leaders[self.leaders.len() - 2].speedup);
+        let timed = |trial| Trial { verdict, speedup: Some(speedup.ratio), unreliable, output, ..trial };
+        if let Some(position) = whole_trial {
+            self.trials.trials[position] = timed(self.trials.trials[position].clone());
         }
+        if verdict == TrialVerdict::Faster && speedup.ratio.median > simpler.median {
+            return Ok(Some(timed(best)));
+        }
+        let failure = match whole_trial {
+            Some(_) => "Timed again, this was no faster",
+            None => "As a whole, this was no faster than with fewer changes",
+        };
+        self.trials.notes.push(format!("{failure}: {}.", best.title));
+        self.leaders.pop();
         Ok(None)
+    }
+
+    fn needs_second_timing(&mut self) -> bool {
+        let (may_be_luck, has_time) = (self.leader().may_be_luck, self.left_s() > self.reserve_s() / 2.0);
+        if may_be_luck && !has_time {
+            self.trials.notes.push("The gain rests on few runs, and the budget had no room to time it again.".into());
+        }
+        may_be_luck && has_time
     }
 }

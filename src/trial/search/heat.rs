@@ -134,8 +134,9 @@ impl TrialSearch<'_> {
             self.tried_code.insert(variant.built.fingerprint, position);
         }
         variant.recipe.0.iter_mut().for_each(|tweak| _ = tweak.trial.get_or_insert(position));
+        let (trial, may_be_luck) = (Some(position), score.as_ref().is_ok_and(|score| score.speedup.may_be_luck()));
         let leader =
-            |speedup| Leader { variant: Rc::new(variant), speedup, trial: Some(position), recording: None, threads };
+            |speedup| Leader { variant: Rc::new(variant), speedup, trial, may_be_luck, recording: None, threads };
         Ok(speedup
             .filter(|_| score.is_ok_and(|score| score.speedup.pays(price)))
             .map(|speedup| (candidate, leader(speedup))))

@@ -58,6 +58,7 @@ struct Leader {
     speedup: Median,
     /// The position of its trial.
     trial: Option<usize>,
+    may_be_luck: bool,
     recording: Option<Recording>,
     threads: u32,
 }
@@ -93,8 +94,8 @@ pub(crate) fn run(request: &TrialRequest, tell: &dyn Fn(TrialEvent)) -> Result<S
     let (time, workers) = (words::time(referee.baseline_s()), report.runs[0].workers());
     tell(TrialEvent::Milestone(&format!("The program takes {time} on {}.", workers.as_deref().unwrap_or("1 thread"))));
     let speedup = Median { median: 1.0, low: 1.0, high: 1.0 };
-    let leaders =
-        vec![Leader { variant: referee.baseline.clone(), speedup, trial: None, recording: Some(recording), threads }];
+    let (variant, recording) = (referee.baseline.clone(), Some(recording));
+    let leaders = vec![Leader { variant, speedup, trial: None, may_be_luck: false, recording, threads }];
     let (retry_from, tried_code, keeps_rounding) = Default::default();
     let mut search =
         TrialSearch { request, referee, trials, deadline, leaders, retry_from, tried_code, keeps_rounding };

@@ -51,6 +51,26 @@ fn the_best_has_what_pays_and_nothing_that_hangs_races_or_adds_nothing() {
 
 #[test]
 #[ignore = "times programs"]
+fn a_modest_gain_is_timed_again_before_it_is_claimed() {
+    let scene = scene();
+    let runs = scene.0.path("runs");
+    scene.0.write("project/app.c", APP.replace("60000", "700000"));
+    // The variant is faster in its first runs, which it counts in a file.
+    let faster_for = |lucky_runs| {
+        scene.0.write("runs", "");
+        let count = format!("FILE *runs = fopen({runs:?}, \"a\"); fputc(0, runs);");
+        let change = format!("{count} usleep(ftell(runs) <= {lucky_runs} ? 500000 : 2 * wait);");
+        scene.with_patches(&COMMANDS, &[("usleep(wait);", &change)])
+    };
+    let lucky = faster_for(3);
+    assert!(verdicts(&lucky) == ["slower"] && lucky["best"].is_null(), "{lucky}");
+    let sound = faster_for(100);
+    assert_eq!(verdicts(&sound), ["faster"]);
+    assert_eq!(sound["best"]["speedup"], sound["trials"][0]["speedup"]);
+}
+
+#[test]
+#[ignore = "times programs"]
 fn files_are_judged_by_the_check_and_silence_is_not_the_same_output() {
     let scene = scene();
     scene.0.write("project/book.toml", format!("[try]\nbuild = '{BUILD}'\nrun = './app > result.txt'\n"));
