@@ -105,7 +105,7 @@ impl<'a> Usage<'a> {
     }
 }
 
-fn all_calls(row: Row<'_>) -> impl Iterator<Item = &CallTime> {
+pub(super) fn all_calls(row: Row<'_>) -> impl Iterator<Item = &CallTime> {
     row.timing().and_then(|timing| timing.detail.as_deref()).into_iter().flat_map(|detail| &detail.calls)
 }
 

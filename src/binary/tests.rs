@@ -204,6 +204,16 @@ fn a_sum_is_followed_through_the_stack_around_a_call() {
 }
 
 #[test]
+fn only_a_loop_that_keeps_nothing_in_a_register_is_unoptimized() {
+    let is_unoptimized = |array: &str| {
+        let count = "MOV -0x8(%RBP),%RAX; ADD $0x1,%RAX; MOV %RAX,-0x8(%RBP); CMP -0x18(%RBP),%RAX; JL @0";
+        innermost(&format!("MOV -0x8(%RBP),%RCX; {array}; MOVSD %XMM0,(%RDX,%RCX,8); {count}")).unoptimized
+    };
+    assert!(is_unoptimized("MOV -0x10(%RBP),%RDX") && is_unoptimized("MOV -0x10(%RBP),%RDX; CALL 900; MOV %RAX,%RDX"));
+    assert!(!is_unoptimized("MOV %RBX,%RDX") && !innermost(TRIAD).unoptimized);
+}
+
+#[test]
 fn errno_conversions_and_locks_are_found() {
     let looped = innermost(
         "CVTSS2SD (%RBX),%XMM0; UCOMISD %XMM0,%XMM2; JA @9; SQRTSD %XMM0,%XMM0; LOCK ADDL $0x1,(%R12);

@@ -138,7 +138,8 @@ impl<'a> ReadLoop<'a> {
     fn flags(self) -> Flags<'a> {
         let context = self.input.context;
         let own = context.report[self.code.function].flags.as_deref().map(Flags::parse);
-        own.filter(Flags::are_recorded).unwrap_or_else(|| Flags::of_run(context.run))
+        let flags = own.filter(Flags::are_recorded).unwrap_or_else(|| Flags::of_run(context.run));
+        Flags { optimized: flags.optimized.or(self.facts.unoptimized.then_some(false)), ..flags }
     }
 
     /// The compiler tried to vectorize it, as far as the flags show. Below `-O3`, GCC tries only the easiest loops.

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::advice::FixKind;
 use crate::advice::estimate::{Limit, MANY_THREADS};
 use crate::advice::pace::{Change, LowEnd};
+use crate::advice::usage::all_calls;
 use crate::profile::facts::Bottleneck;
 use crate::profile::toolchain::{Compiler, Flags};
 
@@ -21,8 +22,8 @@ pub(crate) static RULE: Rule = Rule {
     guide: Guide {
         remedy: "Check the build flags",
         when: "The flags of the hottest code lack `-O2` or above, or name no processor; or GCC's `-O2` \
-            keeps a loop scalar. Where no flags are recorded: \
-            ten or more loops are analysed, none is 70 % vectorized, and the scalar ones hold 95 % of their time and \
+            keeps a loop scalar. Where no flags are recorded: most of the time in loops is in those that keep all \
+            their variables on the stack; or ten or more loops are analysed, none is 70 % vectorized, and the scalar ones hold 95 % of their time and \
             20 % of the run.",
         why: "Without a target, a compiler keeps to the instructions that every processor of the family has: on x86, \
             128-bit vectors and no fused multiply-add. GCC vectorizes at `-O2` only from version 12, and then only the \
@@ -31,7 +32,7 @@ pub(crate) static RULE: Rule = Rule {
             any source.",
         flags: &[Action::Target, Action::DebugInfo],
         gain: "Where loopbook has read the loop, worked out from the cycles and the bytes of an iteration after the \
-            rebuild. Otherwise, at `-O0` or no level, 50 to 88 % of the time in loops; at a low level, 20 to 60 \
+            rebuild. Otherwise, at `-O0` or no level, 50 to 88 % of the time in loops, and 60 to 97 % where calls may be inlined; at a low level, 20 to 60 \
             %; and for a missing target up to 30 % of the time in scalar and narrow loops, or 10 % from eight \
             threads on. A core-bound loop that only GCC's `-O2` seems to keep scalar gains as if it were \
             vectorized.",
@@ -56,12 +57,14 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     };
     let narrow_parts = || loops.iter().filter(|row| is_narrow(row)).filter_map(narrow_part).collect();
     let held_back = || loops.iter().map(|row| RuleInput::new(context, row.subject)).filter(needs_only_the_vectorizer);
+    let shows_in_code = flags.optimized.is_none() && are_unoptimized(context, &loops);
 
-    let (wording, confidence, parts) = if flags.optimized == Some(false) {
+    let (wording, confidence, parts) = if flags.optimized == Some(false) || shows_in_code {
         let level = flags.level.map_or(text!("without `-O2` or above"), |level| text!("with {}", code(level)));
+        let sign = shows_in_code.then(|| text!(": its loops keep all their variables on the stack"));
         let wording = Wording {
             headline: "Built without full optimization".into(),
-            observation: text!("The hottest code was compiled {}.", level.clone()),
+            observation: text!("The hottest code was compiled {}{}.", level.clone(), sign),
             urgent: text!(
                 "The code was compiled {}, so rebuild it and profile again before changing any source.",
                 level
@@ -74,8 +77,12 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         let is_unoptimized = flags.level.is_none_or(|level| level == "-O0");
         let functions =
             context.functions().filter(is_own).filter(|row| loops.is_empty() || (is_unoptimized && has_no_loop(row)));
-        let (low, high) = if is_unoptimized { (0.5, 0.88) } else { (0.2, 0.6) };
         let gain = |row: Row| {
+            let (low, high) = match is_unoptimized {
+                true if calls_own_code(context, row) || (!loops.is_empty() && has_no_loop(&row)) => (0.6, 0.97),
+                true => (0.5, 0.88),
+                false => (0.2, 0.6),
+            };
             let estimate = optimized(&RuleInput::new(context, row.subject), is_unoptimized);
             estimate.map(|estimate| (Some(row.subject), estimate)).or_else(|| part(&row, low, high))
         };
@@ -114,6 +121,18 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
         (wording, Confidence::Low, narrow_parts())
     };
     Some(Diagnosis { wording, confidence, parts })
+}
+
+/// Clang and rustc record no flags unless they are asked to.
+fn are_unoptimized(context: RunContext, loops: &[Row]) -> bool {
+    let is_unoptimized =
+        |row: &Row| ReadLoop::of(&RuleInput::new(context, row.subject)).is_some_and(|it| it.facts.unoptimized);
+    total_coverage(loops.iter().copied().filter(is_unoptimized)) > total_coverage(loops.iter().copied()) / 2.0
+}
+
+/// The samples show calls that an optimized build may inline.
+fn calls_own_code(context: RunContext, row: Row) -> bool {
+    all_calls(row).any(|call| context.library(call.function).is_none())
 }
 
 /// What full optimization gives a loop whose code has been read, unless it calls functions that would be inlined.
@@ -213,6 +232,14 @@ mod tests {
         assert_eq!(built("GNU C17 12.2.0 -march=x86-64 -g -O3").gain(&RULE), "up to 12.0 s");
         assert!(!built("GNU C17 12.2.0 -march=znver3 -g -O3").fires(&RULE));
         assert!(!built("GNU C17 12.2.0").fires(&RULE));
+    }
+
+    #[test]
+    fn the_machine_code_shows_a_missing_level_where_no_flags_are_recorded() {
+        let built = |unoptimized| on(1).with(read([stream(8, 0)]).facts(|it| it.unoptimized = unoptimized));
+        assert_says(&built(true).words(&RULE), &["without -O2 or above", "variables on the stack"]);
+        assert!(!built(false).fires(&RULE));
+        assert!(!built(true).changed(|run| run.flags = Some("GNU C17 12.2.0 -march=znver3 -O3".into())).fires(&RULE));
     }
 
     #[test]

@@ -4,6 +4,7 @@ use super::Body;
 use super::streams::Array;
 use crate::binary::image::Image;
 use crate::binary::instruction::{Effect, Flow, Operation};
+use crate::binary::register::{Register, Registers};
 use crate::binary::values::Change;
 use crate::profile::facts::{Branch, Call, Dependence, Division};
 
@@ -23,6 +24,18 @@ pub(crate) fn atomics(body: &Body, calls: &[Call]) -> Vec<u64> {
     let mut atomics = body.addresses(|it| it.atomic);
     atomics.extend(calls.iter().filter(is_helper).map(|call| call.instruction));
     atomics
+}
+
+/// Whether an iteration reads a general register that it has not written, as all optimized loops do.
+pub(crate) fn keeps_a_register(body: &Body) -> bool {
+    let mut unwritten = Registers::GENERAL - Registers::from_iter([Register::STACK, Register::FRAME]);
+    body.instructions().any(|it| {
+        // A call is taken to read all the registers that could hold its arguments.
+        let reads = if matches!(it.flow, Flow::Call(_)) { Registers::NONE } else { it.reads };
+        let is_kept = unwritten.overlaps(reads | it.address_registers());
+        unwritten = unwritten - it.writes;
+        is_kept
+    })
 }
 
 /// The branches that choose between the instruction for a square root and a call of `sqrt`.

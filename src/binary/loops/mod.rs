@@ -66,6 +66,7 @@ pub fn analyse(code: &[Instruction], image: &impl Image, cpu: &Cpu) -> Result<Ve
             }),
             conversions: body.addresses(|it| it.operation == Operation::ChangePrecision),
             atomics: hazards::atomics(&body, &calls),
+            unoptimized: spills > 0 && !hazards::keeps_a_register(&body),
             errno_path: !errno_branches.is_empty(),
             overlap_check: hazards::has_overlap_check(&mut body, &walked.arrays),
             streams: walked.streams,

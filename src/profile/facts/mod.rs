@@ -64,6 +64,9 @@ pub struct LoopFacts {
     /// The instructions that do either.
     #[serde(skip_serializing_if = "is_default")]
     pub stack_accesses: Vec<u64>,
+    /// It keeps all its variables on the stack, as code does that was built without optimization.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unoptimized: bool,
     /// Beside a square root it keeps a call of `sqrt`, only so that a negative argument sets `errno`.
     #[serde(skip_serializing_if = "is_default")]
     pub errno_path: bool,
