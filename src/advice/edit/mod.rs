@@ -2,6 +2,9 @@
 //!
 //! Each kind of edit has a file, checks its own legality with `syntax`, and writes its change into a `Rewrite`.
 
+mod allocation;
+mod append;
+mod array_length;
 mod distribution;
 mod hunk;
 mod interchange;
@@ -95,7 +98,10 @@ fn edits_of_loop(
     let source = whole_file(file, sources)
         .map(|it| it.calling(code))
         .or_else(|| ParsedSource::around_loop(context.report, code))?;
-    let it = source.find_loop(code)?;
+    let Some(it) = source.find_loop(code) else {
+        let statement = source.array_statement(code).filter(|_| kinds.contains(&FixKind::CheaperMath))?;
+        return Some(vec![power::products(&source, statement)?.finish(file)?]);
+    };
     let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref()));
     let shares_brief_loop = |rewrite: &Rewrite| {
         rewrite.kind == FixKind::Parallelize

@@ -5,30 +5,17 @@ use crate::advice::FixKind;
 use crate::advice::syntax::{Construct, Dialect, NumberType, ParsedSource, SyntaxKind, is_math};
 use crate::text;
 
-/// Beyond this, a row of factors is neither shorter nor exact enough.
-const LARGEST_EXPONENT: f64 = 8.0;
-
 /// In some code and in the functions of the file that it calls.
 pub(super) fn products<'a>(source: &'a ParsedSource, within: &'a Construct) -> Option<Rewrite<'a>> {
     let mut rewrite =
         Rewrite::new(source, FixKind::CheaperMath, text!("Multiply in place of raising to a power"), None);
     let (mut has_roots, mut names) = (false, Vec::new());
     for power in source.with_callees(within).into_iter().flat_map(Construct::all) {
-        let (base, exponent) = match (&power.form, power.word.as_str(), power.parts.as_slice()) {
-            (SyntaxKind::Call, "pow" | "powf", [_, base, exponent]) => (base, exponent),
-            // Fortran's compilers multiply by themselves if the exponent is an integer.
-            (SyntaxKind::Binary, "**", [base, exponent]) if source.type_of(exponent) > Some(NumberType::Integer) => {
-                (base, exponent)
-            }
-            _ => continue,
-        };
-        let is_small = |it: &f64| it.abs() <= LARGEST_EXPONENT && (4.0 * it).fract() == 0.0 && *it != 0.0;
+        let Some((base, exponent)) = source.power(power) else { continue };
         let has_effects = base.all().any(|it| matches!(it.form, SyntaxKind::Assign | SyntaxKind::Opaque));
         let calls =
             base.all().any(|it| it.form == SyntaxKind::Call && source.reference(it).is_none() && !is_math(&it.word));
-        let Some(value) = source.value_of(exponent).filter(is_small).filter(|_| !has_effects && !calls) else {
-            continue;
-        };
+        let Some(value) = source.small_exponent(exponent).filter(|_| !has_effects && !calls) else { continue };
         let Some(product) = product(source, power, base, value) else { continue };
         has_roots |= value.fract() != 0.0;
         names.extend(exponent.all().filter(|it| it.form == SyntaxKind::Name).map(|it| (it.word.clone(), value)));

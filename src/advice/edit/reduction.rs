@@ -1,5 +1,6 @@
 //! Turns `atomic` and `critical` on a sum into a `reduction` clause.
 
+use super::array_length;
 use super::local_sum::move_to_variables;
 use super::rewrite::Rewrite;
 use super::threads::shared_loop;
@@ -39,7 +40,7 @@ pub(super) fn reduction<'a>(source: &'a ParsedSource, hot: &'a Construct) -> Opt
             continue;
         } else {
             rewrite.assumptions.push(text!("A copy of {} fits on the stack of each thread.", code(&path[0])));
-            whole_array(source, it, &path).filter(|_| in_memory.is_empty())?
+            whole_array(&mut rewrite, it, &path).filter(|_| in_memory.is_empty())?
         };
         let names = clauses.reductions.entry(sum.operator).or_default();
         if !names.contains(&name) {
@@ -96,12 +97,15 @@ fn guarded<'a>(source: &'a ParsedSource, it: &'a Construct, guard: &Directive) -
 }
 
 /// How a clause names all of an array, whose size must be known.
-fn whole_array(source: &ParsedSource, it: &Construct, path: &[String]) -> Option<String> {
-    let [name] = path else { return None };
-    let variable = source.declarations(name, it.span.start).next().and_then(Construct::variable);
-    match variable.and_then(|it| it.extent.as_deref()) {
-        _ if source.is_fortran() => Some(name.clone()),
-        Some(extent) if !extent.is_empty() && !variable?.is_pointer => Some(format!("{name}[:{extent}]")),
-        _ => None,
+fn whole_array(rewrite: &mut Rewrite, it: &Construct, path: &[String]) -> Option<String> {
+    let (source, [name]) = (rewrite.source, path) else { return None };
+    if source.is_fortran() {
+        return Some(name.clone());
     }
+    let length = array_length::declared(source, name, it.span.start).or_else(|| {
+        let length = array_length::passed(source, source.function_around(it)?, name)?;
+        rewrite.assumptions.push(text!("{} has {} elements in every call.", code(name), code(&length)));
+        Some(length)
+    })?;
+    Some(format!("{name}[:{length}]"))
 }

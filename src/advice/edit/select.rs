@@ -2,13 +2,13 @@
 
 use super::nest::MisorderedNest;
 use super::rewrite::Rewrite;
-use super::{interchange, power, precision, reciprocal, reduction, threads, tile, vectors};
+use super::{allocation, append, interchange, power, precision, reciprocal, reduction, threads, tile, vectors};
 use crate::advice::FixKind::{self, *};
 use crate::advice::syntax::{Construct, ParsedSource};
 use crate::profile::facts::{LoopFacts, Step, Stream, StreamKind};
 use crate::profile::toolchain::Toolchain;
 
-pub(super) const EDITED: [FixKind; 11] = [
+pub(super) const EDITED: [FixKind; 13] = [
     Interchange,
     Tile,
     Vectorize,
@@ -17,6 +17,8 @@ pub(super) const EDITED: [FixKind; 11] = [
     Reciprocal,
     CheaperMath,
     SinglePrecision,
+    Select,
+    ReuseMemory,
     Parallelize,
     Schedule,
     PrivateCopies,
@@ -57,6 +59,8 @@ pub(super) fn rewrites<'a>(
         Reciprocal => Vec::from_iter(reciprocal::reciprocals(source, it)),
         CheaperMath => Vec::from_iter(power::products(source, it)),
         SinglePrecision => Vec::from_iter(precision::single_precision(source, it)),
+        Select => Vec::from_iter(append::without_branch(source, it)),
+        ReuseMemory => Vec::from_iter(allocation::before_loop(source, it)),
         Parallelize => threads::parallel_loops(source, it, toolchain),
         Schedule => threads::schedules(source, it),
         PrivateCopies => Vec::from_iter(reduction::reduction(source, it)),

@@ -23,11 +23,8 @@ pub(super) fn parallel_loops<'a>(
 
 fn parallel<'a>(source: &'a ParsedSource, it: &'a Construct, toolchain: Toolchain) -> Option<Rewrite<'a>> {
     let uses = Uses::of_loop(source, it)?;
-    let clauses = Clauses { first_private: uses.work_arrays(source, it), ..Clauses::of(source, it, &uses)? };
-    let mut conflicts = uses.conflicts(source, it);
-    conflicts.retain(|conflict| !clauses.first_private.contains(&conflict.one.path[0]));
-    let is_free = !conflicts.iter().any(|conflict| conflict.is_carried_by(it))
-        && source.directives_before(it).is_empty()
+    let clauses = Clauses::for_threads(source, it, &uses)?;
+    let is_free = source.directives_before(it).is_empty()
         && !source.directives_in(it.span.clone()).any(|it| it.is_for_threads())
         && !is_in_region(source, it);
     is_free.then_some(())?;

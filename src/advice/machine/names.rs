@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{ReadLoop, Walk};
-use crate::advice::syntax::{Accumulation, Construct, NumberType, ParsedSource, SyntaxKind, Uses};
+use crate::advice::syntax::{Accumulation, Construct, NumberType, ParsedSource, Uses};
 use crate::text::{Text, code, counted};
 
 const REDUCING_FUNCTIONS: [&str; 6] = ["sum", "product", "dot_product", "norm2", "maxval", "minval"];
@@ -109,16 +109,19 @@ impl ReadLoop<'_> {
         calls.find(|it| REDUCING_FUNCTIONS.contains(&&*it.word)).map(|it| source.text_of(&it.parts[0]).to_owned())
     }
 
-    /// It calls only `pow`, and the source gives each call a whole exponent.
-    pub(crate) fn calls_only_whole_powers(self) -> bool {
-        let is_pow = |name: &str| name.trim_end_matches('f') == "pow";
-        let are_whole = |source: &ParsedSource, it: &Construct| {
-            let calls = it.all().filter(|it| it.form == SyntaxKind::Call && is_pow(&it.word));
-            let exponents = calls.map(|call| source.value_of(call.parts.get(2)?));
-            exponents.map(|it| it.is_some_and(|it| it.fract() == 0.0)).reduce(|all, one| all && one) == Some(true)
-        };
-        self.facts.calls.iter().all(|call| call.name.as_deref().is_some_and(is_pow))
-            && self.ask(are_whole) == Some(true)
+    /// It is one of Fortran's statements on whole arrays, which no directive for loops reaches.
+    pub(crate) fn is_array_statement(self) -> bool {
+        let source = ParsedSource::around_loop(self.input.context.report, self.code);
+        source.is_some_and(|source| source.array_statement(self.code).is_some())
+    }
+
+    /// The exponents, if it calls only `pow`, and products and square roots can take the place of each call.
+    pub(crate) fn small_exponents(self) -> Option<Vec<f64>> {
+        self.facts.calls.iter().all(|call| call.name.as_deref().is_some_and(|it| it.contains("pow"))).then_some(())?;
+        let source = ParsedSource::around_loop(self.input.context.report, self.code)?;
+        let it = source.array_statement(self.code).or_else(|| source.find_loop(self.code))?;
+        let exponents = it.all().filter_map(|it| source.power(it)).map(|(_, exponent)| source.small_exponent(exponent));
+        exponents.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
     }
 
     /// A `simd` directive with a `reduction` clause stands before it.

@@ -2,7 +2,9 @@
 
 use std::iter::successors;
 
+use super::ReadLoop;
 use crate::advice::context::RunContext;
+use crate::advice::input::RuleInput;
 use crate::profile::facts::{Step, Stream};
 use crate::profile::{FunctionId, LoopId, Name, Row, Subject};
 use crate::text;
@@ -38,8 +40,8 @@ impl<'a> RunContext<'a> {
 
     /// Its iterations work on different data. Those of a loop over time steps write the same elements again.
     fn divides_work(self, id: LoopId) -> bool {
-        let chain: Vec<LoopId> =
-            self.outwards(self.hottest_in(id)).take_while(|&inner| inner != id).chain([id]).collect();
+        let hottest = self.hottest_in(id);
+        let chain: Vec<LoopId> = self.outwards(hottest).take_while(|&inner| inner != id).chain([id]).collect();
         let steps = |is_meant: fn(&Stream) -> bool| {
             chain.iter().rev().enumerate().rev().find_map(|(depth, &inner)| {
                 let streams =
@@ -51,7 +53,12 @@ impl<'a> RunContext<'a> {
         let advances = |step: &Option<Step>| matches!(step, Some(Step::Bytes(..=-1 | 1..) | Step::RunTime(_)));
         // A nest that writes nothing takes a sum over what it reads.
         let steps = steps(|it| it.stores).or_else(|| steps(|it| it.loads));
-        self.run.timing(id).is_some() && steps.is_some_and(|steps| steps.iter().any(advances))
+        // Work arrays are written again too, and only the source tells them from the state of a simulation.
+        let has_work_arrays = || {
+            let is_hot = |it: &ReadLoop| hottest != id && it.is_hot(self.row(hottest));
+            ReadLoop::of(&RuleInput::new(self, id.into())).filter(is_hot).is_some_and(ReadLoop::is_independent)
+        };
+        self.run.timing(id).is_some() && (steps.is_some_and(|steps| steps.iter().any(advances)) || has_work_arrays())
     }
 
     /// The outermost loops of a function that divide its work. Only machine code shows them.

@@ -2,7 +2,7 @@
 
 use super::ReadLoop;
 use crate::advice::context::ranked;
-use crate::advice::syntax::{Construct, ParsedSource};
+use crate::advice::syntax::{Clauses, Construct, ParsedSource, Uses};
 use crate::profile::{LoopId, Row};
 use crate::text::{Text, code};
 
@@ -41,6 +41,21 @@ impl ReadLoop<'_> {
     pub(crate) fn is_sequential(self) -> bool {
         self.ask(|source, it| source.hands_on_a_scalar(it) || source.array_between_passes(it, it).is_some())
             == Some(true)
+    }
+
+    /// The source shows that none of its iterations depends on another.
+    pub(crate) fn is_independent(self) -> bool {
+        let clauses = |source: &ParsedSource, it: &Construct| {
+            // Else the source's loop is not this one, but one that it holds.
+            (it.has_inner_loops() || !self.code.has_inner_loops()).then_some(())?;
+            Clauses::for_threads(source, it, &Uses::of_loop(source, it)?)
+        };
+        self.ask(clauses).flatten().is_some()
+    }
+
+    /// Each iteration works a scalar out from the last one's, and not as a sum.
+    pub(crate) fn hands_on_a_scalar(self) -> bool {
+        self.is_hot(self.input.row) && self.ask(ParsedSource::hands_on_a_scalar) == Some(true)
     }
 
     /// The arrays on which threads that shared it would race.

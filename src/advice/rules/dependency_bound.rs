@@ -56,9 +56,9 @@ fn array_between_chains(input: &RuleInput) -> Option<Text> {
     ReadLoop::of(input).filter(|_| is_true_recurrence(input))?.array_between_passes()
 }
 
-/// The machine code shows that the chain is no sum.
+/// The machine code or the source shows a chain that is no sum.
 fn is_true_recurrence(input: &RuleInput) -> bool {
-    ReadLoop::of(input).is_some_and(|it| it.facts.reductions.is_empty())
+    ReadLoop::of(input).is_some_and(|it| it.facts.reductions.is_empty() || it.hands_on_a_scalar())
 }
 
 fn word(input: &RuleInput) -> Wording {
@@ -87,7 +87,7 @@ fn word(input: &RuleInput) -> Wording {
     if !is_true_recurrence(input) {
         return wording;
     }
-    let words = "No sum shows in the chain, so a SIMD directive may give wrong results. If there are several independent \
+    let words = "The chain is more than a sum, so a SIMD directive may give wrong results. If there are several independent \
         chains, such as the rows of an array, advance them side by side in the inner loop.";
     let linked = |array| {
         text!(
@@ -156,8 +156,10 @@ mod tests {
     #[test]
     fn offers_no_reduction_for_a_true_recurrence() {
         let recurring = read([stream(8, 0)]).summing().facts(|it| it.reductions.clear());
-        let words = on(1).with(recurring).words(&RULE);
-        assert!(words.contains("No sum") && !words.contains("reduction"));
+        let with_a_sum = read([stream(8, 0)]).summing().source("{ r = 5 * r + 1; s += r * x[i]; }");
+        for words in [recurring, with_a_sum].map(|spec| on(1).with(spec).words(&RULE)) {
+            assert!(words.contains("more than a sum") && !words.contains("reduction"), "{words}");
+        }
     }
 
     #[test]

@@ -165,6 +165,18 @@ mod tests {
     }
 
     #[test]
+    fn the_source_shows_which_loop_is_independent_and_a_call_leaves_it_open() {
+        let words = |outer_step, body| {
+            let store = crate::profile::facts::Stream { stores: true, ..stream(8, outer_step) };
+            with_cores(1, 4).with_nest(lasting(80.0).facts(|it| it.streams = vec![store]), body).words(&RULE)
+        };
+        let with_work_array = "{ double w[2]; w[i % 2] = a[j][i]; b[j][i] = w[i % 2]; }";
+        assert_says(&words(0, with_work_array), &["(solver.c:9-11) in solve among the threads: it is"]);
+        assert_says(&words(0, "b[i] = b[i] * a[j][i] + 1;"), &["(solver.c:10-11)"]);
+        assert_says(&words(4096, "sweep(a, j, i);"), &["(solver.c:9-11)", "could not rule out"]);
+    }
+
+    #[test]
     fn spares_threaded_runs_single_cores_unknown_machines_and_time_in_libraries() {
         for fixture in [with_cores(2, 4), with_cores(1, 1), on(1)] {
             assert!(!fixture.with(lasting(90.0)).fires(&RULE));

@@ -118,7 +118,8 @@ impl<'a> Swap<'a> {
     fn cycles_from_kept_lines(&self, it: ReadLoop) -> Option<f64> {
         let (caches, trips) = (it.caches()?, it.trips()?);
         let room = |walk: &Walk| {
-            walk.outer_steps[0].filter(|&step| step < LINE_BYTES)?;
+            // A line that serves only two passes has to be fetched for every other access.
+            walk.outer_steps[0].filter(|&step| step < LINE_BYTES / 2.0)?;
             let step = walk.step.filter(|step| step % SET_BYTES > 0.0)?;
             // Lines that lie a multiple of a power of two apart use only a part of the cache's sets.
             Some(trips * LINE_BYTES.max(f64::from(1 << (step as u64).trailing_zeros())))
@@ -283,14 +284,16 @@ mod tests {
 
     #[test]
     fn promises_less_if_the_swap_leaves_a_sum_or_the_lines_stay_in_the_cache() {
-        let high_s = |outer_step, trips| {
+        let high_s_along = |row_step, outer_step, trips| {
             let seen = Observed { trips: Some(Trips { typical: trips, most: trips }), ..Observed::default() };
-            let spec = read([stream(9_600, 8), Stream { stores: true, ..stream(8, outer_step) }]);
+            let spec = read([stream(9_600, row_step), Stream { stores: true, ..stream(8, outer_step) }]);
             let spec = spec.figures(|it| it.cycles = 2.0).sampled(|it| it.observed = Some(seen));
             let caches = Some(CacheSizes { l1_bytes: Some(32 << 10), l2_bytes: 1 << 20, last_bytes: 32 << 20 });
             let fixture = on(1).changed(|run| run.sampling = Some(Sampling { caches, ..Sampling::default() }.into()));
             fixture.with(spec).advice().plan.items[0].gain.high_s
         };
+        let high_s = |outer_step, trips| high_s_along(8, outer_step, trips);
+        assert_eq!(high_s_along(32, 0, 1_000), high_s_along(32, 0, 100_000));
         assert!(high_s(0, 1_000) < high_s(8, 1_000) && high_s(0, 1_000) < high_s(0, 100_000));
     }
 

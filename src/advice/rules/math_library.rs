@@ -8,6 +8,8 @@ const FROM_COVERAGE: f64 = 5.0;
 const SAVED: (f64, f64) = (0.2, 0.7);
 /// What a cheaper form or a table can gain over a call, however narrow the vectors are.
 const CHEAPER_FORM: f64 = 8.0;
+/// The part of a power's time that products and square roots save.
+const SAVED_BY_ROOTS: (f64, f64) = (0.5, 0.9);
 const WHAT: &str = "spent in math functions";
 const FAMILIAR_NAMES: [&str; 9] = ["exp", "log", "pow", "sin", "cos", "tan", "sqrt", "erf", "svml"];
 
@@ -28,7 +30,8 @@ pub(crate) static RULE: Rule = Rule {
             versions.",
         flags: &[Action::VectorMath],
         gain: "20 to 70 % of the time in the library. Where a recording shows a scalar loop that calls it, worked out \
-            from the time of the loop, that of its calls, and the lanes of a vector that the loop can fill.",
+            from the time of the loop, that of its calls, and the lanes of a vector that the loop can fill. Vector \
+            calls of `pow` that products and square roots can replace save 50 to 90 %.",
         risk: "A product rounds differently from `pow`.",
         check: "The share of the math library falls.",
     },
@@ -45,7 +48,7 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     hot.extend(usage.leading_calls().take(1).map(|call| context.report[call.function].name.as_str()));
     let calls = |word: &str| hot.iter().any(|name| name.contains(word));
     let caller = usage.leading_caller().unwrap_or("the calling loop".into());
-    let hoist = text!("Compute repeated values once, outside {}, or keep a table of them.", caller);
+    let hoist = text!("Compute repeated values once, outside {}, or keep a table of them.", caller.clone());
     let is_dividing = calls("svml_") && (calls("div") || calls("rem"));
     let action = if is_dividing {
         let rule = Text::from("a collapsed loop nest").linked(Target::Rule("hidden-regular-access"));
@@ -53,6 +56,8 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
             &[NestLoops],
             text!("These divisions may recover the indices of {}. If so, keep the loops nested.", rule),
         )
+    } else if usage.callers.first().is_some_and(|&(row, called_s)| small_exponents(context, row, called_s).is_some()) {
+        propose(&[CheaperMath], text!("Write the powers in {} as products, with `sqrt` for a half.", caller))
     } else {
         in_order([
             propose(&[CheaperMath], hoist),
@@ -95,7 +100,10 @@ fn diagnose(context: RunContext) -> Option<Diagnosis> {
     };
     let of_caller = |row: Row, called_s| {
         let worked_out = in_vectors(&RuleInput::new(context, row.subject), called_s).filter(|_| !is_vector);
-        worked_out.unwrap_or(Estimate::Part { of_s: called_s, low: SAVED.0, high: SAVED.1, what: WHAT })
+        worked_out.unwrap_or_else(|| {
+            let (low, high) = small_exponents(context, row, called_s).map_or(SAVED, |_| SAVED_BY_ROOTS);
+            Estimate::Part { of_s: called_s, low, high, what: WHAT }
+        })
     };
     Some(Diagnosis { wording, confidence: Confidence::High, parts: usage.parts_by_caller(SAVED, WHAT, of_caller) })
 }
@@ -107,10 +115,18 @@ fn in_vectors(input: &RuleInput, called_s: f64) -> Option<Estimate> {
     let saved = |speedup: f64| 1.0 - 1.0 / speedup;
     let low_s = called_s * saved(lanes.sqrt()).max(SAVED.0);
     // A product leaves no call at all.
-    let is_product = called_s >= input.context.cut_off_s() && it.calls_only_whole_powers();
+    let exponents = small_exponents(input.context, input.row, called_s);
+    let is_product = exponents.is_some_and(|all| all.iter().all(|it| it.fract() == 0.0));
     let high_s = own_s * saved(lanes) + called_s * if is_product { 1.0 } else { saved(lanes.max(CHEAPER_FORM)) };
     let of_s = Some(own_s + called_s).filter(|&of_s| of_s > 0.0)?;
     Some(Estimate::Part { of_s, low: low_s / of_s, high: high_s / of_s, what: "in the loop and its calls" })
+}
+
+/// Parsing takes time, so it is kept for calls that could make a work item.
+fn small_exponents(context: RunContext, caller: Row, called_s: f64) -> Option<Vec<f64>> {
+    ReadLoop::of(&RuleInput::new(context, caller.subject))
+        .filter(|_| called_s >= context.cut_off_s())?
+        .small_exponents()
 }
 
 /// The loop is innermost and has one path, so that vectors can take it over with its calls.
@@ -191,6 +207,22 @@ mod tests {
             library.unlisted("kick").with(caller.calling("pow").source(body)).gain(&RULE)
         };
         assert_eq!([gain("y[i] = pow(x[i], 4);"), gain("y[i] = pow(x[i], e);")], ["20.0 to 70.0 s", "20.0 to 65.0 s"]);
+    }
+
+    #[test]
+    fn a_power_of_a_whole_array_gets_its_edit() {
+        let call = crate::profile::CallTime { function: FunctionId(0), line: Some(11), seconds: 40.0 };
+        let caller = read([stream(8, 0)]).sampled(|it| it.calls = vec![call]).calling("_ZGVdN4vv_pow");
+        let mut caller = caller.source("").lines(11, 11);
+        caller.code.listing.source[0].lines = vec![(11, "flow(:) = depth(:)**2.5d0".into())];
+        caller.code.listing.source[0].file = "weir.f90".into();
+        caller.code.place.as_mut().unwrap().file = "weir.f90".into();
+        let mut fixture = on(1).function("_ZGVdN4vv_pow", "libmvec.so.1", lasting(40.0)).unlisted("drain").with(caller);
+        let advice = fixture.advice();
+        let item = &advice.plan.items[0];
+        assert_eq!(item.gain.text().to_string(), "20.0 to 36.0 s");
+        let edits = advice.edits(&fixture.report, &item.lead, &|_| None);
+        assert_eq!(edits[0].hunks[0].new, ["flow(:) = (depth(:)**2 * sqrt(depth(:)))"]);
     }
 
     #[test]

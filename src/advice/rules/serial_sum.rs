@@ -42,12 +42,19 @@ pub(crate) static RULE: Rule = Rule {
     }),
 };
 
+const BY_HAND: &str = "Take eight elements at a step, gather each in its own entry of an array, and join the eight \
+    after the loop.";
+
 fn in_order_only(it: ReadLoop<'_>) -> impl Iterator<Item = &Reduction> {
     it.facts.reductions.iter().filter(|sum| sum.float && !sum.packed)
 }
 
 fn test(input: &RuleInput) -> Option<Estimate> {
     let it = ReadLoop::innermost(input).filter(|&it| in_order_only(it).next().is_some() && it.can_vectorize())?;
+    // A second chain, such as that of a random number, would stay, and `omp simd` would break it.
+    if it.hands_on_a_scalar() {
+        return None;
+    }
     let figures = it.facts.figures;
     let estimate = |after| Estimate::of_change(it.change(it.cost(), after).doubted(may_skip_terms(it)));
     if input.is_scalar() {
@@ -118,7 +125,7 @@ fn word(input: &RuleInput) -> Wording {
         action: in_order([
             propose(&[SimdReduction], partial),
             is_in_memory.then(|| local.into()).into(),
-            (!directive.is_empty()).then(|| in_order([directive, clause.into()])).into(),
+            if directive.is_empty() { BY_HAND.into() } else { in_order([directive, clause.into()]) },
         ]),
         ..Wording::default()
     }
@@ -151,6 +158,12 @@ mod tests {
         sum.code.listing.source[0].file = "sweep.f90".into();
         sum.code.place.as_mut().unwrap().file = "sweep.f90".into();
         assert_says(&on(1).with(sum).words(&RULE), &["takes the sum on line 11", "Write SUM on line 11 as a loop"]);
+    }
+
+    #[test]
+    fn a_loop_with_a_second_chain_gets_no_directive() {
+        let fires = |body| on(1).with(read([stream(8, 0)]).summing().source(body)).fires(&RULE);
+        assert!(fires("{ r = 5 * i + 1; s += r * x[i]; }") && !fires("{ r = 5 * r + 1; s += r * x[i]; }"));
     }
 
     #[test]

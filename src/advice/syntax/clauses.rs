@@ -39,6 +39,14 @@ impl Clauses {
         Some(clauses)
     }
 
+    /// With those for its work arrays; `None` unless its iterations are then independent.
+    pub(crate) fn for_threads(source: &ParsedSource, it: &Construct, uses: &Uses) -> Option<Self> {
+        let clauses = Self { first_private: uses.work_arrays(source, it), ..Self::of(source, it, uses)? };
+        let mut conflicts = uses.conflicts(source, it);
+        conflicts.retain(|conflict| !clauses.first_private.contains(&conflict.one.path[0]));
+        (!conflicts.iter().any(|conflict| conflict.is_carried_by(it))).then_some(clauses)
+    }
+
     /// The variables whose value depends on the order of their terms, unless they are integers.
     pub(crate) fn rounding_sums(&self) -> impl Iterator<Item = &String> {
         ["+", "*"].into_iter().filter_map(|operator| self.reductions.get(operator)).flatten()

@@ -45,10 +45,24 @@ impl ParsedSource {
     }
 
     pub(crate) fn calls_on(&self, line: u32) -> impl Iterator<Item = &Construct> {
+        self.assignments_on(line).flat_map(Construct::all).filter(|it| it.form == SyntaxKind::Call)
+    }
+
+    /// A compiler credits a statement of several lines to one of them.
+    fn assignments_on(&self, line: u32) -> impl Iterator<Item = &Construct> {
         let holds = move |it: &Construct| (self.first_line_of(it)..=self.last_line_of(it)).contains(&line);
-        // A compiler credits a statement of several lines to one of them.
-        let statements = self.root.all().filter(move |it| it.form == SyntaxKind::Assign && holds(it));
-        statements.flat_map(Construct::all).filter(|it| it.form == SyntaxKind::Call)
+        self.root.all().filter(move |it| it.form == SyntaxKind::Assign && holds(it))
+    }
+
+    /// The assignment of whole arrays or sections from which Fortran's compiler has made a loop.
+    pub(crate) fn array_statement(&self, code: &Loop) -> Option<&Construct> {
+        let place = code.place.as_ref().filter(|_| self.is_fortran())?;
+        let is_whole = |it: &&Construct| {
+            let target = &it.parts[0];
+            let is_name = target.form == SyntaxKind::Name && self.is_array(&target.word, it.span.start);
+            (is_name || self.text_of(target).contains(':')) && place.last <= self.last_line_of(it)
+        };
+        self.assignments_on(place.first).find(is_whole)
     }
 
     /// Its first lines may be those of code that the compiler moved into it, so its closing branch tells best.

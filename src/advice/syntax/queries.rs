@@ -3,8 +3,12 @@
 use super::construct::{Construct, SyntaxKind};
 use super::parsed::ParsedSource;
 use super::polynomial::Polynomial;
+use super::types::NumberType;
 use super::update::Accumulation;
 use super::uses::{ArrayUse, Uses};
+
+/// Beyond this, a row of factors is neither shorter nor exact enough.
+const LARGEST_EXPONENT: f64 = 8.0;
 
 impl ParsedSource {
     /// Some code, and the functions of the file that it calls.
@@ -16,6 +20,23 @@ impl ParsedSource {
             }
         }
         all
+    }
+
+    /// The base and the exponent, if it is a power for which the program calls the math library.
+    pub(crate) fn power<'a>(&self, it: &'a Construct) -> Option<(&'a Construct, &'a Construct)> {
+        match (&it.form, it.word.as_str(), it.parts.as_slice()) {
+            (SyntaxKind::Call, "pow" | "powf", [_, base, exponent]) => Some((base, exponent)),
+            // Fortran's compilers multiply by themselves if the exponent is an integer.
+            (SyntaxKind::Binary, "**", [base, exponent]) if self.type_of(exponent) > Some(NumberType::Integer) => {
+                Some((base, exponent))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its value, if a few products and square roots do the same.
+    pub(crate) fn small_exponent(&self, exponent: &Construct) -> Option<f64> {
+        self.value_of(exponent).filter(|it| it.abs() <= LARGEST_EXPONENT && (4.0 * it).fract() == 0.0 && *it != 0.0)
     }
 
     /// The sums of a loop into elements and fields that stay in place while it runs, by their target.

@@ -1,6 +1,7 @@
 /* Loops for every kind of edit. Threads add only whole numbers, so that the output is always the same. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #define N 37
 #define M 53
 #define AT(i, j) ((i) * M + (j))
@@ -64,6 +65,27 @@ static void kernels(double h, double *out)
     for (i = 0; i < N; i++) // edit: private-copies
 #pragma omp atomic
         *out += i;
+    int kept = 0;
+    double list[2 * N + 2] = {0};
+    for (i = 0; i < N; i++) // edit: select
+        if (a[i][1] > 1)
+            list[kept++] = h * a[i][2];
+    list[kept] = 0;
+    for (i = 0; i < N; i++) { // edit: select
+        if (a[i][2] > 1 && i % 2) {
+            ++kept;
+            list[kept] = i;
+        }
+    }
+    for (i = 0; i <= kept; i++)
+        *out += i * list[i];
+    for (i = 0; i < N; i++) { // edit: reuse-memory
+        double *copy = malloc(M * sizeof *copy);
+        for (j = 0; j < M; j++)
+            copy[j] = a[i][j] + j;
+        *out += copy[i];
+        free(copy);
+    }
 }
 
 int main(void)

@@ -27,6 +27,12 @@ static double kernels(Matrix &a, Matrix &b, std::vector<Body> &bodies, double ma
         const Body &body = bodies[i];
         energy += body.v * body.v * b.data[i];
     }
+    for (std::size_t i = 0; i < a.n; ++i) { // edit: reuse-memory
+        std::vector<double> sums(i + 2), ones(a.n, 1);
+        for (std::size_t j = 0; j <= i; ++j)
+            sums[j + 1] += sums[j] + ones[j] * a(i, j);
+        energy += sums.back();
+    }
     return energy;
 }
 

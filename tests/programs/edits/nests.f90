@@ -11,8 +11,9 @@ program nests
 contains
   subroutine kernels(h)
     real(8), intent(in) :: h
-    real(8) :: s, t
-    integer :: i, j
+    real(8) :: s, t, list(n + 1)
+    real(8), allocatable :: row(:)
+    integer :: i, j, kept
     rows: do i = 2, n
       do j = 1, m ! edit: interchange reciprocal
         a(i, j) = a(i - 1, j) / (2 + h) + &
@@ -52,6 +53,20 @@ contains
       !$omp end critical
       !$omp atomic
       tally(mod(i, 4) + 1) = tally(mod(i, 4) + 1) + i
+    end do
+    kept = 0
+    do i = 1, n ! edit: select
+      if (a(i, 2) > 1) then
+        kept = kept + 1
+        list(kept) = h * a(i, 3)
+      end if
+    end do
+    total = total + sum(list(:kept)) + list(1)
+    do i = 1, n ! edit: reuse-memory
+      allocate(row(m))
+      row = a(i, :)
+      total = total + row(i)
+      deallocate(row)
     end do
   end subroutine
 end program

@@ -1,5 +1,5 @@
 use super::*;
-use crate::advice::FixKind::{CheaperMath, Reciprocal, SinglePrecision};
+use crate::advice::FixKind::{CheaperMath, Reciprocal, Select, SinglePrecision};
 
 #[test]
 fn only_an_unchanged_divisor_of_reals_becomes_a_reciprocal() {
@@ -58,4 +58,29 @@ fn doubles_become_floats_but_for_sums_and_subscripts() {
     }
     let text = "subroutine f(v)\nreal :: v(9)\ndo i = 1, 9 ! HOT\nv(i) = 0.5d0 * v(i) + 1D-3 * dsqrt(2.0_dp) + 2d0\nend do\nend";
     assert_eq!(added("f.f90", text, SinglePrecision), "v(i) = 0.5 * v(i) + 1E-3 * sqrt(2.0) + 2e0");
+}
+
+#[test]
+fn an_append_loses_its_branch_unless_the_test_may_guard_something() {
+    let edited = |body| c(&looped(body), Select);
+    assert_eq!(edited("if (x[i] > h) y[k++] = 2 * x[i];"), "y[k] = 2 * x[i];\nk += x[i] > h ? 1 : 0;");
+    assert_eq!(edited("if (x[i]) y[++k] = i;"), "y[k + 1] = i;\nk += x[i] ? 1 : 0;");
+    assert_eq!(
+        fortran("do i = 1, n ! HOT\nif (x(i) > h) then\nk = k + 1\ny(k) = i\nend if\nend do", Select),
+        "y(k + 1) = i\nk = k + merge(1, 0, x(i) > h)"
+    );
+    for body in [
+        "if (x[i] > h && k < m) y[k++] = x[i];",
+        "if (map[i] >= 0) y[k++] = x[map[i]];",
+        "if (map[i]) y[k++] = n / map[i];",
+        "if (x[i] > h) x[k++] = 2 * x[i];",
+        "if (x[i] > h) y[k++] = rand();",
+        "if (x[i] > h) y[k++] += x[i];",
+        "if (x[i] > h) y[k--] = x[i];",
+        "if (x[i] > h) y[k++] = x[i]; else s += 1;",
+        "if (x[i] > h) { y[k++] = x[i]; s += 1; }",
+        "if (x[i] > h) y[k++] = x[i];\nif (x[i] < 0) k = 0;",
+    ] {
+        assert_eq!(edited(body), "", "{body}");
+    }
 }

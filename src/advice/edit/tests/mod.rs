@@ -3,6 +3,7 @@
 mod arithmetic;
 mod directives;
 mod lines;
+mod memory;
 mod order;
 mod programs;
 

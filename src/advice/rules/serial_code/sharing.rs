@@ -48,20 +48,7 @@ pub(crate) fn share_around(context: RunContext, working: LoopId) -> Proposal {
     }
     let toolchain = context.facts.toolchains.of(working);
     let words = match context.loop_to_share(working) {
-        Some(shared) => {
-            match ReadLoop::of(&RuleInput::new(context, shared.into())).and_then(|it| it.rewritten_arrays()) {
-                Some(arrays) => text!(
-                    "Share {} among the threads, if that is possible. Its iterations all write the same elements of {}, \
-                 so each thread needs its own copy. If one iteration hands those values to the next, it must stay serial.",
-                    context.locate(shared),
-                    arrays
-                ),
-                None => text!(
-                    "Share {} among the threads: it is the outermost one whose iterations work on different elements.",
-                    context.locate(shared)
-                ),
-            }
-        }
+        Some(shared) => share(context, shared),
         None => text!(
             "Share {} among the threads, or else the first loop inside it whose iterations are independent.",
             context.locate(context.outwards(working).last().unwrap_or(working))
@@ -70,6 +57,37 @@ pub(crate) fn share_around(context: RunContext, working: LoopId) -> Proposal {
     let shared = context.loop_to_share(working).or(context.outwards(working).last()).unwrap_or(working);
     let directive = toolchain.propose("Put {} before it.", Action::Parallel).for_loop(context, shared);
     in_order([propose(&[Parallelize], words), directive])
+}
+
+/// Says what the source shows for and against sharing a loop that divides the work.
+fn share(context: RunContext, id: LoopId) -> Text {
+    let (input, place) = (RuleInput::new(context, id.into()), context.locate(id));
+    let it = ReadLoop::of(&input);
+    if it.is_some_and(ReadLoop::is_array_statement) {
+        return text!(
+            "Write {} with `do`, since it is a statement on whole arrays, and share it among the threads.",
+            place
+        );
+    }
+    match it.and_then(ReadLoop::rewritten_arrays) {
+        Some(arrays) => text!(
+            "Share {} among the threads, if that is possible. Its iterations all write the same elements of {}, so \
+             each thread needs its own copy. If one iteration hands those values to the next, it must stay serial.",
+            place,
+            arrays
+        ),
+        None if it.is_some_and(ReadLoop::is_independent) => {
+            text!(
+                "Share {} among the threads: it is the outermost one whose iterations work on different elements.",
+                place
+            )
+        }
+        None => text!(
+            "Share {} among the threads, unless one iteration needs what another writes, which loopbook could not \
+             rule out. It is the outermost one whose iterations work on different elements.",
+            place
+        ),
+    }
 }
 
 /// How to put the idle threads to work.
