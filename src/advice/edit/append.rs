@@ -76,7 +76,7 @@ impl<'a> Append<'a> {
             let is_length = |it: &&Construct| std::ptr::eq(it.bare(), step) || it.is_like(length);
             let (at, others): (Vec<_>, Vec<_>) = subscripts.into_iter().partition(is_length);
             let is_plain = others.into_iter().chain([&it.parts[1]]).all(|it| is_harmless(source, it, length));
-            (is_plain && at.len() == 1).then(|| (it, at[0]))
+            (is_plain && at.len() == 1 && !is_guarded(source, it, test)).then(|| (it, at[0]))
         };
         let statements = then.parts.iter().map(Construct::bare).filter(|it| !std::ptr::eq(*it, step));
         let stores = statements.map(store).collect::<Option<Vec<_>>>()?;
@@ -122,4 +122,12 @@ fn is_harmless(source: &ParsedSource, value: &Construct, length: &Construct) -> 
         }
     };
     !value.mentions(&length.word) && !value.all().any(is_risky)
+}
+
+/// The test looks at a pointer or a subscript that the store uses, as in `if (j >= 0) list[n++] = x[j]`.
+fn is_guarded(source: &ParsedSource, store: &Construct, test: &Construct) -> bool {
+    let is_access = |it: &&Construct| matches!(it.form, SyntaxKind::Index | SyntaxKind::Call | SyntaxKind::Member);
+    let address_parts = || store.all().filter(is_access).flat_map(|it| it.all().skip(1));
+    let is_variable = |it: &Construct| source.reference(it).is_some();
+    test.all_but(is_variable).filter(|it| is_variable(it)).any(|tested| address_parts().any(|it| it.is_like(tested)))
 }

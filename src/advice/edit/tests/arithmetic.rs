@@ -64,6 +64,7 @@ fn doubles_become_floats_but_for_sums_and_subscripts() {
 fn an_append_loses_its_branch_unless_the_test_may_guard_something() {
     let edited = |body| c(&looped(body), Select);
     assert_eq!(edited("if (x[i] > h) y[k++] = 2 * x[i];"), "y[k] = 2 * x[i];\nk += x[i] > h ? 1 : 0;");
+    assert_eq!(edited("if (p[i].z > h) y[k++] = p[i].mass;"), "y[k] = p[i].mass;\nk += p[i].z > h ? 1 : 0;");
     assert_eq!(edited("if (x[i]) y[++k] = i;"), "y[k + 1] = i;\nk += x[i] ? 1 : 0;");
     assert_eq!(
         fortran("do i = 1, n ! HOT\nif (x(i) > h) then\nk = k + 1\ny(k) = i\nend if\nend do", Select),
@@ -73,6 +74,10 @@ fn an_append_loses_its_branch_unless_the_test_may_guard_something() {
         "if (x[i] > h && k < m) y[k++] = x[i];",
         "if (map[i] >= 0) y[k++] = x[map[i]];",
         "if (map[i]) y[k++] = n / map[i];",
+        "j = map[i];\nif (j >= 0) y[k++] = x[j];",
+        "if (i + 1 < m && x[i] > h) y[k++] = x[i + 1];",
+        "if (i < m) a[i][k++] = h;",
+        "if (cells[i]) y[k++] = cells[i]->mass;",
         "if (x[i] > h) x[k++] = 2 * x[i];",
         "if (x[i] > h) y[k++] = rand();",
         "if (x[i] > h) y[k++] += x[i];",
