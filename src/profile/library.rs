@@ -30,6 +30,8 @@ const WAITING_NAMES: [&str; 7] =
     ["sched_yield", "futex", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_barrier_wait", "kmp_", "gomp_"];
 const ALLOCATOR_NAMES: [&str; 11] =
     ["malloc", "calloc", "realloc", "free", "cfree", "memalign", "mmap", "mmap64", "munmap", "brk", "sbrk"];
+/// Parts of the names of the routines that make a vector longer, in libstdc++, libc++ and Rust.
+const GROWTH_NAMES: [&str; 3] = ["::_m_realloc_", "_back_slow_path", "alloc::raw_vec::"];
 const MATH_MODULES: [&str; 6] = ["libm", "libmvec", "libimf", "libsvml", "libamath", "libalm"];
 const TUNED_WORDS: [&str; 5] = ["gemm", "blas", "lapack", "fft", "mkl_"];
 const TUNED_MODULES: [&str; 7] = ["libmkl", "libopenblas", "libblas", "liblapack", "libblis", "libfftw", "libarmpl"];
@@ -65,6 +67,7 @@ impl Library {
             Self::Waiting
         } else if ALLOCATOR_NAMES.contains(&name)
             || name_starts(&["operator new", "operator delete", "malloc_consolidate"])
+            || GROWTH_NAMES.iter().any(|part| name.contains(part))
             || (function.in_kernel && (name.starts_with("clear_page") || name.contains("page_fault")))
         {
             Self::Allocator
@@ -180,6 +183,8 @@ mod tests {
             ("opal_progress", "libopen-pal.so.40", Some(Library::Mpi)),
             ("__GI___libc_malloc", "libc-2.31.so", Some(Library::Allocator)),
             ("operator new(unsigned long)", "libstdc++.so.6", Some(Library::Allocator)),
+            ("std::vector<int>::_M_realloc_insert<int>(int&&)", "app", Some(Library::Allocator)),
+            ("alloc::raw_vec::RawVec<T,A>::grow_one", "app", Some(Library::Allocator)),
             ("f64xsubf128", "libm-2.31.so", Some(Library::Math)),
             ("__svml_i64div8_z0", "app", Some(Library::Math)),
             ("mkl_blas_avx512_sgemm_kernel", "libmkl_avx512.so.2", Some(Library::Tuned)),
