@@ -12,7 +12,7 @@ const RELEASES: [&str; 4] = ["free", "realloc", "deallocate", "move_alloc"];
 pub(super) fn before_loop<'a>(source: &'a ParsedSource, it: &'a Construct) -> Option<Rewrite<'a>> {
     // Threads that share the loop would share the buffers.
     let is_plain = source.directives_before(it).is_empty() && source.directives_in(it.span.clone()).next().is_none();
-    it.header().filter(|_| is_plain && !it.all().any(|it| it.form == SyntaxKind::Return))?;
+    (is_plain && it.parts.iter().all(|it| it.form != SyntaxKind::Opaque)).then_some(())?;
     let mut rewrite = Rewrite::new(source, FixKind::ReuseMemory, Text::default(), Some(it));
     let names = keep_vectors(&mut rewrite, it).or_else(|| move_calls(&mut rewrite, it))?;
     rewrite.title = text!("Allocate {} once, before the loop", Text::list(names.into_iter().map(code)));
@@ -26,7 +26,7 @@ fn statements<'a>(source: &'a ParsedSource, it: &'a Construct) -> impl Iterator<
 /// A declaration before the loop would hide nothing, and clash with nothing.
 fn is_free_to_declare(source: &ParsedSource, it: &Construct, name: &str) -> bool {
     let scope = source.function_around(it).unwrap_or(&source.root);
-    let outside = [scope.span.start..it.parts[3].span.start, it.span.end..scope.span.end];
+    let outside = [scope.span.start..it.body()[0].span.start, it.span.end..scope.span.end];
     !outside.into_iter().any(|span| words(&source.text[span]).any(|word| word == name))
 }
 
@@ -34,9 +34,10 @@ fn is_free_to_declare(source: &ParsedSource, it: &Construct, name: &str) -> bool
 fn keep_vectors(rewrite: &mut Rewrite, it: &Construct) -> Option<Vec<String>> {
     let source = rewrite.source;
     let declared = |statement: &Construct| {
-        let type_name = &statement.parts.first()?.variable()?.type_name;
+        let first = statement.parts.first().filter(|it| it.variable().is_some())?;
+        let type_name = source.text[statement.span.start..first.span.start].trim();
         let is_fixed_type = !words(type_name).any(|word| it.all().any(|it| it.variable().is_some() && it.word == word));
-        (type_name.trim_start_matches("std::").starts_with("vector<") && is_fixed_type).then_some(())?;
+        (is_vector(source, type_name, first.span.start) && is_fixed_type).then_some(())?;
         let fill = |vector: &Construct| refill(source, vector).filter(|_| is_free_to_declare(source, it, &vector.word));
         let fills = statement.parts.iter().map(fill).collect::<Option<Vec<_>>>()?;
         let names = Vec::from_iter(statement.parts.iter().map(|it| it.word.clone()));
@@ -46,6 +47,13 @@ fn keep_vectors(rewrite: &mut Rewrite, it: &Construct) -> Option<Vec<String>> {
     rewrite.surround(it, &Vec::from_iter(found.iter().map(|(_, declaration, ..)| declaration.clone())), &[])?;
     found.iter().for_each(|(span, _, fills, _)| rewrite.replace(span.clone(), fills));
     Some(found.into_iter().flat_map(|(.., names)| names).collect())
+}
+
+/// By its own name, or by that of a `typedef` or a `using`.
+fn is_vector(source: &ParsedSource, type_name: &str, at: usize) -> bool {
+    let alias = source.declarations(type_name, at).next().and_then(Construct::variable);
+    let alias = alias.filter(|it| !it.is_pointer && !it.is_reference && it.extent.is_none());
+    alias.map_or(type_name, |it| &it.type_name).trim_start_matches("std::").starts_with("vector<")
 }
 
 /// The call that gives a vector the contents that its declaration gives it.
@@ -58,10 +66,14 @@ fn refill(source: &ParsedSource, vector: &Construct) -> Option<String> {
     // A single name in parentheses is parsed as the parameter of a function.
     let given = vector.parts.first().map_or(&[][..], |it| &it.parts);
     let only = given.first().or_else(|| source.declarations(arguments.trim(), vector.span.start).next())?;
-    // Any other single argument may be a vector to copy.
+    // Any other single argument may be a vector to copy, and a vector of integers counts as an integer.
+    let holds_vector =
+        words(arguments).filter_map(|word| source.declarations(word, vector.span.start).next()?.variable()).any(|it| {
+            it.type_name.contains('<') || words(&it.type_name).any(|it| is_vector(source, it, vector.span.start))
+        });
     let is_length = only.form == SyntaxKind::Binary
         || only.is(SyntaxKind::Call, "size")
-        || source.type_of(only) == Some(NumberType::Integer);
+        || (source.type_of(only) == Some(NumberType::Integer) && !holds_vector);
     match given.len() {
         2 => Some(format!("{name}.assign({arguments});")),
         0 | 1 if is_length => Some(format!("{name}.assign({arguments}, {{}});")),
@@ -72,7 +84,7 @@ fn refill(source: &ParsedSource, vector: &Construct) -> Option<String> {
 /// Moves `malloc` or `allocate` before the loop, and `free` or `deallocate` after it.
 fn move_calls(rewrite: &mut Rewrite, it: &Construct) -> Option<Vec<String>> {
     let source = rewrite.source;
-    let uses = Uses::of(source, it.body(), &[&it.word]);
+    let uses = Uses::of(source, std::slice::from_ref(it), &[]);
     let with_names = |names_in: fn(&ParsedSource, &Construct) -> Option<Vec<String>>| {
         let found = statements(source, it).filter_map(|statement| Some((statement, names_in(source, statement)?)));
         let (statements, names): (Vec<_>, Vec<_>) = found.unzip();
@@ -105,6 +117,7 @@ fn move_calls(rewrite: &mut Rewrite, it: &Construct) -> Option<Vec<String>> {
     let all_releases = words(source.text_of(it)).filter(|word| RELEASES.iter().any(|it| it.eq_ignore_ascii_case(word)));
     let is_movable = !names.is_empty()
         && names == released
+        && !ends_early(source, it)
         && all_releases.count() == releases.len()
         && !allocations.iter().any(varies)
         && !it.all().any(is_hindrance);
@@ -114,6 +127,13 @@ fn move_calls(rewrite: &mut Rewrite, it: &Construct) -> Option<Vec<String>> {
     allocations.iter().chain(&releases).for_each(|it| rewrite.replace(source.whole_lines(&it.span), ""));
     rewrite.assumptions.push("Each iteration asks for the same sizes, and sets an element before it reads it.".into());
     Some(names)
+}
+
+/// A jump may pass over a release on purpose, to keep the last buffer.
+fn ends_early(source: &ParsedSource, it: &Construct) -> bool {
+    let jumps: &[&str] =
+        if source.is_fortran() { &["exit", "go", "goto", "return"] } else { &["break", "goto", "return"] };
+    words(source.text_of(it)).any(|word| jumps.iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
 fn allocated(source: &ParsedSource, statement: &Construct) -> Option<Vec<String>> {

@@ -5,6 +5,7 @@
 mod allocation;
 mod append;
 mod array_length;
+mod direct_call;
 mod distribution;
 mod hunk;
 mod interchange;
@@ -28,6 +29,7 @@ use self::rewrite::Rewrite;
 use self::select::{EDITED, rewrites};
 use super::context::{RunContext, ranked};
 use super::syntax::ParsedSource;
+use super::usage::all_calls;
 use super::{Advice, Finding, FixKind, explain};
 use crate::profile::{Function, LoopId, Report, Subject};
 
@@ -102,13 +104,24 @@ fn edits_of_loop(
         let statement = source.array_statement(code).filter(|_| kinds.contains(&FixKind::CheaperMath))?;
         return Some(vec![power::products(&source, statement)?.finish(file)?]);
     };
-    let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref()));
+    let callee = callee_behind_pointer(context, id);
+    let all = kinds.iter().flat_map(|&kind| rewrites(&source, it, kind, toolchain, code.facts.as_deref(), callee));
     let shares_brief_loop = |rewrite: &Rewrite| {
         rewrite.kind == FixKind::Parallelize
             && rewrite.nest.is_some_and(|nest| std::ptr::eq(nest, it))
             && context.brief_pass(id).is_some()
     };
     Some(all.filter(|rewrite| !shares_brief_loop(rewrite)).filter_map(|rewrite| rewrite.finish(file)).collect())
+}
+
+/// The function in which a loop's calls through a pointer take longest, if it stands earlier in the loop's file.
+fn callee_behind_pointer(context: RunContext<'_>, id: LoopId) -> Option<&str> {
+    let code = &context.report[id];
+    let (calls, place) = (&code.facts.as_ref()?.calls, code.place.as_ref()?);
+    calls.iter().find(|it| it.name.is_none())?;
+    let mut callees = all_calls(context.row(id)).map(|call| &context.report[call.function]);
+    let callee = callees.find(|callee| !calls.iter().any(|it| it.name.as_ref() == Some(&callee.name)))?;
+    callee.place.as_ref().filter(|it| it.file == place.file && it.first < place.first).map(|_| callee.name.as_str())
 }
 
 fn edits_of_function(

@@ -90,7 +90,7 @@ impl<'a> Rewrite<'a> {
         let (lines, before) = (source.whole_lines(&it.span), source.directives_before(it));
         let collapses = |outer: &&Construct| source.directives_before(outer).iter().any(|it| it.has("collapse"));
         let is_free = source.has_own_lines(it)
-            && !it.header()?.shares_end
+            && it.header().is_none_or(|header| !header.shares_end)
             && !before.iter().any(|it| it.is_for_preprocessor())
             && !source
                 .loops_around(it)

@@ -2,13 +2,15 @@
 
 use super::nest::MisorderedNest;
 use super::rewrite::Rewrite;
-use super::{allocation, append, interchange, power, precision, reciprocal, reduction, threads, tile, vectors};
+use super::{
+    allocation, append, direct_call, interchange, power, precision, reciprocal, reduction, threads, tile, vectors,
+};
 use crate::advice::FixKind::{self, *};
 use crate::advice::syntax::{Construct, ParsedSource};
 use crate::profile::facts::{LoopFacts, Step, Stream, StreamKind};
 use crate::profile::toolchain::Toolchain;
 
-pub(super) const EDITED: [FixKind; 13] = [
+pub(super) const EDITED: [FixKind; 14] = [
     Interchange,
     Tile,
     Vectorize,
@@ -18,6 +20,7 @@ pub(super) const EDITED: [FixKind; 13] = [
     CheaperMath,
     SinglePrecision,
     Select,
+    Inline,
     ReuseMemory,
     Parallelize,
     Schedule,
@@ -31,11 +34,13 @@ pub(super) fn rewrites<'a>(
     kind: FixKind,
     toolchain: Toolchain,
     facts: Option<&LoopFacts>,
+    callee: Option<&str>,
 ) -> Vec<Rewrite<'a>> {
     let has_sum = facts.is_some_and(|facts| facts.reductions.iter().any(|sum| sum.float));
     let is_locked = facts.is_some_and(|facts| !facts.atomics.is_empty());
     let simd = || vectors::simd(source, it, toolchain, has_sum).filter(|_| !is_locked);
     match kind {
+        _ if it.is_too_large() => Vec::new(),
         Interchange | Tile => {
             let is_crossed = |it: &Stream| {
                 let is_short = |step: &Step| matches!(step, Step::Bytes(bytes) if bytes.abs() == i64::from(it.element));
@@ -60,6 +65,7 @@ pub(super) fn rewrites<'a>(
         CheaperMath => Vec::from_iter(power::products(source, it)),
         SinglePrecision => Vec::from_iter(precision::single_precision(source, it)),
         Select => Vec::from_iter(append::without_branch(source, it)),
+        Inline => Vec::from_iter(callee.and_then(|callee| direct_call::versioned(source, it, callee))),
         ReuseMemory => Vec::from_iter(allocation::before_loop(source, it)),
         Parallelize => threads::parallel_loops(source, it, toolchain),
         Schedule => threads::schedules(source, it),

@@ -11,6 +11,7 @@ pub(crate) type ByteRange = Range<usize>;
 
 /// What lies deeper in a tree is not read.
 pub(super) const DEEPEST: usize = 120;
+const LARGEST_LOOP: usize = 10_000;
 /// The name of the matrix in `(*this)(i, j)`.
 pub(super) const THIS: &str = "*this";
 
@@ -194,9 +195,14 @@ impl Construct {
         self.all().skip(1).any(Self::is_loop)
     }
 
-    /// The statements of a counted loop.
+    /// Each write of a loop is tested against each other use, so its names, numbers and operators have a limit.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.all().nth(LARGEST_LOOP).is_some()
+    }
+
+    /// The statements of a loop. One that is not counted has them only if they stand in a block.
     pub(crate) fn body(&self) -> &[Self] {
-        &self.parts[3].parts
+        self.parts.iter().rfind(|it| it.form == SyntaxKind::Block).map_or(&[], |block| &block.parts)
     }
 
     /// The first value, the limit and the step of a counted loop.

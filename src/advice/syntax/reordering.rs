@@ -8,13 +8,12 @@ use std::ptr;
 use super::construct::{Construct, SyntaxKind};
 use super::dependence::Conflict;
 use super::parsed::ParsedSource;
-use super::use_finder::LARGEST_LOOP;
 use super::uses::{ArrayUse, ScalarUse, Uses};
 
 impl ParsedSource {
     /// Of an iteration, as far as they show. `None` unless the loop counts by ones, so that no distance is stepped over.
     fn visible_uses(&self, it: &Construct) -> Option<Uses> {
-        it.header().filter(|_| it.all().nth(LARGEST_LOOP).is_none())?;
+        it.header().filter(|_| !it.is_too_large())?;
         (self.value_of(&it.parts[2])?.abs() == 1.0).then(|| Uses::of(self, it.body(), &[&it.word]))
     }
 

@@ -120,6 +120,9 @@ impl ParsedSource {
         match (&it.form, it.word.as_str()) {
             (SyntaxKind::Number, word) => literal(word),
             (SyntaxKind::Unary, "-") => Some(-part(0)?),
+            (SyntaxKind::Binary, "+") => Some(part(0)? + part(1)?),
+            (SyntaxKind::Binary, "-") => Some(part(0)? - part(1)?),
+            (SyntaxKind::Binary, "*") => Some(part(0)? * part(1)?),
             (SyntaxKind::Binary, "/") if self.type_of(it) > Some(NumberType::Integer) => Some(part(0)? / part(1)?),
             (SyntaxKind::Name, name) => match self.declarations(name, it.span.start).next() {
                 Some(declared) => {

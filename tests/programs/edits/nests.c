@@ -65,6 +65,9 @@ static void kernels(double h, double *out)
     for (i = 0; i < N; i++) // edit: private-copies
 #pragma omp atomic
         *out += i;
+    double (*law)(double) = h > 0 ? cos : sin;
+    for (i = 0; i < N; i++) // calls cos; edit: inline
+        *out += law(a[i][0]);
     int kept = 0;
     double list[2 * N + 2] = {0};
     for (i = 0; i < N; i++) // edit: select

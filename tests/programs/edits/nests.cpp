@@ -9,6 +9,18 @@ struct Matrix {
     double &operator()(std::size_t i, std::size_t j) { return data[i * n + j]; }
 };
 struct Body { double x, v; };
+struct Spring {
+    virtual double force(double x) const { return -x; }
+};
+struct StiffSpring : Spring {
+    double force(double x) const override { return -9 * x; }
+};
+
+static void pull(std::vector<Body> &bodies, const Spring &spring)
+{
+    for (auto &body : bodies) // calls Spring::force(double) const; edit: inline
+        body.v += spring.force(body.x);
+}
 
 static double kernels(Matrix &a, Matrix &b, std::vector<Body> &bodies, double mass)
 {
@@ -40,5 +52,7 @@ int main()
 {
     Matrix a{21, std::vector<double>(21 * 21)}, b = a;
     std::vector<Body> bodies(400, Body{0.5, 1});
+    pull(bodies, Spring{});
+    pull(bodies, StiffSpring{});
     std::printf("%.17g\n", kernels(a, b, bodies, 3));
 }

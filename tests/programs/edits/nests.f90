@@ -68,5 +68,12 @@ contains
       total = total + row(i)
       deallocate(row)
     end do
+    do while (kept > 1) ! edit: reuse-memory
+      allocate(row(m))
+      row = a(kept, :)
+      total = total + row(2)
+      kept = kept - 1
+      deallocate(row)
+    end do
   end subroutine
 end program

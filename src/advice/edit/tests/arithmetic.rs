@@ -30,6 +30,7 @@ fn small_powers_become_products_and_roots() {
         ("pow(t + 1, 2)", "((t + 1) * (t + 1))"),
         ("pow(x[i], -0.5)", "(1 / sqrt(x[i]))"),
         ("pow(i, 3.0)", "((double)i * i * i)"),
+        ("pow(t, 2 * 1.5 - 1)", "(t * t)"),
         ("powf(t, 5.0f / 2)", "(t * t * sqrtf(t))"),
     ] {
         assert_eq!(c(&looped(&format!("s = h / {power};")), CheaperMath), format!("s = h / {product};"));

@@ -20,7 +20,7 @@ fn simd_names_each_reduction_with_its_operator() {
     let source = ParsedSource::new("f.cpp", 1, each.lines()).unwrap();
     let clang = Toolchain { compiler: Some(Compiler::Clang), language: Some(Language::Cpp), ..Toolchain::default() };
     let hot = source.root.all().find(|it| it.is_loop()).unwrap();
-    let edit = rewrites(&source, hot, SimdReduction, clang, None).remove(0).finish("f.cpp").unwrap();
+    let edit = rewrites(&source, hot, SimdReduction, clang, None, None).remove(0).finish("f.cpp").unwrap();
     assert_eq!(edit.title.to_string(), "Add #pragma omp simd reduction(+:s)");
     assert_eq!(edit.flags, ["-fopenmp-simd"]);
     assert_eq!(added("f.cpp", each, SimdReduction), "", "GCC would refuse it");

@@ -54,7 +54,7 @@ proptest! {
         let text = format!("{}{noise}{}", &text[..from], &text[text.len().min(from + length)..]);
         let source = ParsedSource::new(file, 1, text.lines()).unwrap();
         for (it, kind) in source.root.all().filter(|it| it.is_loop()).take(8).flat_map(|it| EDITED.map(|kind| (it, kind))) {
-            for edit in rewrites(&source, it, kind, Toolchain::default(), None).into_iter().filter_map(|it| it.finish(file)) {
+            for edit in rewrites(&source, it, kind, Toolchain::default(), None, Some("f")).into_iter().filter_map(|it| it.finish(file)) {
                 prop_assert!(edit.apply(&text).is_some());
             }
         }

@@ -14,10 +14,16 @@ fn buffers_of_one_size_are_allocated_before_the_loop() {
         "double *w = calloc(m, sizeof *w); fill(w); free(w);",
         "double *w = malloc(m); keep(w);",
         "double *w = malloc(m); if (x[i]) {free(w);continue;} fill(w); free(w);",
+        "w = malloc(m); if (fill(w)) break; free(w);",
         "double *w = malloc(m); w = grown(w); free(w);",
         "double *h = malloc(m); fill(h); free(h);",
     ] {
         assert_eq!(edited(body), "", "{body}");
+    }
+    let uncounted = |header| c(&format!("{header} {{ // HOT\n{allocation}\nfill(w);\n{release}\n}}"), ReuseMemory);
+    for (header, moves) in [("while (s < h)", true), ("while (--m)", false), ("for (int m = 1; m < n; m *= 2)", false)]
+    {
+        assert_eq!(!uncounted(header).is_empty(), moves, "{header}");
     }
     let shared = format!("#pragma omp parallel for\n{}", looped("double *w = malloc(m);\nfill(w);\nfree(w);"));
     assert_eq!(c(&shared, ReuseMemory), "");
@@ -40,11 +46,21 @@ fn fortrans_arrays_move_unless_the_statement_sets_them() {
 #[test]
 fn a_vector_is_declared_before_the_loop_and_filled_inside() {
     let edited = |declaration| {
-        added("f.cpp", &in_c(&format!("Row row;\n{}", looped(&format!("{declaration}\nuse(u);")))), ReuseMemory)
+        let before = "using Field = std::vector<double>;\ntypedef vector<int> List, *Handle;\nRow row;\nList list;";
+        added("f.cpp", &in_c(&format!("{before}\n{}", looped(&format!("{declaration}\nuse(u);")))), ReuseMemory)
     };
     assert_eq!(edited("std::vector<double> u(m);"), "std::vector<double> u;\nu.assign(m, {});");
     assert_eq!(edited("std::vector<int> u, v(i + 1, 2);"), "std::vector<int> u, v;\nu.clear(); v.assign(i + 1, 2);");
-    for declaration in ["vector<int> u(row);", "vector<int> u{1, 2};", "const vector<int> u(m);", "vector<int> k(m);"] {
+    assert_eq!([edited("Field u(m);"), edited("List u;")], ["Field u;\nu.assign(m, {});", "List u;\nu.clear();"]);
+    for declaration in [
+        "Handle u;",
+        "Row u;",
+        "List u(list);",
+        "vector<int> u(row);",
+        "vector<int> u{1, 2};",
+        "const vector<int> u(m);",
+        "vector<int> k(m);",
+    ] {
         assert_eq!(edited(declaration), "", "{declaration}");
     }
 }

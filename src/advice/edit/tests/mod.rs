@@ -1,6 +1,8 @@
 //! Edits on small programs. A comment with `HOT` marks the line of the loop that the advice is about.
+//! On that line, `calls NAME` stands for the function that samples would show.
 
 mod arithmetic;
+mod calls;
 mod directives;
 mod lines;
 mod memory;
@@ -23,7 +25,8 @@ fn edits_on_line(file: &str, text: &str, line: u32, kind: FixKind) -> Vec<Edit> 
     let hot = source.root.all().filter(|it| it.is_loop() && source.first_line_of(it) == line).last();
     let toolchain =
         Toolchain { compiler: Some(Compiler::Gcc), language: Language::of_file(file), ..Toolchain::default() };
-    let all = rewrites(&source, hot.unwrap_or_else(|| panic!("no loop in\n{text}")), kind, toolchain, None);
+    let callee = text.lines().nth(line as usize - 1).and_then(|it| it.split_once("calls ")?.1.split(';').next());
+    let all = rewrites(&source, hot.unwrap_or_else(|| panic!("no loop in\n{text}")), kind, toolchain, None, callee);
     all.into_iter().filter_map(|it| it.finish(file)).collect()
 }
 

@@ -13,9 +13,6 @@ use super::reference::{Designator, is_math};
 use super::update::Accumulation;
 use super::uses::{ArrayUse, ScalarUse, Uses};
 
-/// In names, numbers and operators. Each write of a loop is tested against each other use.
-pub(super) const LARGEST_LOOP: usize = 10_000;
-
 impl Uses {
     /// Of the statements as an iteration of the loops with these indices.
     pub(crate) fn of<'a>(
@@ -37,7 +34,7 @@ impl Uses {
 
     /// Of an iteration of a counted loop; `None` if they are not all known, or the loop's length may change.
     pub(crate) fn of_loop(source: &ParsedSource, it: &Construct) -> Option<Self> {
-        it.header().filter(|_| it.all().nth(LARGEST_LOOP).is_none())?;
+        it.header().filter(|_| !it.is_too_large())?;
         let uses = Self::of(source, it.body(), &[&it.word]);
         let is_counted = it.bounds().iter().all(|bound| uses.is_fixed(source, bound)) && !uses.writes(&it.word);
         let is_certain = !source.directives_in(it.span.clone()).any(|it| it.is_for_preprocessor());
