@@ -89,9 +89,11 @@ fn a_setting_is_ranked_by_its_finding_and_takes_no_build() {
     // The second build and any later one fail.
     let build = format!("mkdir {} && cc -O3 -march=native app.c -o app", scene.0.path("built").display());
     let trials = scene.trials(&["--build", &build, "--run", "./app"]);
+    // It comes before the general flags. Those may not follow at all, since the faster run is too short to sample.
     let mut in_order = trials["trials"].as_array().unwrap().iter();
-    let mut next = |words| in_order.find(|it| it["title"].as_str().unwrap().contains(words)).map(|it| &it["verdict"]);
-    assert_eq!([next("mmap_threshold"), next("-ffast-math")].map(Option::unwrap), ["faster", "does-not-build"]);
+    let has = |trial: &Value, words| trial["title"].as_str().unwrap().contains(words);
+    let first = in_order.find(|it| has(it, "mmap_threshold") || has(it, "-ffast-math")).unwrap();
+    assert!(has(first, "mmap_threshold") && first["verdict"] == "faster", "{trials:#}");
 }
 
 #[test]
